@@ -1,0 +1,156 @@
+//! Repository objects, their names and their includes.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// A repository object whose source the watcher can read.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Object {
+    pub kind: ObjectKind,
+    pub name: ObjectName,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ObjectKind {
+    Class,
+    Interface,
+    CdsView,
+}
+
+/// An object's name in upper case. It holds only characters that SAP allows, so it is safe in a path or a statement.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct ObjectName(String);
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0:?} is not an ABAP object name (up to 30 letters, digits and underscores, after an optional /NAMESPACE/)")]
+pub struct InvalidName(String);
+
+/// One text of an object, as ADT serves it. Only classes have more than `Main`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Include {
+    Main,
+    Definitions,
+    Implementations,
+    Macros,
+    TestClasses,
+}
+
+/// SAP pads a class's name with `=` to this length to name its pool and includes.
+const NAME_LENGTH: usize = 30;
+
+impl Object {
+    pub fn class(name: ObjectName) -> Self {
+        Self { kind: ObjectKind::Class, name }
+    }
+
+    /// Every include that an object of this kind can have.
+    pub fn includes(&self) -> &'static [Include] {
+        use Include::*;
+        match self.kind {
+            ObjectKind::Class => &[Main, Definitions, Implementations, Macros, TestClasses],
+            ObjectKind::Interface | ObjectKind::CdsView => &[Main],
+        }
+    }
+}
+
+impl ObjectName {
+    pub fn new(name: &str) -> Result<Self, InvalidName> {
+        let is_word = |word: &str| !word.is_empty() && word.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
+        let well_formed = match name.strip_prefix('/') {
+            Some(rest) => rest.split_once('/').is_some_and(|(namespace, own)| is_word(namespace) && is_word(own)),
+            None => is_word(name),
+        };
+        if well_formed && name.len() <= NAME_LENGTH {
+            Ok(Self(name.to_ascii_uppercase()))
+        } else {
+            Err(InvalidName(name.to_owned()))
+        }
+    }
+
+    /// Splits the name of a class pool or of one of its includes, such as `ZCL_A====…CM001`, into the class and the
+    /// part of it that ADT serves. A 30-character name has no padding, so the cut is by position.
+    pub fn of_class_include(include: &str) -> Option<(Self, Include)> {
+        let (padded, suffix) = include.split_at_checked(NAME_LENGTH)?;
+        let part = match suffix {
+            "CCDEF" => Include::Definitions,
+            "CCIMP" => Include::Implementations,
+            "CCMAC" => Include::Macros,
+            "CCAU" => Include::TestClasses,
+            "CP" | "CU" | "CO" | "CI" => Include::Main,
+            method if method.len() == 5 && method.starts_with("CM") => Include::Main,
+            _ => return None,
+        };
+        Some((Self::new(padded.trim_end_matches('=')).ok()?, part))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Include {
+    /// The name that ADT uses in paths and metadata.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Main => "main",
+            Self::Definitions => "definitions",
+            Self::Implementations => "implementations",
+            Self::Macros => "macros",
+            Self::TestClasses => "testclasses",
+        }
+    }
+}
+
+impl TryFrom<String> for ObjectName {
+    type Error = InvalidName;
+
+    fn try_from(name: String) -> Result<Self, InvalidName> {
+        Self::new(&name)
+    }
+}
+
+impl fmt::Display for ObjectName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+impl fmt::Display for Object {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name.fmt(f)
+    }
+}
+
+impl fmt::Display for Include {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_holds_nothing_that_could_leave_a_path_or_a_statement() {
+        assert_eq!(ObjectName::new("/ns/cl_a").unwrap().as_str(), "/NS/CL_A");
+        for bad in ["", "a b", "../x", "/ns/", "/a/b/c", "zcl_a.", "zcl_ä", "a?b", &"a".repeat(31)] {
+            assert!(ObjectName::new(bad).is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn class_includes_are_cut_by_position() {
+        let split = |name: &str| ObjectName::of_class_include(name).map(|(class, part)| (class.0, part));
+        assert_eq!(split("ZCL_A=========================CM00I"), Some(("ZCL_A".into(), Include::Main)));
+        assert_eq!(
+            split("ZCL_NAME_OF_THIRTY_CHARACTERS_CCAU"),
+            Some(("ZCL_NAME_OF_THIRTY_CHARACTERS_".into(), Include::TestClasses))
+        );
+        assert_eq!(split("ZREPORT"), None);
+    }
+}

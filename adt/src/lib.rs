@@ -1,0 +1,1 @@
+//! A client for SAP's ABAP Development Tools protocol.

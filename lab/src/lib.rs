@@ -1,0 +1,1 @@
+//! A local ADT server that really executes ABAP.
