@@ -1,8 +1,24 @@
 //! ABAP short dumps, statements, source hashes and edits. Nothing here does any I/O.
 
+mod block;
+mod cds;
 pub mod dump;
+mod edit;
 mod object;
+mod outline;
+mod signature;
 mod source;
+mod statement;
+mod stop;
+mod token;
 
+pub use block::{Block, Blocks};
+pub use cds::{Annotation, AnnotationValue, CdsView};
+pub use edit::{Edit, EditError};
 pub use object::{Include, InvalidName, Object, ObjectKind, ObjectName};
+pub use outline::{Definition, Method, Outline, Visibility};
+pub use signature::{Direction, Parameter, Signature};
 pub use source::{Source, SourceHash, Sources};
+pub use statement::{Statement, statements};
+pub use stop::Stop;
+pub use token::{Token, TokenKind};

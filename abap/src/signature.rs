@@ -1,0 +1,121 @@
+//! A method's declaration: its parameters and exceptions.
+
+use crate::{Statement, Visibility};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Signature {
+    pub name: String,
+    pub visibility: Visibility,
+    pub is_static: bool,
+    pub is_test: bool,
+    /// A redefinition has its parameters in a superclass.
+    pub is_redefinition: bool,
+    pub parameters: Vec<Parameter>,
+    /// The exceptions after `RAISING` or `EXCEPTIONS`.
+    pub exceptions: Vec<String>,
+    /// Where the method's name stands in its declaration.
+    pub line: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Parameter {
+    pub name: String,
+    pub direction: Direction,
+    /// In normal spelling, such as `TYPE I` or `TYPE REF TO ZCL_A`.
+    pub typing: String,
+    pub optional: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Importing,
+    Exporting,
+    Changing,
+    Returning,
+}
+
+impl Signature {
+    pub(crate) fn read(statement: &Statement, visibility: Visibility) -> Option<Self> {
+        if !statement.starts_with_any(&["METHODS", "CLASS-METHODS"]) {
+            return None;
+        }
+        let mut signature = Self {
+            name: statement.word(1)?.to_owned(),
+            visibility,
+            is_static: statement.starts_with("CLASS-METHODS"),
+            is_test: statement.has("FOR TESTING"),
+            is_redefinition: statement.has("REDEFINITION"),
+            parameters: Vec::new(),
+            exceptions: Vec::new(),
+            line: statement.tokens[1].line,
+        };
+        let mut direction = None;
+        let mut at = 2;
+        while at < statement.tokens.len() {
+            let operand = statement.operand(at);
+            let is_typed = statement.has_at(operand.end, "TYPE") || statement.has_at(operand.end, "LIKE");
+            at = operand.end;
+            match (statement.tokens[operand.start].text.as_str(), direction) {
+                (_, Some(direction)) if is_typed => {
+                    let name = statement.word(operand.start + if operand.len() > 1 { 2 } else { 0 })?.to_owned();
+                    at = typing_end(statement, at);
+                    let typing = statement.normal_of(operand.end..at);
+                    let optional = statement.has_at(at, "OPTIONAL") || statement.has_at(at, "DEFAULT");
+                    signature.parameters.push(Parameter { name, direction, typing, optional });
+                }
+                ("IMPORTING", _) => direction = Some(Direction::Importing),
+                ("EXPORTING", _) => direction = Some(Direction::Exporting),
+                ("CHANGING", _) => direction = Some(Direction::Changing),
+                ("RETURNING", _) => direction = Some(Direction::Returning),
+                ("RAISING" | "EXCEPTIONS", _) => {
+                    let names = statement.tokens[at..].iter().filter_map(|token| token.word());
+                    signature.exceptions = names.filter(|&name| name != "RESUMABLE").map(str::to_owned).collect();
+                    break;
+                }
+                _ => {}
+            }
+        }
+        Some(signature)
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<&Parameter> {
+        self.parameters.iter().find(|parameter| parameter.name == name)
+    }
+}
+
+/// The index after a typing that starts with the `TYPE` or `LIKE` at `start`.
+fn typing_end(statement: &Statement, start: usize) -> usize {
+    let at = start + 1;
+    let names_type_after_two_words = statement.has_at(at, "REF TO") || statement.has_at(at, "LINE OF");
+    let is_generic_table = statement.has_at(at + 1, "TABLE") && !statement.has_at(at + 2, "TYPE");
+    statement.operand(at + if names_type_after_two_words { 2 } else { usize::from(is_generic_table) }).end
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::statements;
+
+    #[test]
+    fn parameters_keep_direction_typing_and_optionality() {
+        let source = "class-methods run importing !a type ref to zcl_b value(b) type zif_c=>ty default 'x'
+            changing rows type standard table optional returning value(r) type line of tt raising zcx_a resumable(zcx_b).";
+        let signature = Signature::read(&statements(source)[0], Visibility::Public).unwrap();
+        let read: Vec<_> = signature
+            .parameters
+            .iter()
+            .map(|p| (p.name.as_str(), p.direction, p.typing.as_str(), p.optional))
+            .collect();
+        assert_eq!(
+            read,
+            [
+                ("A", Direction::Importing, "TYPE REF TO ZCL_B", false),
+                ("B", Direction::Importing, "TYPE ZIF_C=>TY", true),
+                ("ROWS", Direction::Changing, "TYPE STANDARD TABLE", true),
+                ("R", Direction::Returning, "TYPE LINE OF TT", false),
+            ]
+        );
+        assert!(signature.is_static);
+        assert_eq!(signature.exceptions, ["ZCX_A", "ZCX_B"]);
+    }
+}

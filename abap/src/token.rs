@@ -1,0 +1,191 @@
+//! Cuts ABAP source into tokens, so that comments, literals and letter case cannot be mistaken for code.
+
+use std::ops::Range;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Token {
+    pub kind: TokenKind,
+    /// In upper case for a word, and as written for everything else.
+    pub text: String,
+    /// The bytes it takes in the source.
+    pub span: Range<usize>,
+    pub line: u32,
+    /// Whether it touches the token before it. Blanks carry meaning in ABAP: `a(3)` is not `a( 3 )`.
+    pub glued: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TokenKind {
+    /// A keyword, number or name, with its components: `CLASS-DATA`, `42`, `<ROW>-PRICE`, `ZIF_A~RUN`.
+    Word,
+    /// A literal with its quotes, or the fixed text of a string template.
+    Literal,
+    /// A bracket, or the bar or brace of a string template. The code inside a template is tokens like any other.
+    Open,
+    Close,
+    Symbol,
+}
+
+impl Token {
+    /// Whether this is the given word or symbol, which must be in upper case. A literal is never one.
+    pub fn is(&self, text: &str) -> bool {
+        self.kind != TokenKind::Literal && self.text == text
+    }
+
+    pub fn word(&self) -> Option<&str> {
+        (self.kind == TokenKind::Word).then_some(&self.text)
+    }
+
+    /// The data object that a word starts with: `ROW` for `ROW-PRICE`.
+    pub fn root(&self) -> Option<&str> {
+        self.word().and_then(|word| word.split('-').next())
+    }
+
+    /// The text between the quotes of a literal, or the digits of a number.
+    pub fn constant(&self) -> Option<&str> {
+        match self.kind {
+            TokenKind::Literal => Some(self.text.trim_matches(['\'', '`'])),
+            TokenKind::Word if self.text.bytes().all(|b| b.is_ascii_digit()) => Some(&self.text),
+            _ => None,
+        }
+    }
+}
+
+const LONG_SYMBOLS: [&str; 13] = ["&&=", "->", "=>", "<>", "<=", ">=", "?=", "+=", "-=", "*=", "/=", "&&", "**"];
+
+/// Comments and pragmas are dropped. Broken source still gives tokens: an unclosed literal ends with its line.
+pub(crate) fn tokens(source: &str) -> Vec<Token> {
+    let mut lexer = Lexer { source, at: 0, line: 1, open_templates: 0, tokens: Vec::new() };
+    while let Some(first) = lexer.rest().chars().next() {
+        lexer.step(first);
+    }
+    lexer.tokens
+}
+
+struct Lexer<'a> {
+    source: &'a str,
+    at: usize,
+    line: u32,
+    open_templates: usize,
+    tokens: Vec<Token>,
+}
+
+impl<'a> Lexer<'a> {
+    fn rest(&self) -> &'a str {
+        &self.source[self.at..]
+    }
+
+    fn step(&mut self, first: char) {
+        let rest = self.rest();
+        let starts_line = self.at == 0 || self.source.as_bytes()[self.at - 1] == b'\n';
+        match first {
+            '\n' => {
+                self.line += 1;
+                self.at += 1;
+            }
+            _ if first.is_whitespace() => self.at += first.len_utf8(),
+            '"' => self.at += line_length(rest),
+            '*' if starts_line => self.at += line_length(rest),
+            '#' if rest.starts_with("##") => self.at += pragma_length(rest),
+            '\'' | '`' => self.push(TokenKind::Literal, literal_length(rest)),
+            '|' => {
+                self.push(TokenKind::Open, 1);
+                self.open_templates += 1;
+                self.template_text();
+            }
+            '}' if self.open_templates > 0 => {
+                self.push(TokenKind::Close, 1);
+                self.template_text();
+            }
+            '(' | '[' => self.push(TokenKind::Open, 1),
+            ')' | ']' => self.push(TokenKind::Close, 1),
+            // An exclamation mark only says that the word after it is a name.
+            '!' => self.at += 1,
+            _ => match word_length(rest) {
+                0 => {
+                    let long = LONG_SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol));
+                    self.push(TokenKind::Symbol, long.map_or(first.len_utf8(), |symbol| symbol.len()));
+                }
+                length => self.push(TokenKind::Word, length),
+            },
+        }
+    }
+
+    /// Reads a template's fixed text, up to its end or its next embedded expression.
+    fn template_text(&mut self) {
+        let rest = self.rest();
+        let mut escaped = false;
+        let end = rest.find(|c: char| {
+            let ends = c == '\n' || (!escaped && matches!(c, '|' | '{'));
+            escaped = !escaped && c == '\\';
+            ends
+        });
+        let end = end.unwrap_or(rest.len());
+        if end > 0 {
+            self.push(TokenKind::Literal, end);
+        }
+        if self.rest().starts_with('{') {
+            self.push(TokenKind::Open, 1);
+        } else {
+            self.open_templates -= 1;
+            self.push(TokenKind::Close, usize::from(self.rest().starts_with('|')));
+        }
+    }
+
+    fn push(&mut self, kind: TokenKind, length: usize) {
+        let span = self.at..self.at + length;
+        let written = &self.source[span.clone()];
+        let text = if kind == TokenKind::Word { written.to_ascii_uppercase() } else { written.to_owned() };
+        let glued = self.tokens.last().is_some_and(|last| last.span.end == span.start);
+        self.at = span.end;
+        self.tokens.push(Token { kind, text, span, line: self.line, glued });
+    }
+}
+
+fn line_length(rest: &str) -> usize {
+    rest.find('\n').unwrap_or(rest.len())
+}
+
+fn pragma_length(rest: &str) -> usize {
+    let mut in_brackets = false;
+    let end = rest.find(|c: char| {
+        let ends = c == '\n' || !(in_brackets || c.is_alphanumeric() || matches!(c, '#' | '_' | '['));
+        in_brackets = c == '[' || (in_brackets && c != ']');
+        ends
+    });
+    end.unwrap_or(rest.len())
+}
+
+/// A quote inside a literal is written twice.
+fn literal_length(rest: &str) -> usize {
+    let bytes = rest.as_bytes();
+    let mut at = 1;
+    while at < bytes.len() && bytes[at] != b'\n' {
+        match (bytes[at] == bytes[0], bytes.get(at + 1) == Some(&bytes[0])) {
+            (true, true) => at += 2,
+            (true, false) => return at + 1,
+            _ => at += 1,
+        }
+    }
+    at
+}
+
+fn word_length(rest: &str) -> usize {
+    let bytes = rest.as_bytes();
+    let is_name = |at: usize| bytes.get(at).is_some_and(|&b| b.is_ascii_alphanumeric() || b"_%$".contains(&b));
+    let joins = |at: usize| bytes.get(at) == Some(&b'/') && is_name(at + 1);
+    let mut at = 0;
+    if bytes[0] == b'<' {
+        let end = (1..).find(|&at| !is_name(at) && !joins(at)).unwrap_or(1);
+        if end == 1 || bytes.get(end) != Some(&b'>') {
+            return 0;
+        }
+        at = end + 1;
+    }
+    let selects =
+        |at: usize| at > 0 && matches!(bytes.get(at), Some(b'-' | b'~')) && (is_name(at + 1) || joins(at + 1));
+    while is_name(at) || joins(at) || selects(at) {
+        at += 1;
+    }
+    at
+}
