@@ -1,1 +1,36 @@
 //! A client for SAP's ABAP Development Tools protocol.
+//!
+//! A [`Client`] reads dumps and repository objects, checks and activates source, and runs tests. Writing needs a
+//! [`Session`], which holds the locks. `docs/adt.md` lists the paths behind each call.
+//!
+//! SAP counts rejected passwords and locks the user after a few. So the first refusal is final: from then on the
+//! client and all its clones return [`Error::LogonRefused`] and send nothing.
+
+mod activation;
+mod check;
+mod classes;
+mod client;
+mod dump_id;
+mod dumps;
+mod error;
+mod repository;
+mod revisions;
+mod session;
+mod sources;
+mod unit;
+mod uri;
+mod wire;
+mod xml;
+
+pub use check::Finding;
+pub use classes::ClassRun;
+pub use client::{Client, Logon};
+pub use dump_id::{DumpId, InvalidDumpId};
+pub use dumps::{Feed, FeedEntry, FeedQuery};
+pub use error::Error;
+pub use repository::{Metadata, SearchHit};
+pub use revisions::Revision;
+pub use session::{Lock, Session, SessionTicket};
+pub use sources::Version;
+pub use unit::{Alert, StackEntry, TestClass, TestMethod, TestRun};
+pub use uri::Position;

@@ -1,0 +1,92 @@
+//! Making saved text active. SAP answers HTTP 200 whether or not that worked.
+
+use abap::Object;
+use roxmltree::Node;
+
+use crate::uri::{Link, ROOT, object_path};
+use crate::wire::Request;
+use crate::xml::{self, CORE_NAMESPACE, Element, escape};
+use crate::{Client, Error, Finding};
+
+enum Outcome {
+    Errors(Vec<Finding>),
+    /// Nothing was activated: SAP asks which drafts are meant. These are the references to the object's own.
+    PreAudit(String),
+}
+
+impl Client {
+    /// Activates whatever is saved, in all includes, and returns the errors. Unlock first: one's own lock is in the way.
+    ///
+    /// No errors means only that SAP reported none. The proof is the active source, read back.
+    pub async fn activate(&self, object: &Object) -> Result<Vec<Finding>, Error> {
+        let whole =
+            format!(r#"<adtcore:objectReference adtcore:uri="{}" adtcore:name="{object}"/>"#, object_path(object));
+        let parts = match self.request_activation(object, &whole, true).await? {
+            Outcome::Errors(errors) => return Ok(errors),
+            Outcome::PreAudit(parts) if parts.is_empty() => whole,
+            Outcome::PreAudit(parts) => parts,
+        };
+        match self.request_activation(object, &parts, false).await? {
+            Outcome::Errors(errors) => Ok(errors),
+            Outcome::PreAudit(_) => {
+                Err(Error::Unexpected(format!("{object} was not activated; SAP listed drafts again")))
+            }
+        }
+    }
+
+    /// Whether the list of inactive objects holds any part of this one. Some systems list only the caller's drafts.
+    pub async fn is_inactive(&self, object: &Object) -> Result<bool, Error> {
+        let request = Request::get(format!("{ROOT}/activation/inactiveobjects"))
+            .accept("application/vnd.sap.adt.inactivectsobjects.v1+xml, application/xml;q=0.8");
+        let body = self.read(request).await?;
+        let document = xml::parse(&body, &["inactiveObjects", "objectReferences"])?;
+        Ok(parts_of(object, document.root_element()).next().is_some())
+    }
+
+    async fn request_activation(&self, object: &Object, references: &str, pre_audit: bool) -> Result<Outcome, Error> {
+        let list = format!(
+            r#"<?xml version="1.0" encoding="UTF-8"?>
+<adtcore:objectReferences {CORE_NAMESPACE}>{references}</adtcore:objectReferences>"#
+        );
+        let request = Request::post(format!("{ROOT}/activation"))
+            .query("method", "activate")
+            .query("preauditRequested", pre_audit)
+            .accept("application/xml")
+            .body("application/xml", list)
+            .slow();
+        Outcome::parse(&self.send_alone(request).await?, object)
+    }
+}
+
+impl Outcome {
+    fn parse(body: &str, object: &Object) -> Result<Self, Error> {
+        // Older systems send nothing when they have nothing to say.
+        if body.trim().is_empty() {
+            return Ok(Self::Errors(Vec::new()));
+        }
+        let document = xml::parse(body, &["messages", "inactiveObjects"])?;
+        let root = document.root_element();
+        if root.tag_name().name() == "inactiveObjects" {
+            // The list can hold the user's other work, which is not ours to activate.
+            return Ok(Self::PreAudit(parts_of(object, root).map(reference).collect()));
+        }
+        // `activationExecuted` is wrong in both directions, and a message's `line` is only a counter.
+        let findings = root.each("msg").map(|message| {
+            let text: Vec<&str> = message.list("shortText", "txt").filter_map(Element::content).collect();
+            Finding::new(object, message.attr("type"), text.join(" "), message.attr("href"))
+        });
+        Ok(Self::Errors(findings.filter(|finding| finding.is_error).collect()))
+    }
+}
+
+/// The references in a list of inactive objects that point at this object or into it.
+fn parts_of<'a, 'input>(object: &Object, list: Node<'a, 'input>) -> impl Iterator<Item = Node<'a, 'input>> {
+    let references = list.all("ref").chain(list.all("objectReference"));
+    references.filter(|part| part.attr("uri").is_some_and(|uri| Link::within(uri, object).is_some()))
+}
+
+fn reference(part: Node) -> String {
+    let attribute = |name| part.attr(name).map(|value| format!(r#" adtcore:{name}="{}""#, escape(value)));
+    let attributes: String = ["uri", "type", "name", "parentUri"].into_iter().filter_map(attribute).collect();
+    format!("<adtcore:objectReference{attributes}/>")
+}

@@ -1,0 +1,75 @@
+//! The client, and which cookies each kind of request travels with.
+//!
+//! One stateless request ends the stateful context of its cookies, locks included, and a context that has loaded a
+//! class keeps running that version of it. So reads share one jar, and everything else gets a jar of its own.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::Error;
+use crate::wire::{Jar, Renewal, Request, Wire};
+
+/// A connection to one client of one SAP system. Clones share their cookies and the memory of a refused logon.
+#[derive(Clone)]
+pub struct Client {
+    pub(crate) wire: Arc<Wire>,
+    reads: Arc<Jar>,
+}
+
+#[derive(Clone)]
+pub struct Logon {
+    /// Scheme, host and port, such as `https://sap.example:44300`.
+    pub url: String,
+    /// SAP's client, such as `001`.
+    pub client: String,
+    pub user: String,
+    pub password: String,
+}
+
+impl Client {
+    /// Sends nothing yet. Proxy settings in the environment are ignored.
+    pub fn new(logon: Logon) -> Result<Self, Error> {
+        Wire::new(logon, None).map(Self::over)
+    }
+
+    /// Like [`Client::new`], with every request going through the HTTP proxy at this URL.
+    pub fn through_proxy(logon: Logon, proxy: &str) -> Result<Self, Error> {
+        Wire::new(logon, Some(proxy)).map(Self::over)
+    }
+
+    fn over(wire: Wire) -> Self {
+        Self { wire: Arc::new(wire), reads: Arc::new(Jar::stateless()) }
+    }
+
+    /// Sends a request that changes nothing, and returns the body of a successful reply.
+    pub(crate) async fn read(&self, request: Request) -> Result<String, Error> {
+        self.wire.send(&self.reads, &request, Renewal::Allowed).await
+    }
+
+    /// Sends one request in a SAP session of its own, which ends with it.
+    pub(crate) async fn send_alone(&self, request: Request) -> Result<String, Error> {
+        let jar = Jar::stateless();
+        let result = self.wire.send(&jar, &request, Renewal::Allowed).await;
+        // The request's outcome is what the caller must know. A session that stays behind idles out.
+        self.wire.log_off(jar.cookies()).await.ok();
+        result
+    }
+}
+
+impl fmt::Debug for Client {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Client").field("logon", self.wire.logon()).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Logon {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Whatever precedes an `@` in a URL can be a password too.
+        let address = self.url.rsplit('@').next();
+        f.debug_struct("Logon")
+            .field("url", &address.unwrap_or_default())
+            .field("client", &self.client)
+            .field("user", &self.user)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,58 @@
+//! Why a call failed, sorted by what the caller can do about it.
+
+/// No variant holds a password, a cookie or a token.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error(
+        "SAP refused the logon. No further request is sent, because each failed logon counts towards locking the \
+         user. Check the user, password and client, then start again"
+    )]
+    LogonRefused,
+
+    /// No answer, a time-out, or an overloaded server. SAP may or may not have carried out the request.
+    #[error("SAP did not answer ({0}). Check the address and the network, then try again")]
+    Unreachable(String),
+
+    /// The holder can be our own user in another session.
+    #[error("the object is being edited by {}. Try again once it is released", holder.as_deref().unwrap_or("someone"))]
+    Locked { holder: Option<String> },
+
+    /// The session has ended, and its locks with it.
+    #[error("SAP no longer knows the lock. Lock the object in a new session and compare its source again")]
+    LockLost,
+
+    #[error("SAP does not have {0}")]
+    NotFound(String),
+
+    /// SAP understood the request and said no. `kind` is ADT's exception type, such as `ExceptionResourceNoAccess`.
+    #[error("SAP refused the request (HTTP {status}): {message}")]
+    Refused { status: u16, kind: Option<String>, message: String },
+
+    /// The request itself ended in a dump, which destroys its session.
+    #[error("the request ended in a dump: {short_text}. Transaction ST22 has the details")]
+    Dumped { short_text: String },
+
+    #[error("SAP's answer was not understood: {0}")]
+    Unexpected(String),
+
+    #[error("the connection to SAP cannot be set up: {0}")]
+    Configuration(String),
+}
+
+impl Error {
+    /// Whether the same work can succeed later with nobody doing anything. A foreign lock does not count, since it
+    /// lasts until a person leaves the editor.
+    pub fn is_transient(&self) -> bool {
+        matches!(self, Self::Unreachable(_) | Self::LockLost)
+    }
+}
+
+/// Turns [`Error::NotFound`] into `None`, for resources whose absence is normal.
+pub(crate) fn optional<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(Error::NotFound(_)) => Ok(None),
+        Err(error) => Err(error),
+    }
+}

@@ -1,0 +1,120 @@
+//! Finding objects, and what the repository knows about them.
+
+use abap::Object;
+use jiff::Timestamp;
+use roxmltree::{Document, Node};
+use serde::{Deserialize, Serialize};
+
+use crate::error::optional;
+use crate::uri::{Link, ROOT, name_segment, object_path};
+use crate::wire::Request;
+use crate::xml::{self, Element};
+use crate::{Client, Error};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Metadata {
+    pub package: String,
+    /// The latest change to the object or to any of its includes.
+    pub changed_at: Option<Timestamp>,
+    pub changed_by: Option<String>,
+    pub description: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SearchHit {
+    pub name: String,
+    /// Such as `CLAS/OC` or `FUGR/FF`.
+    pub adt_type: String,
+    pub package: Option<String>,
+    /// Set if the hit is a class, an interface or a CDS view, or a part of one.
+    pub object: Option<Object>,
+}
+
+const USAGE_REQUEST: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
+<usagereferences:usageReferenceRequest xmlns:usagereferences="http://www.sap.com/adt/ris/usageReferences">
+  <usagereferences:affectedObjects/>
+</usagereferences:usageReferenceRequest>"#;
+
+impl Client {
+    /// `None` if there is no such object.
+    pub async fn metadata(&self, object: &Object) -> Result<Option<Metadata>, Error> {
+        let Some(body) = optional(self.read(Request::get(object_path(object))).await)? else { return Ok(None) };
+        let document = parse_object_document(&body)?;
+        let root = document.root_element();
+        let package = package_of(root).ok_or_else(|| Error::Unexpected(format!("{object} names no package")))?;
+        let changed_at = |part: &Node| part.attr("changedAt").and_then(|time| time.parse::<Timestamp>().ok());
+        let latest = root.each("include").chain([root]).max_by_key(changed_at).unwrap_or(root);
+        Ok(Some(Metadata {
+            package,
+            changed_at: changed_at(&latest),
+            changed_by: latest.attr("changedBy").map(str::to_owned),
+            description: root.attr("description").map(str::to_owned),
+        }))
+    }
+
+    /// Objects of any type whose name matches. `*` stands for any text, and SAP may add near matches.
+    pub async fn search(&self, pattern: &str, max: usize) -> Result<Vec<SearchHit>, Error> {
+        let request = Request::get(format!("{ROOT}/repository/informationsystem/search"))
+            .query("operation", "quickSearch")
+            .query("query", pattern)
+            .query("maxResults", max);
+        let body = self.read(request).await?;
+        let document = xml::parse(&body, &["objectReferences"])?;
+        let references = document.root_element().each("objectReference");
+        Ok(references.filter_map(|found| SearchHit::parse(found, found.attr("uri"))).take(max).collect())
+    }
+
+    /// The objects that use this one, each once.
+    pub async fn where_used(&self, object: &Object) -> Result<Vec<SearchHit>, Error> {
+        let request = Request::post(format!("{ROOT}/repository/informationsystem/usageReferences"))
+            .query("uri", object_path(object))
+            .accept("application/vnd.sap.adt.repository.usagereferences.result.v1+xml")
+            .body("application/vnd.sap.adt.repository.usagereferences.request.v1+xml", USAGE_REQUEST);
+        let body = self.read(request).await?;
+        let document = xml::parse(&body, &["usageReferenceResult"])?;
+        // The reply is a tree: packages, the objects in them, and their methods and includes.
+        let nodes = document.root_element().all("referencedObject");
+        let mut hits: Vec<SearchHit> = Vec::new();
+        for mut hit in nodes.filter_map(|node| SearchHit::parse(node.child("adtObject")?, node.attr("uri"))) {
+            let is_listed = hit.object.is_some() && hits.iter().any(|earlier| earlier.object == hit.object);
+            if hit.adt_type != "DEVC/K" && !is_listed {
+                hit.name = hit.object.as_ref().map_or(hit.name, Object::to_string);
+                hits.push(hit);
+            }
+        }
+        Ok(hits)
+    }
+
+    /// Whether changes in this package need no transport request. An unknown package is [`Error::NotFound`].
+    pub async fn package_is_local(&self, package: &str) -> Result<bool, Error> {
+        // A URL resolves a segment of dots, so the request would go to another resource.
+        if package.trim_matches('.').is_empty() {
+            return Err(Error::NotFound(format!("a package named {package:?}")));
+        }
+        let body = self.read(Request::get(format!("{ROOT}/packages/{}", name_segment(package)))).await?;
+        let document = xml::parse(&body, &["package"])?;
+        let component = document.root_element().all("softwareComponent").find_map(|component| component.attr("name"));
+        Ok(component == Some("LOCAL") || package.starts_with('$'))
+    }
+}
+
+impl SearchHit {
+    fn parse(found: Node, uri: Option<&str>) -> Option<Self> {
+        // Old systems append the type in words, as in `ZREPORT (Program)`.
+        let name = found.attr("name")?.split(" (").next()?;
+        Some(Self {
+            name: name.to_owned(),
+            adt_type: found.attr_or_empty("type"),
+            package: found.attr("packageName").map(str::to_owned).or_else(|| package_of(found)),
+            object: uri.and_then(Link::parse).map(|link| link.object),
+        })
+    }
+}
+
+pub(crate) fn parse_object_document(body: &str) -> Result<Document<'_>, Error> {
+    xml::parse(body, &["abapClass", "abapInterface", "ddlSource"])
+}
+
+fn package_of(object: Node) -> Option<String> {
+    object.child("packageRef")?.attr("name").map(str::to_owned)
+}

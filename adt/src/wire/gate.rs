@@ -1,0 +1,71 @@
+//! Keeps a wrong password from costing more than one failed logon.
+//!
+//! SAP locks a user after five of them by default, and reading one class is five requests side by side. So requests
+//! go one at a time until SAP has accepted the password, and again after every pause, since it may have been changed.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::Error;
+
+/// How long an accepted password is taken to be still right.
+const TRUST: Duration = Duration::from_secs(5);
+
+#[derive(Default)]
+pub(super) struct Gate {
+    password: Mutex<Password>,
+    turn: tokio::sync::Mutex<()>,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Password {
+    #[default]
+    Untried,
+    Accepted(Instant),
+    /// Final.
+    Refused,
+}
+
+/// Leave to send one request. While the password is in doubt, only one pass exists.
+pub(super) struct Pass<'a> {
+    gate: &'a Gate,
+    _turn: Option<tokio::sync::MutexGuard<'a, ()>>,
+}
+
+impl Gate {
+    pub async fn enter(&self) -> Result<Pass<'_>, Error> {
+        if self.is_trusted()? {
+            return Ok(Pass { gate: self, _turn: None });
+        }
+        let turn = self.turn.lock().await;
+        // The request before this one may have settled it.
+        let in_doubt = !self.is_trusted()?;
+        Ok(Pass { gate: self, _turn: in_doubt.then_some(turn) })
+    }
+
+    fn is_trusted(&self) -> Result<bool, Error> {
+        match *self.password() {
+            Password::Untried => Ok(false),
+            Password::Accepted(when) => Ok(when.elapsed() < TRUST),
+            Password::Refused => Err(Error::LogonRefused),
+        }
+    }
+
+    fn password(&self) -> MutexGuard<'_, Password> {
+        self.password.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Pass<'_> {
+    pub fn accepted(self) {
+        let mut password = self.gate.password();
+        if !matches!(*password, Password::Refused) {
+            *password = Password::Accepted(Instant::now());
+        }
+    }
+
+    pub fn refused(self) -> Error {
+        *self.gate.password() = Password::Refused;
+        Error::LogonRefused
+    }
+}

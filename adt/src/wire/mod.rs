@@ -1,0 +1,182 @@
+//! One exchange with SAP: logon, token, cookies, and the few cases in which a request is repeated.
+
+mod gate;
+mod jar;
+mod reply;
+mod request;
+
+use std::time::Duration;
+
+use reqwest::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, COOKIE};
+use reqwest::{Method, Proxy, StatusCode, Url, redirect};
+
+use crate::{Error, Logon};
+use gate::Gate;
+pub(crate) use jar::{Cookies, Jar};
+use reply::Reply;
+use request::Purpose;
+pub(crate) use request::Request;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const TOKEN_HEADER: &str = "x-csrf-token";
+const SESSION_TYPE_HEADER: &str = "x-sap-adt-sessiontype";
+
+pub(crate) struct Wire {
+    http: reqwest::Client,
+    origin: String,
+    logon: Logon,
+    gate: Gate,
+}
+
+/// Whether a stale token or a dead context may be replaced. Under a lock it may not: the request would go on in a
+/// context that does not hold the lock.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Renewal {
+    Allowed,
+    Forbidden,
+}
+
+impl Wire {
+    pub fn new(logon: Logon, proxy: Option<&str>) -> Result<Self, Error> {
+        let origin = origin_of(&logon.url)?;
+        if logon.user.is_empty() || logon.user.contains(':') {
+            return Err(Error::Configuration("the user name must not be empty or hold a colon".into()));
+        }
+        // A redirect would carry the password to a place that nobody configured.
+        let mut http =
+            reqwest::Client::builder().redirect(redirect::Policy::none()).no_proxy().connect_timeout(CONNECT_TIMEOUT);
+        if let Some(proxy) = proxy {
+            http = http.proxy(Proxy::all(proxy).map_err(|_| Error::Configuration("the proxy is not a URL".into()))?);
+        }
+        let http = http.build().map_err(|error| Error::Configuration(describe(error)))?;
+        Ok(Self { http, origin, logon, gate: Gate::default() })
+    }
+
+    pub fn logon(&self) -> &Logon {
+        &self.logon
+    }
+
+    /// Returns the body of a successful reply. A request is repeated only after SAP turned it away unprocessed.
+    pub async fn send(&self, jar: &Jar, request: &Request, renewal: Renewal) -> Result<String, Error> {
+        let mut reply = self.attempt(jar, request).await?;
+        if reply.is_dead_context() || reply.is_stale_token() {
+            if renewal == Renewal::Forbidden {
+                return Err(Error::LockLost);
+            }
+            if reply.is_dead_context() {
+                jar.forget_cookies();
+            }
+            jar.forget_token();
+            reply = self.attempt(jar, request).await?;
+        }
+        if reply.status == StatusCode::NOT_ACCEPTABLE {
+            // Releases differ in the media types they serve. The parsers check what arrives.
+            reply = self.attempt(jar, &request.clone().accept("*/*")).await?;
+        }
+        reply.into_body(request)
+    }
+
+    /// Starts the jar's session by fetching a token for it.
+    pub async fn open(&self, jar: &Jar) -> Result<(), Error> {
+        self.send(jar, &Request::token(), Renewal::Allowed).await.map(drop)
+    }
+
+    /// Ends the session of these cookies, and with it its locks. One that is already gone is fine.
+    pub async fn log_off(&self, cookies: Cookies) -> Result<(), Error> {
+        if cookies.is_empty() {
+            return Ok(());
+        }
+        let request = Request::logoff();
+        let reply = self.exchange(&Jar::resume(cookies), &request).await?;
+        if reply.is_dead_context() || reply.status.is_redirection() {
+            return Ok(());
+        }
+        reply.into_body(&request).map(drop)
+    }
+
+    async fn attempt(&self, jar: &Jar, request: &Request) -> Result<Reply, Error> {
+        if request.method != Method::GET && jar.token().is_none() {
+            let fetch = Request::token();
+            let reply = self.exchange(jar, &fetch).await?;
+            if reply.is_dead_context() {
+                return Ok(reply);
+            }
+            reply.into_body(&fetch)?;
+        }
+        self.exchange(jar, request).await
+    }
+
+    /// The only place that puts the password on the wire.
+    async fn exchange(&self, jar: &Jar, request: &Request) -> Result<Reply, Error> {
+        let pass = self.gate.enter().await?;
+        let response = self.prepare(jar, request).send().await.map_err(unreachable)?;
+        if response.status() == StatusCode::UNAUTHORIZED && request.purpose != Purpose::Lock {
+            // This does not wait for the body, which could break off and hide the refusal.
+            return Err(pass.refused());
+        }
+        jar.keep(response.headers());
+        let reply = Reply::receive(response).await.map_err(unreachable)?;
+        if reply.refuses_logon(request) {
+            return Err(pass.refused());
+        }
+        if reply.proves_logon(request) {
+            pass.accepted();
+        }
+        Ok(reply)
+    }
+
+    fn prepare(&self, jar: &Jar, request: &Request) -> reqwest::RequestBuilder {
+        // Dump texts and labels follow the logon language.
+        let target = request.target(&[("sap-client", &self.logon.client), ("sap-language", "EN")]);
+        let mut builder = self
+            .http
+            .request(request.method.clone(), format!("{}{target}", self.origin))
+            .timeout(request.timeout)
+            .basic_auth(&self.logon.user, Some(&self.logon.password))
+            .header(ACCEPT, request.accept)
+            .header(SESSION_TYPE_HEADER, jar.session_type());
+        if let Some(cookies) = jar.cookies().header() {
+            builder = builder.header(COOKIE, cookies);
+        }
+        if request.purpose == Purpose::Token {
+            builder = builder.header(TOKEN_HEADER, "fetch");
+        }
+        if request.method != Method::GET {
+            if let Some(token) = jar.token() {
+                builder = builder.header(TOKEN_HEADER, token);
+            }
+            if let Some(content_type) = request.content_type {
+                builder = builder.header(CONTENT_TYPE, content_type);
+            }
+            // The length is stated even when it is 0, which gateways insist on.
+            builder = builder.header(CONTENT_LENGTH, request.body.len()).body(request.body.clone());
+        }
+        builder
+    }
+}
+
+/// The messages never repeat the URL, which could hold a password.
+fn origin_of(url: &str) -> Result<String, Error> {
+    let invalid = |problem| Error::Configuration(format!("the URL {problem}. Write it like https://sap.example:44300"));
+    let url = Url::parse(url.trim()).map_err(|_| invalid("cannot be read"))?;
+    if !matches!(url.scheme(), "http" | "https") {
+        Err(invalid("must start with http:// or https://"))
+    } else if !url.username().is_empty() || url.password().is_some() {
+        Err(invalid("must not hold a user or a password"))
+    } else if !matches!(url.path().trim_end_matches('/'), "" | "/sap/bc/adt") || url.query().is_some() {
+        Err(invalid("must end after the host and port"))
+    } else {
+        Ok(url.origin().ascii_serialization())
+    }
+}
+
+fn unreachable(error: reqwest::Error) -> Error {
+    Error::Unreachable(describe(error))
+}
+
+/// The whole chain of causes, without the URL, which can hold a lock handle.
+fn describe(error: reqwest::Error) -> String {
+    let error = error.without_url();
+    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |cause| cause.source());
+    causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}

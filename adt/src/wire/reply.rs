@@ -1,0 +1,131 @@
+//! What a reply means. Texts are translated, so this goes by status, headers, exception type and message key.
+
+use reqwest::StatusCode;
+use reqwest::header::{CONTENT_TYPE, HeaderMap};
+
+use super::{Purpose, Request, TOKEN_HEADER};
+use crate::Error;
+use crate::xml::{self, Element};
+
+pub(super) struct Reply {
+    pub status: StatusCode,
+    headers: HeaderMap,
+    body: String,
+}
+
+/// ADT's own error document.
+struct Exception {
+    kind: Option<String>,
+    message: String,
+    /// Message `EU 510`: somebody is editing the object.
+    is_lock_conflict: bool,
+    first_parameter: Option<String>,
+}
+
+impl Reply {
+    pub async fn receive(response: reqwest::Response) -> reqwest::Result<Self> {
+        let (status, headers) = (response.status(), response.headers().clone());
+        Ok(Self { status, headers, body: response.text().await? })
+    }
+
+    pub fn is_stale_token(&self) -> bool {
+        self.status == StatusCode::FORBIDDEN && self.header(TOKEN_HEADER).eq_ignore_ascii_case("required")
+    }
+
+    pub fn is_dead_context(&self) -> bool {
+        self.status == StatusCode::BAD_REQUEST
+            && (self.header("x-sap-icm-err-id") == "ICMENOSESSION"
+                || (self.body.to_ascii_lowercase().contains("session timed out") && self.exception().is_none()))
+    }
+
+    /// A failed logon is 401, or 200 with the logon form where data was due.
+    pub fn refuses_logon(&self, request: &Request) -> bool {
+        match self.status {
+            StatusCode::UNAUTHORIZED => !self.is_old_lock_conflict(request),
+            status => status.is_success() && request.purpose != Purpose::Logoff && self.is_web_page(),
+        }
+    }
+
+    /// Gateways and the logoff service answer without looking at the password.
+    pub fn proves_logon(&self, request: &Request) -> bool {
+        request.purpose != Purpose::Logoff && (self.status.is_success() || self.exception().is_some())
+    }
+
+    pub fn into_body(self, request: &Request) -> Result<String, Error> {
+        if self.status.is_success() { Ok(self.body) } else { Err(self.error(request)) }
+    }
+
+    fn error(&self, request: &Request) -> Error {
+        let (status, path) = (self.status.as_u16(), &request.path);
+        if self.is_old_lock_conflict(request) {
+            return Error::Locked { holder: None };
+        }
+        if let (500, Some(short_text)) = (status, self.page_message()) {
+            return Error::Dumped { short_text };
+        }
+        match (status, self.exception()) {
+            (408 | 429 | 502..=504, _) => Error::Unreachable(format!("HTTP {}", self.status)),
+            (400, _) if self.is_dead_context() => Error::Unreachable("a new session ended at once".into()),
+            (423, _) => Error::LockLost,
+            (_, Some(exception)) if exception.is_lock_conflict => Error::Locked { holder: exception.first_parameter },
+            // Taking this page for a missing object would make a switched-off service look like an empty system.
+            (403 | 404, None) if self.is_web_page() => Error::Refused {
+                status,
+                kind: None,
+                message: format!("a web page came back for {path}. Check in transaction SICF that ADT is active"),
+            },
+            (404, _) => Error::NotFound(path.clone()),
+            (_, Some(Exception { kind, message, .. })) => Error::Refused { status, kind, message },
+            (403, None) if self.is_stale_token() => Error::Refused {
+                status,
+                kind: None,
+                message: "a new CSRF token was rejected. Check that SAP's cookies reach this host".into(),
+            },
+            (403, None) => Error::Refused { status, kind: None, message: format!("no access to {path}") },
+            (300..400, None) => Error::Unexpected(format!(
+                "{path} redirects (HTTP {status}). Configure the final address, with logon by password"
+            )),
+            (_, None) => Error::Unexpected(format!("HTTP {} for {path}", self.status)),
+        }
+    }
+
+    /// Release 7.50 reports a foreign lock with the page and the status of a failed logon.
+    fn is_old_lock_conflict(&self, request: &Request) -> bool {
+        request.purpose == Purpose::Lock
+            && matches!(self.status.as_u16(), 400 | 401 | 403)
+            && self.is_web_page()
+            && self.body.contains("Logon Error Message")
+    }
+
+    /// The content type alone does not tell: SAP labels empty replies as HTML, and a program can print HTML as text.
+    fn is_web_page(&self) -> bool {
+        let start: String = self.body.trim_start().chars().take(512).collect::<String>().to_ascii_lowercase();
+        let content_type = self.header(CONTENT_TYPE.as_str());
+        start.starts_with('<')
+            && !content_type.starts_with("text/plain")
+            && (content_type.starts_with("text/html") || start.contains("<html") || start.contains("<!doctype html"))
+    }
+
+    /// The message on the error page of a request that dumped.
+    fn page_message(&self) -> Option<String> {
+        let (_, rest) = self.body.split_once(r#"id="msgText""#)?;
+        let (text, _) = rest.split_once('>')?.1.split_once('<')?;
+        Some(html_escape::decode_html_entities(text.trim()).into_owned())
+    }
+
+    fn exception(&self) -> Option<Exception> {
+        let document = xml::parse(&self.body, &["exception"]).ok()?;
+        let root = document.root_element();
+        let property = |key| root.all("entry").find(|entry| entry.attr("key") == Some(key))?.content();
+        Some(Exception {
+            kind: root.child("type").and_then(|kind| kind.attr("id")).map(str::to_owned),
+            message: root.child_text("message").unwrap_or("no reason given").to_owned(),
+            is_lock_conflict: property("T100KEY-ID") == Some("EU") && property("T100KEY-NO") == Some("510"),
+            first_parameter: property("T100KEY-V1").map(str::to_owned),
+        })
+    }
+
+    fn header(&self, name: &str) -> &str {
+        self.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,114 @@
+//! A request as the calls describe it, before the logon and the cookies are added.
+
+use std::time::Duration;
+
+use reqwest::Method;
+
+use crate::uri::{ROOT, encode};
+
+const TIMEOUT: Duration = Duration::from_secs(60);
+const SLOW_TIMEOUT: Duration = Duration::from_secs(10 * 60);
+const LOGOFF_TIMEOUT: Duration = Duration::from_secs(10);
+
+#[derive(Clone)]
+pub(crate) struct Request {
+    pub(super) method: Method,
+    /// Already percent-encoded.
+    pub(super) path: String,
+    query: Vec<(&'static str, String)>,
+    pub(super) accept: &'static str,
+    pub(super) content_type: Option<&'static str>,
+    pub(super) body: String,
+    pub(super) timeout: Duration,
+    pub(super) purpose: Purpose,
+}
+
+/// The requests whose replies follow rules of their own.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Ordinary,
+    Token,
+    Lock,
+    Logoff,
+}
+
+impl Request {
+    pub fn get(path: impl Into<String>) -> Self {
+        Self::new(Method::GET, path.into())
+    }
+
+    pub fn post(path: impl Into<String>) -> Self {
+        Self::new(Method::POST, path.into())
+    }
+
+    pub fn put(path: impl Into<String>) -> Self {
+        Self::new(Method::PUT, path.into())
+    }
+
+    pub fn lock(object_path: String) -> Self {
+        let request = Self::post(object_path)
+            .query("_action", "LOCK")
+            .query("accessMode", "MODIFY")
+            .accept("application/*,application/vnd.sap.as+xml;charset=UTF-8;dataname=com.sap.adt.lock.result");
+        Self { purpose: Purpose::Lock, ..request }
+    }
+
+    /// A GET, since some systems answer HEAD with 403.
+    pub(super) fn token() -> Self {
+        Self { purpose: Purpose::Token, ..Self::get(format!("{ROOT}/compatibility/graph")).accept("*/*") }
+    }
+
+    pub(super) fn logoff() -> Self {
+        let request = Self::get("/sap/public/bc/icf/logoff").accept("*/*");
+        Self { purpose: Purpose::Logoff, timeout: LOGOFF_TIMEOUT, ..request }
+    }
+
+    fn new(method: Method, path: String) -> Self {
+        Self {
+            method,
+            path,
+            query: Vec::new(),
+            accept: "application/*",
+            content_type: None,
+            body: String::new(),
+            timeout: TIMEOUT,
+            purpose: Purpose::Ordinary,
+        }
+    }
+
+    /// The value is plain text. It is encoded once, when the request is sent.
+    pub fn query(mut self, name: &'static str, value: impl ToString) -> Self {
+        self.query.push((name, value.to_string()));
+        self
+    }
+
+    pub fn query_if_some(self, name: &'static str, value: Option<impl ToString>) -> Self {
+        match value {
+            Some(value) => self.query(name, value),
+            None => self,
+        }
+    }
+
+    pub fn accept(self, accept: &'static str) -> Self {
+        Self { accept, ..self }
+    }
+
+    pub fn body(self, content_type: &'static str, body: impl Into<String>) -> Self {
+        Self { content_type: Some(content_type), body: body.into(), ..self }
+    }
+
+    /// Allows minutes, for requests that compile or run ABAP.
+    pub fn slow(self) -> Self {
+        Self { timeout: SLOW_TIMEOUT, ..self }
+    }
+
+    /// The path and the query, with these parameters last.
+    pub(super) fn target(&self, common: &[(&str, &str)]) -> String {
+        let own = self.query.iter().map(|(name, value)| (*name, value.as_str()));
+        let pairs: Vec<String> =
+            own.chain(common.iter().copied()).map(|(name, value)| format!("{name}={}", encode(value))).collect();
+        // A link that SAP gave us can have a query already.
+        let separator = if self.path.contains('?') { '&' } else { '?' };
+        format!("{}{separator}{}", self.path, pairs.join("&"))
+    }
+}
