@@ -1,6 +1,36 @@
 //! A short dump, read from its text.
+//!
+//! Most forms are the same chapters in another wrapping. So `rows` takes the wrapping off, `chapters` sorts the rows,
+//! one small reader handles each kind of chapter, and `text` puts their findings together. `markup` and `unformatted`
+//! cover the forms that are not running text. `docs/dumps.md` lists the forms and the limits.
+
+/// A regular expression, compiled on first use.
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("the pattern is a valid literal"));
+        &*PATTERN
+    }};
+}
+
+mod chapters;
+mod exceptions;
+mod extract;
+mod fields;
+mod markup;
+mod names;
+mod prose;
+mod rows;
+mod stack;
+mod text;
+mod unformatted;
+mod value;
+mod variables;
 
 use serde::{Deserialize, Serialize};
+
+/// The largest dump that is read. Real ones stay below a megabyte.
+pub const MAX_BYTES: usize = 32 * 1024 * 1024;
 
 /// What a dump says. Anything the text does not state is `None` or empty, never a guess.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -33,6 +63,74 @@ pub struct Dump {
     pub stack_depth: Option<u32>,
     /// Innermost first.
     pub stack: Vec<Frame>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NotADump {
+    #[error("this is larger than 32 MB, which no ABAP short dump is. Save a single dump from ST22")]
+    TooLarge,
+    #[error(
+        "this is not an ABAP short dump: it has no runtime error, termination point or call stack. \
+         Save the dump's long text from ST22 or ADT"
+    )]
+    Unrecognised,
+}
+
+impl Dump {
+    /// Reads a dump in any of its forms. A part of a dump gives a partial result; see [`Dump::missing`].
+    pub fn read(text: &str) -> Result<Self, NotADump> {
+        if text.len() > MAX_BYTES {
+            return Err(NotADump::TooLarge);
+        }
+        Self::read_any_form(text)
+    }
+
+    /// Reads a file in UTF-8, Windows-1252, or UTF-16 with a byte-order mark.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, NotADump> {
+        if bytes.len() > MAX_BYTES {
+            return Err(NotADump::TooLarge);
+        }
+        let unmarked = if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+        Self::read_any_form(&unmarked.decode(bytes).0)
+    }
+
+    fn read_any_form(text: &str) -> Result<Self, NotADump> {
+        let text = text.trim_start_matches('\u{feff}');
+        let dump = if markup::is_markup(text) {
+            markup::read(text)
+        } else {
+            unformatted::read(text).or_else(|| text::read(text))
+        };
+        dump.ok_or(NotADump::Unrecognised)
+    }
+
+    /// The variables of the frame that stopped. A name can occur twice, the second time for a part of the field.
+    pub fn variables(&self) -> &[Variable] {
+        let top = self.stack.first().filter(|frame| self.stack_depth.is_none_or(|depth| depth == frame.number));
+        top.map_or(&[], |frame| &frame.variables)
+    }
+
+    /// Whether it happened while ABAP Unit ran a test.
+    pub fn is_from_unit_test(&self) -> bool {
+        let mut programs = self.stack.iter().map(|frame| &frame.program).chain([&self.main_program]).flatten();
+        programs.any(|program| program.starts_with("RS_AUNIT_SBOX_") || program == "SAPLSABP_UNIT_SBOX")
+    }
+
+    /// What a whole dump has and this one lacks, in words that fit after "The dump lacks".
+    pub fn missing(&self) -> Vec<&'static str> {
+        let has_whole_stack = self.stack_depth.is_some_and(|depth| self.stack.len() >= depth as usize);
+        let parts = [
+            ("the runtime error", self.runtime_error.is_some()),
+            ("the program", self.program.is_some()),
+            ("the line where it stopped", self.include.is_some() && self.line.is_some()),
+            ("the user", self.user.is_some()),
+            ("the source extract", !self.source.is_empty()),
+            (if self.stack.is_empty() { "the call stack" } else { "part of the call stack" }, has_whole_stack),
+            ("the variables", !self.variables().is_empty()),
+        ];
+        parts.into_iter().filter(|(_, is_present)| !is_present).map(|(part, _)| part).collect()
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -1,0 +1,98 @@
+//! ADT's `/unformatted` table. Its rows are `|label|ID|value`, and the two-letter id is the same in every language.
+
+use super::{Dump, ExceptionObject, Frame, Variable, exceptions, fields, names, stack, value};
+
+/// `None` unless the first rows of the text are rows of such a table.
+pub(super) fn read(text: &str) -> Option<Dump> {
+    let rows: Vec<(&str, &str)> = text.lines().filter_map(id_and_value).collect();
+    let all = |wanted| rows.iter().filter(move |(id, _)| *id == wanted).map(|(_, value)| *value);
+    let first = |id| all(id).next();
+    // Other tables can have a column of two letters as well.
+    let runtime_error =
+        rows.iter().take(3).find(|(id, _)| *id == "FC").and_then(|(_, name)| names::identifier(name))?;
+
+    let stack: Vec<Frame> = rows.chunk_by(|_, (id, _)| *id != "ES").filter_map(frame).collect();
+    Some(Dump {
+        runtime_error: Some(runtime_error),
+        exception: first("XC").and_then(names::identifier),
+        program: first("AP").and_then(names::name),
+        include: first("AI").and_then(names::name),
+        line: first("AL").and_then(names::line),
+        procedure: first("EV").and_then(|name| names::class_and_procedure(name).1),
+        main_program: first("AM").and_then(names::name),
+        user: first("US").and_then(user),
+        exceptions: chain(all("XA")),
+        system_fields: all("SY").filter_map(fields::system_field).collect(),
+        stack_depth: stack.first().map(|top| top.number),
+        stack,
+        ..Dump::default()
+    })
+}
+
+fn id_and_value(line: &str) -> Option<(&str, &str)> {
+    let (_label, rest) = line.trim_start().strip_prefix('|')?.split_once('|')?;
+    let (id, value) = rest.split_once('|')?;
+    let value = value.trim_end();
+    (id.len() == 2).then_some((id, value.strip_suffix(" |").unwrap_or(value).trim_end()))
+}
+
+/// The client takes three characters, the user the next twelve.
+fn user(value: &str) -> Option<String> {
+    let padded: String = value.chars().skip(3).take(12).collect();
+    names::name(padded.split(' ').next()?)
+}
+
+/// A stack entry and the variable rows that follow it.
+fn frame(rows: &[(&str, &str)]) -> Option<Frame> {
+    let [("ES", entry), rest @ ..] = rows else { return None };
+    let columns =
+        pattern!(r"^\s*([0-9]+)(\S+)\s+(\S+)\s+([0-9]+)(METHOD|FORM|FUNCTION|EVENT|MODULE *\([A-Z]+\))\s*(\S*)");
+    let (_, [number, program, include, line, kind, name]) = columns.captures(entry)?.extract();
+    let (class, procedure) = names::class_and_procedure(name);
+    Some(Frame {
+        number: names::line(number)?,
+        kind: Some(stack::kind(kind)),
+        program: names::name(program),
+        include: names::name(include),
+        line: names::line(line),
+        class,
+        procedure,
+        variables: rest.chunk_by(|_, (id, _)| *id != "N0").filter_map(variable).collect(),
+    })
+}
+
+/// Lays the rows out as the long text has them, so that one decoder serves both.
+fn variable(rows: &[(&str, &str)]) -> Option<Variable> {
+    let [("N0", name), rest @ ..] = rows else { return None };
+    let mut value_rows = Vec::new();
+    for &(id, value) in rest {
+        match id {
+            "V0" if !value_rows.is_empty() => value_rows.extend(["", value]),
+            "V0" | "X0" | "TH" => value_rows.push(value),
+            // The control block ends a variable.
+            "Z0" => return Some(Variable { name: name.trim().to_owned(), value: value::decode(&value_rows)? }),
+            _ => {}
+        }
+    }
+    None
+}
+
+fn chain<'a>(rows: impl Iterator<Item = &'a str>) -> Vec<ExceptionObject> {
+    let mut chain: Vec<ExceptionObject> = Vec::new();
+    for (name, value) in rows.map(exceptions::attribute) {
+        let label = match name.as_str() {
+            "&YC" => {
+                chain.push(ExceptionObject { class: value, attributes: Vec::new() });
+                continue;
+            }
+            "&YP" => "(Program)",
+            "&YI" => "(Include)",
+            "&YL" => "(Row)",
+            own => own,
+        };
+        if let Some(object) = chain.last_mut() {
+            object.attributes.push((label.to_owned(), value));
+        }
+    }
+    chain
+}

@@ -1,0 +1,68 @@
+//! The chapter of variables: for each frame a heading and its name, then each variable's name and indented rows.
+
+use super::rows::Row;
+use super::value::{self, is_hex};
+use super::{Frame, Variable, names, stack};
+
+const VALUE_INDENT: usize = 4;
+
+/// The frames with what this chapter knows of them: number, kind, name and variables.
+pub(super) fn read(rows: &[Row]) -> Vec<Frame> {
+    let mut frames = Vec::new();
+    let mut sections = rows.chunk_by(|_, next| frame_heading(next).is_none()).peekable();
+    while let Some(section) = sections.next() {
+        let Some(mut frame) = frame_heading(&section[0]) else { continue };
+        // Inside a box a blank row is a blank value. Outside, it is as likely to be double spacing.
+        let mut rows = section[1..].iter().filter(|row| row.is_boxed || !row.is_blank());
+        if let Some(name) = rows.next().and_then(|row| pattern!(r"^(?:Name|\S+\s)\s*(\S+)$").captures(row.trimmed())) {
+            (frame.class, frame.procedure) = names::class_and_procedure(&name[1]);
+        }
+        let mut entries = entries(rows, section[0].indent());
+        if sections.peek().is_none() {
+            entries.pop_if(|(_, rows)| value::may_be_cut_off(rows));
+        }
+        let variable =
+            |(name, rows): &(&str, Vec<&str>)| Some(Variable { name: (*name).to_owned(), value: value::decode(rows)? });
+        frame.variables = entries.iter().filter_map(variable).collect();
+        frames.push(frame);
+    }
+    frames
+}
+
+/// A row such as `No.      19 Ty.          METHOD`.
+pub(super) fn frame_heading(row: &Row) -> Option<Frame> {
+    if row.indent() >= VALUE_INDENT || !row.trimmed().starts_with('N') {
+        return None;
+    }
+    let heading = pattern!(r"^N[a-zº°]{1,2}\.?\s*([0-9]+)\s*[A-Z][a-z]{1,3}\.?\s*([A-Z][A-Z ()]*)$");
+    let (_, [number, kind]) = heading.captures(row.trimmed())?.extract();
+    Some(Frame { number: names::line(number)?, kind: Some(stack::kind(kind)), ..Frame::default() })
+}
+
+/// Each name with the rows under it, less their indentation.
+fn entries<'a>(rows: impl Iterator<Item = &'a Row<'a>>, margin: usize) -> Vec<(&'a str, Vec<&'a str>)> {
+    let mut entries: Vec<(&str, Vec<&str>)> = Vec::new();
+    for row in rows {
+        let is_indented = row.is_blank() || row.indent() > margin;
+        match entries.last_mut() {
+            Some((_, rows)) if is_indented || lost_its_indent(row.trimmed(), rows) => {
+                rows.push(&row.text[row.indent().min(margin + VALUE_INDENT)..]);
+            }
+            _ if is_indented => {}
+            _ => entries.push((row.trimmed(), Vec::new())),
+        }
+    }
+    entries
+}
+
+/// Whether a row at the margin is the next row of an unfinished value. Names such as `A` or `FACE` are hex too.
+fn lost_its_indent(row: &str, above: &[&str]) -> bool {
+    match above {
+        [] => true,
+        [text] => is_hex(row) && !text.starts_with("Table"),
+        [_, first, .., last] if first.len() != last.len() => false,
+        [_, first, ..] => {
+            above.len() < 6 && is_hex(first) && is_hex(row) && [1, 2, 4].contains(&(row.len() / first.len()))
+        }
+    }
+}
