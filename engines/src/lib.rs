@@ -1,1 +1,25 @@
 //! The engines that turn a dump into a diagnosis, a test and a fix.
+//!
+//! An [`Engine`] reaches SAP only through the [`Workbench`], which reads and runs trials but cannot write to a target.
+//! What an engine concludes is a claim: the watcher checks it again before anyone sees it.
+
+mod builtin;
+mod conclusion;
+mod explain;
+mod spending;
+mod workbench;
+
+pub use builtin::Builtin;
+pub use conclusion::{Analysis, Conclusion, Draft, KeyField, MissingRow, Verdict};
+pub use explain::explain;
+pub use spending::{Allowance, Exchange, Usage};
+pub use workbench::{Briefing, Evidence, Hit, Interrupted, Objection, Revision, Suspect, Trial, Wait, Workbench};
+
+#[async_trait::async_trait]
+pub trait Engine: Send + Sync {
+    /// Who is to draft, as a case shows it.
+    fn name(&self) -> String;
+
+    /// Analyzes the workbench's dump. After an interruption or a crash it is called again for the same dump.
+    async fn analyze(&self, workbench: &dyn Workbench) -> Result<Analysis, Interrupted>;
+}

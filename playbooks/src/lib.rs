@@ -1,0 +1,1 @@
+//! The prompts, as Markdown templates that users can override.
