@@ -1,0 +1,297 @@
+//! The routes over real HTTP on loopback, in front of fake cases.
+
+use std::sync::{Arc, Mutex};
+
+use proposal_web::{Answer, CaseView, Cases, Decision, Unavailable, decision_body, decision_path, page_path, router};
+use reqwest::{Client, Method, RequestBuilder, Response, StatusCode};
+use samples::{KEY, TOKEN};
+
+#[path = "../../tests/support/browser.rs"]
+mod browser;
+#[path = "../../tests/support/process.rs"]
+mod process;
+mod samples;
+
+const BROWSER: &str = "text/html,application/xhtml+xml,*/*;q=0.8";
+const NTFY: &str = "https://ntfy.example";
+
+#[tokio::test]
+async fn a_proposal_page_shows_all_that_the_approver_needs() {
+    let page = Site::start().await.page("approval").await;
+    for expected in [
+        "GETWA_NOT_ASSIGNED",
+        "DISCOUNT, line 42",
+        "3 times",
+        "A4H/001",
+        "so &lt;tier&gt; is still unassigned",
+        "What will change",
+        "DISCOUNT returns 0",
+        "Proven",
+        "the 4 tests that passed before",
+        "<ins>    ENDIF.</ins>",
+        "METHOD gives_no_discount.",
+        &"5d1c0b7e9a3f48a2".repeat(4),
+        "A fix was proposed.",
+        r#"action="/case/approval/approve""#,
+        r#"action="/case/approval/reject""#,
+        TOKEN,
+    ] {
+        assert!(page.contains(expected), "{expected} is missing from {page}");
+    }
+}
+
+#[tokio::test]
+async fn a_tap_in_a_real_browser_decides_once_and_returns_to_the_page() {
+    let site = Site::start().await;
+    let url = format!("{}{}", site.url, page_path("approval", KEY));
+    let text = tokio::task::spawn_blocking(move || browser::visit(&url, Some("Approve"))).await.unwrap();
+    assert_eq!(site.asked(), [("approval".into(), TOKEN.into(), Decision::Approve)]);
+    assert!(text.contains("IF <tier> IS ASSIGNED."), "{text}");
+}
+
+#[tokio::test]
+async fn warnings_are_announced_at_the_buttons() {
+    let page = Site::start().await.page("warned").await;
+    assert!(page.contains("Read the 2 warnings first") && page.contains("above an AUTHORITY-CHECK"), "{page}");
+}
+
+#[tokio::test]
+async fn a_data_case_names_its_action_and_offers_no_approve() {
+    let page = Site::start().await.page("data").await;
+    assert!(page.contains("to table ZORDER_CURRENCY"), "{page}");
+    assert!(!page.contains("Approve") && !page.contains("<form"), "{page}");
+}
+
+#[tokio::test]
+async fn the_reclick_question_explains_itself() {
+    let page = Site::start().await.page("reclick").await;
+    for expected in ["repeat the click that dumped", "/case/reclick/works", "/case/reclick/broken"] {
+        assert!(page.contains(expected), "{expected} is missing from {page}");
+    }
+    assert!(!page.contains("Approve"), "{page}");
+}
+
+#[tokio::test]
+async fn only_a_busy_page_reloads_and_none_needs_a_script_or_another_host() {
+    let site = Site::start().await;
+    for case in samples::all() {
+        let page = site.page(&case.id).await;
+        assert_eq!(page.contains(r#"http-equiv="refresh""#), case.busy, "{}", case.id);
+        assert!(!page.contains("<script") && !page.contains("//"), "{page}");
+    }
+    let style = send(site.request(Method::GET, "/style.css")).await;
+    assert_eq!(style.headers()["content-type"], "text/css; charset=utf-8");
+    assert!(!style.text().await.unwrap().contains("url("));
+}
+
+#[tokio::test]
+async fn markup_and_hidden_characters_stay_visible_text() {
+    let page = Site::start().await.page("hostile").await;
+    let shown = page.matches("&quot;&gt;&lt;script&gt;alert(1)&lt;/script&gt;{{title}}[U+202E][U+001B]").count();
+    assert!(shown >= 20, "{page}");
+    assert_eq!(page.matches("alert(1)").count(), shown, "{page}");
+}
+
+#[tokio::test]
+async fn a_wrong_key_looks_like_an_unknown_case() {
+    let site = Site::start().await;
+    let mut answers = Vec::new();
+    for path in [page_path("approval", "wrong"), page_path("other", KEY), "/case/approval".into()] {
+        let response = send(site.request(Method::GET, &path).header("accept", BROWSER)).await;
+        assert_eq!(response.status(), StatusCode::NOT_FOUND, "{path}");
+        answers.push(response.text().await.unwrap());
+    }
+    assert!(answers.iter().all(|answer| *answer == answers[0]));
+}
+
+#[tokio::test]
+async fn the_home_page_only_says_where_links_come_from() {
+    let page = send(Site::start().await.request(Method::GET, "/")).await.text().await.unwrap();
+    assert!(page.contains("watcher cases") && !page.contains("/case/"), "{page}");
+}
+
+#[tokio::test]
+async fn a_get_never_decides() {
+    let site = Site::start().await;
+    let path = format!("{}?{}", decision_path("approval", Decision::Approve), decision_body(TOKEN));
+    for method in [Method::GET, Method::HEAD] {
+        let response = send(site.request(method, &path).body(decision_body(TOKEN))).await;
+        assert_eq!(response.status(), StatusCode::METHOD_NOT_ALLOWED);
+    }
+    // Nor does a token count in the address of a POST, from where it would get into logs.
+    assert_eq!(send(site.request(Method::POST, &path)).await.status(), StatusCode::NOT_FOUND);
+    assert_eq!(site.asked(), []);
+}
+
+#[tokio::test]
+async fn a_button_decides_whatever_its_content_type() {
+    for (decision, content_type) in [
+        (Decision::Approve, None),
+        (Decision::Reject, Some("text/plain;charset=UTF-8")),
+        (Decision::Works, Some("application/json")),
+        (Decision::Broken, Some("application/x-www-form-urlencoded")),
+    ] {
+        let site = Site::start().await;
+        let mut request = site.decide("approval", decision, TOKEN);
+        if let Some(content_type) = content_type {
+            request = request.header("content-type", content_type);
+        }
+        let response = send(request).await;
+        assert_eq!(response.status(), StatusCode::OK);
+        assert_eq!(response.text().await.unwrap(), "Recorded.");
+        assert_eq!(site.asked(), [("approval".into(), TOKEN.into(), decision)]);
+    }
+}
+
+#[tokio::test]
+async fn each_answer_has_its_status_and_a_browser_returns_to_the_page() {
+    let site = Site::start().await;
+    for (id, token, for_button, for_browser) in [
+        ("approval", TOKEN, 200, 303),
+        ("fixed", TOKEN, 409, 303),
+        ("approval", "wrong", 404, 404),
+        ("down", TOKEN, 503, 503),
+    ] {
+        let button = send(site.decide(id, Decision::Approve, token)).await;
+        assert_eq!(button.status(), for_button, "{id}");
+        assert_eq!(button.headers()["content-type"], "text/plain; charset=utf-8");
+
+        let browser = send(site.decide(id, Decision::Approve, token).header("accept", BROWSER)).await;
+        assert_eq!(browser.status(), for_browser, "{id}");
+        let location = browser.headers().get("location").map(|location| location.to_str().unwrap().to_owned());
+        assert_eq!(location, (for_browser == 303).then(|| page_path(id, KEY)));
+    }
+    assert_eq!(send(site.request(Method::GET, &page_path("down", KEY))).await.status(), 503);
+}
+
+#[tokio::test]
+async fn links_carry_any_id_and_token() {
+    let site = Site::start().await;
+    let odd = "a/b?c&d=e+f %ü#";
+    send(site.decide(odd, Decision::Reject, odd)).await;
+    assert_eq!(site.asked(), [(odd.into(), odd.into(), Decision::Reject)]);
+}
+
+#[tokio::test]
+async fn a_malformed_decision_never_reaches_the_cases() {
+    let site = Site::start().await;
+    assert_eq!(send(site.decide("approval", Decision::Approve, "")).await.status(), 404);
+    assert_eq!(send(site.decide("approval", Decision::Approve, &"x".repeat(2000))).await.status(), 413);
+    assert_eq!(send(site.request(Method::POST, "/case/approval/merge").body(decision_body(TOKEN))).await.status(), 400);
+    assert_eq!(site.asked(), []);
+}
+
+#[tokio::test]
+async fn a_foreign_host_is_refused() {
+    let site = Site::start().await;
+    for host in ["localhost:1", "127.0.0.1", "[::1]:8080", "Lab.Example:8080", "proxy.example", "proxy.example:8443"] {
+        assert_eq!(send(site.request(Method::GET, "/").header("host", host)).await.status(), 200, "{host}");
+    }
+    for host in ["other.example", "lab.example:9", "localhost.other.example", "127.0.0.1.other.example", ""] {
+        let response = send(site.decide("approval", Decision::Approve, TOKEN).header("host", host)).await;
+        assert_eq!(response.status(), StatusCode::MISDIRECTED_REQUEST, "{host}");
+    }
+    assert_eq!(site.asked(), []);
+}
+
+#[tokio::test]
+async fn only_the_ntfy_web_app_gets_cors_and_only_for_decisions() {
+    let site = Site::start().await;
+    let preflight = || site.request(Method::OPTIONS, &decision_path("approval", Decision::Approve));
+    let decide = || site.decide("approval", Decision::Approve, TOKEN);
+    for (request, origin, status, allowed) in [
+        (preflight(), NTFY, 204, true),
+        (decide(), NTFY, 200, true),
+        (preflight(), "https://other.example", 403, false),
+        (decide(), "https://other.example", 200, false),
+        (site.request(Method::GET, &page_path("approval", KEY)), NTFY, 200, false),
+    ] {
+        let response = send(request.header("origin", origin)).await;
+        assert_eq!(response.status(), status);
+        let header = response.headers().get("access-control-allow-origin").map(|value| value.to_str().unwrap());
+        assert_eq!(header, allowed.then_some(NTFY));
+    }
+}
+
+#[tokio::test]
+async fn no_answer_can_be_framed_cached_or_named_as_referrer() {
+    let site = Site::start().await;
+    for request in [
+        site.request(Method::GET, &page_path("approval", KEY)),
+        site.request(Method::GET, "/nowhere"),
+        site.request(Method::GET, "/").header("host", "other.example"),
+        site.decide("approval", Decision::Approve, TOKEN).header("accept", BROWSER),
+    ] {
+        let response = send(request).await;
+        let headers = response.headers();
+        let policy = headers["content-security-policy"].to_str().unwrap();
+        assert!(policy.contains("default-src 'none'") && policy.contains("frame-ancestors 'none'"), "{policy}");
+        assert_eq!(headers["referrer-policy"], "no-referrer");
+        assert_eq!(headers["cache-control"], "no-store");
+    }
+}
+
+struct Site {
+    url: String,
+    client: Client,
+    cases: Arc<FakeCases>,
+}
+
+impl Site {
+    async fn start() -> Self {
+        let cases = Arc::new(FakeCases::default());
+        let hosts = vec!["lab.example:8080".into(), "proxy.example".into()];
+        let routes = router(cases.clone(), hosts, Some(format!("{NTFY}:443/")));
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        tokio::spawn(axum::serve(listener, routes).into_future());
+        let client = Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build().unwrap();
+        Self { url, client, cases }
+    }
+
+    fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        self.client.request(method, format!("{}{path}", self.url))
+    }
+
+    fn decide(&self, id: &str, decision: Decision, token: &str) -> RequestBuilder {
+        self.request(Method::POST, &decision_path(id, decision)).body(decision_body(token))
+    }
+
+    async fn page(&self, id: &str) -> String {
+        send(self.request(Method::GET, &page_path(id, KEY))).await.error_for_status().unwrap().text().await.unwrap()
+    }
+
+    fn asked(&self) -> Vec<(String, String, Decision)> {
+        self.cases.asked.lock().unwrap().clone()
+    }
+}
+
+async fn send(request: RequestBuilder) -> Response {
+    request.send().await.unwrap()
+}
+
+/// The sample cases, and the case `down`, which cannot be reached.
+#[derive(Default)]
+struct FakeCases {
+    /// Every decision that got this far, as id, token and decision.
+    asked: Mutex<Vec<(String, String, Decision)>>,
+}
+
+#[async_trait::async_trait]
+impl Cases for FakeCases {
+    async fn view(&self, id: &str, key: &str) -> Result<Option<CaseView>, Unavailable> {
+        match id {
+            "down" => Err(Unavailable),
+            _ => Ok(samples::all().into_iter().find(|case| case.id == id && key == KEY)),
+        }
+    }
+
+    async fn decide(&self, id: &str, token: &str, decision: Decision) -> Result<Answer, Unavailable> {
+        self.asked.lock().unwrap().push((id.into(), token.into(), decision));
+        Ok(match self.view(id, KEY).await?.filter(|_| token == TOKEN).map(|case| case.question) {
+            Some(Some(_)) => Answer::Recorded { key: KEY.into(), message: "Recorded.".into() },
+            Some(None) => Answer::Closed { key: KEY.into(), message: "Closed.".into() },
+            None => Answer::Unknown,
+        })
+    }
+}
