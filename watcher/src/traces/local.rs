@@ -1,0 +1,165 @@
+//! Follows traces in a folder on this host. A file event only says when to look; the files say what is new.
+
+use std::collections::HashMap;
+use std::convert::Infallible;
+use std::ffi::OsStr;
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::{FileExt, MetadataExt};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use notify::{Event, RecursiveMode, Watcher};
+use tokio::sync::Notify;
+use tokio::task::spawn_blocking;
+
+use super::scanner::{Scanner, is_trace_name};
+use super::{Report, TraceSource};
+
+/// Network file systems send no events for what another host writes.
+const LOOK_ANYWAY_AFTER: Duration = Duration::from_secs(2);
+
+pub async fn follow(source: &TraceSource, report: &mut Report<'_>) -> Result<Infallible> {
+    let unreadable =
+        |error| anyhow!("The folder or a trace in it cannot be read: {error}. Check `dir` and the watcher's rights.");
+    let owned = source.clone();
+    let mut folder = spawn_blocking(move || Folder::open(&owned)).await?.map_err(unreadable)?;
+
+    let changed = Arc::new(Notify::new());
+    let wake = changed.clone();
+    let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+        if event.as_ref().map_or(true, is_news) {
+            wake.notify_one();
+        }
+    });
+    let _watcher = watcher
+        .and_then(|mut watcher| watcher.watch(&source.dir, RecursiveMode::NonRecursive).map(|()| watcher))
+        .inspect_err(|error| tracing::warn!("{source} sends no file events, so it is polled instead: {error}"));
+    report.following().await;
+
+    loop {
+        let markers;
+        (markers, folder) = spawn_blocking(move || (folder.new_markers(), folder)).await?;
+        report.markers(markers.map_err(unreadable)?).await;
+        tokio::time::timeout(LOOK_ANYWAY_AFTER, changed.notified()).await.ok();
+    }
+}
+
+/// Our own reads cause access events. Looking again after those would never end.
+pub fn is_news(event: &Event) -> bool {
+    let mut names = event.paths.iter().filter_map(|path| path.file_name().and_then(OsStr::to_str));
+    event.need_rescan() || (!event.kind.is_access() && names.any(is_trace_name))
+}
+
+/// The traces of one folder, and how far each has been read.
+pub struct Folder {
+    dir: PathBuf,
+    identity: Identity,
+    marker: String,
+    traces: HashMap<Identity, Trace>,
+}
+
+impl Folder {
+    /// What the traces already hold is old, and is skipped.
+    pub fn open(source: &TraceSource) -> io::Result<Self> {
+        let identity = Identity::of(&fs::metadata(&source.dir)?);
+        let mut folder = Self { dir: source.dir.clone(), identity, marker: source.marker.clone(), traces: [].into() };
+        for (identity, file) in folder.list()? {
+            folder.traces.insert(identity, Trace::at_end(file, &folder.marker)?);
+        }
+        Ok(folder)
+    }
+
+    /// How many markers were written since the last call.
+    pub fn new_markers(&mut self) -> io::Result<usize> {
+        if Identity::of(&fs::metadata(&self.dir)?) != self.identity {
+            return Err(io::Error::other("the folder was replaced"));
+        }
+        let mut current = HashMap::new();
+        for (identity, file) in self.list()? {
+            let trace = self.traces.remove(&identity).unwrap_or_else(|| Trace::at_start(file, &self.marker));
+            current.insert(identity, trace);
+        }
+        // What is left was rotated away, perhaps with a last marker in it.
+        let mut rotated = std::mem::replace(&mut self.traces, current);
+        let last_words: usize = rotated.values_mut().map(|trace| trace.new_markers().unwrap_or(0)).sum();
+        Ok(last_words + self.traces.values_mut().map(Trace::new_markers).sum::<io::Result<usize>>()?)
+    }
+
+    fn list(&self) -> io::Result<HashMap<Identity, File>> {
+        let mut files = HashMap::new();
+        for entry in fs::read_dir(&self.dir)? {
+            let path = entry?.path();
+            if !path.file_name().and_then(OsStr::to_str).is_some_and(is_trace_name) || !path.is_file() {
+                continue;
+            }
+            match File::open(path) {
+                Ok(file) => drop(files.insert(Identity::of(&file.metadata()?), file)),
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(files)
+    }
+}
+
+/// Stays the same when a file is renamed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Identity {
+    device: u64,
+    inode: u64,
+}
+
+impl Identity {
+    fn of(metadata: &Metadata) -> Self {
+        Self { device: metadata.dev(), inode: metadata.ino() }
+    }
+}
+
+struct Trace {
+    file: File,
+    offset: u64,
+    /// The bytes just before `offset`. If they change, the file was emptied, even if it has grown back since.
+    landmark: Vec<u8>,
+    scanner: Scanner,
+}
+
+impl Trace {
+    const LANDMARK_BYTES: u64 = 256;
+
+    fn at_start(file: File, marker: &str) -> Self {
+        Self { file, offset: 0, landmark: Vec::new(), scanner: Scanner::new(marker) }
+    }
+
+    fn at_end(file: File, marker: &str) -> io::Result<Self> {
+        let mut trace = Self { offset: file.metadata()?.len(), ..Self::at_start(file, marker) };
+        trace.landmark = trace.read_landmark()?;
+        Ok(trace)
+    }
+
+    fn new_markers(&mut self) -> io::Result<usize> {
+        if self.read_landmark()? != self.landmark {
+            self.offset = 0;
+            self.landmark.clear();
+        }
+        let mut count = 0;
+        let mut buffer = [0; 16 * 1024];
+        while let length @ 1.. = self.file.read_at(&mut buffer, self.offset)? {
+            count += self.scanner.count(&buffer[..length]);
+            self.offset += length as u64;
+            self.landmark.extend_from_slice(&buffer[..length]);
+            self.landmark.drain(..self.landmark.len().saturating_sub(Self::LANDMARK_BYTES as usize));
+        }
+        Ok(count)
+    }
+
+    fn read_landmark(&self) -> io::Result<Vec<u8>> {
+        let wanted = self.offset.min(Self::LANDMARK_BYTES);
+        let mut bytes = vec![0; wanted as usize];
+        let length = self.file.read_at(&mut bytes, self.offset - wanted)?;
+        bytes.truncate(length);
+        Ok(bytes)
+    }
+}
