@@ -34,6 +34,8 @@ fn dump_document(xml: &str) -> Option<Dump> {
 }
 
 fn summary(html: &str) -> Option<Dump> {
+    // A whole page ends in a tag. Otherwise its last word may be cut.
+    let html = html.trim_end_matches(|c: char| !c.is_whitespace() && !matches!(c, '>' | '.'));
     let mut dump = text::read(&as_copied(html))?;
     if html.contains(r#"id="sourcetable""#) {
         dump.source = source_table(html, dump.line);
@@ -52,7 +54,7 @@ fn source_table(html: &str, stop_line: Option<u32>) -> Vec<SourceLine> {
     let numbers = pattern!(r#"class="linenumber">(?:\s*<[^<>]*>)*\s*([0-9]+|(?:>|&gt;)+)"#).captures_iter(html);
     let numbers: Vec<String> = numbers.map(|found| decode_html_entities(&found[1]).into_owned()).collect();
     let lines = pattern!(r#"(?s)class="(?:[^"]*\s)?(?:sourceline|highlight)[^"]*">(.*?)</div>"#).captures_iter(html);
-    let code: Vec<String> = lines.map(|found| as_copied(&found[1]).replace('\u{a0}', " ")).collect();
+    let code: Vec<String> = lines.map(|found| as_copied(&found[1])).collect();
     let pairs: Vec<(&str, &str)> = numbers.iter().zip(&code).map(|(number, code)| (&**number, &**code)).collect();
     extract::pair(&pairs, stop_line)
 }
@@ -81,7 +83,9 @@ fn as_copied(html: &str) -> String {
 
 fn append(text: &mut String, html: &str, is_preformatted: bool) {
     for c in decode_html_entities(html).chars() {
-        if is_preformatted || !c.is_ascii_whitespace() {
+        if c == '\u{a0}' {
+            text.push(' ');
+        } else if is_preformatted || !c.is_ascii_whitespace() {
             text.push(c);
         } else if !text.is_empty() && !text.ends_with([' ', '\t', '\n']) {
             text.push(' ');

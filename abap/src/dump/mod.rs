@@ -19,6 +19,7 @@ mod extract;
 mod fields;
 mod markup;
 mod names;
+mod paste;
 mod prose;
 mod rows;
 mod stack;
@@ -27,6 +28,7 @@ mod unformatted;
 mod value;
 mod variables;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use serde::{Deserialize, Serialize};
 
 /// The largest dump that is read. Real ones stay below a megabyte.
@@ -86,17 +88,19 @@ impl Dump {
         Self::read_any_form(text)
     }
 
-    /// Reads a file in UTF-8, Windows-1252, or UTF-16 with a byte-order mark.
+    /// Reads a file in UTF-8, a code page such as Windows-1252, or UTF-16 with a byte-order mark.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NotADump> {
         if bytes.len() > MAX_BYTES {
             return Err(NotADump::TooLarge);
         }
-        let unmarked = if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-        Self::read_any_form(&unmarked.decode(bytes).0)
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        // Not marked as the end, since a file can be cut inside a character.
+        detector.feed(bytes, false);
+        Self::read_any_form(&detector.guess(None, Utf8Detection::Allow).decode(bytes).0)
     }
 
     fn read_any_form(text: &str) -> Result<Self, NotADump> {
-        let text = text.trim_start_matches('\u{feff}');
+        let text = &paste::tidy(text);
         let dump = if markup::is_markup(text) {
             markup::read(text)
         } else {

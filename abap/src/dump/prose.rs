@@ -83,7 +83,9 @@ pub(super) fn reported_error(text: &str) -> Option<String> {
 
 /// The runtime error that a person names beside a paste, unless they name several.
 pub(super) fn mentioned_error(text: &str) -> Option<String> {
-    let mention = pattern!(r#"(?i:dump|runtime error|Laufzeitfehler)[\s:"'`*]+([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)\b"#);
+    // In capitals, `DUMP` is the end of a procedure's name, and a program follows it in the stack.
+    let mention =
+        pattern!(r#"(?:[Dd]ump|[Rr]untime [Ee]rror|Laufzeitfehler)[\s:"'`*]+([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)\b"#);
     let mut errors = mention.captures_iter(text).map(|found| found[1].to_owned());
     let first = errors.find(|name| !name.contains("CX_") && name != "RABAX_STATE")?;
     errors.all(|other| other == first).then_some(first)

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::paste;
+
 /// One row as SAP meant it. Its width says nothing, because ADT and forums lose blanks.
 pub(super) struct Row<'a> {
     /// With its indentation, without trailing blanks.
@@ -18,6 +20,7 @@ pub(super) fn read(text: &str) -> impl Iterator<Item = Row<'_>> {
     // Without boxes, a bar at the start of a line belongs to a string template.
     let has_boxes = text.contains(">>>>>|") || text.lines().any(looks_like_a_box);
     let unbox = move |line| if has_boxes { between_bars(line) } else { None };
+    let text = if has_boxes { paste::without_cut_row(without_code_tags(text)) } else { text };
     let mut lines = text.lines().map(without_code_tags).peekable();
     let mut rules = 0;
     std::iter::from_fn(move || {

@@ -13,15 +13,24 @@ pub(super) fn read(rows: &[Row]) -> Vec<Frame> {
 
 /// Looks for stack rows among other text, where only a complete row can be told from prose.
 pub(super) fn find<'a>(rows: impl Iterator<Item = &'a Row<'a>>) -> Vec<Frame> {
-    frames(rows, |frame| {
-        let is_of_class = frame.include.as_deref().is_some_and(names::is_class_include);
-        frame.program.is_some() && frame.line.is_some() && (frame.kind.is_some() || is_of_class)
-    })
+    frames(rows, is_complete)
+}
+
+/// Whether words come right before the rows that [`find`] finds. A text that was cut inside the stack has none there.
+pub(super) fn is_introduced<'a>(rows: impl Iterator<Item = &'a Row<'a>>) -> bool {
+    let rows = rows.filter(|row| !row.is_blank()).map(Row::trimmed);
+    let before = rows.take_while(|row| !frame(row).is_some_and(|frame| is_complete(&frame))).last();
+    before.is_some_and(|row| row.contains(char::is_lowercase))
 }
 
 /// `MODULE(PAI)` and `MODULE  (PAI)` are both `MODULE (PAI)`.
 pub(super) fn kind(text: &str) -> String {
     text.replace(' ', "").replace('(', " (")
+}
+
+fn is_complete(frame: &Frame) -> bool {
+    let is_of_class = frame.include.as_deref().is_some_and(names::is_class_include);
+    frame.program.is_some() && frame.line.is_some() && (frame.kind.is_some() || is_of_class)
 }
 
 fn frames<'a>(rows: impl Iterator<Item = &'a Row<'a>>, starts_stack: fn(&Frame) -> bool) -> Vec<Frame> {

@@ -12,9 +12,7 @@ const HEADER: &[Chapter] = &[Header, Loose];
 
 /// `None` if nothing in the text is particular to a dump.
 pub(super) fn read(text: &str) -> Option<Dump> {
-    // Browsers and mail programs turn blanks into no-break spaces.
-    let text = text.replace('\u{a0}', " ");
-    let chapters = Chapters::sort(rows::read(&text));
+    let chapters = Chapters::sort(rows::read(text));
     let header = || chapters.rows(HEADER);
     let sentences = Sentences::of(chapters.rows(&[Termination, WhatHappened, Analysis, ShortText, Loose, Unknown]));
     let loose = chapters.rows(&[Loose]).flat_map(|row| [row.trimmed(), " "]).collect::<String>();
@@ -97,10 +95,13 @@ fn complete(stop: Stop, top: Option<&Frame>) -> Stop {
 fn frames(chapters: &Chapters, stop: &Stop) -> (Vec<Frame>, Option<u32>) {
     let titled = stack::read(chapters.first(Stack));
     let is_titled = !titled.is_empty();
-    let listed = if is_titled { titled } else { stack::find(chapters.rows(&[Unknown, Loose, Termination, Analysis])) };
+    let other_rows = || chapters.rows(&[Unknown, Loose, Termination, Analysis]);
+    let listed = if is_titled { titled } else { stack::find(other_rows()) };
+    let sections = variables::read(chapters.first(Variables));
+    let first_section = sections.first().map(|section| section.number);
 
     let mut by_number: BTreeMap<u32, Frame> = listed.into_iter().map(|frame| (frame.number, frame)).collect();
-    for section in variables::read(chapters.first(Variables)) {
+    for section in sections {
         let frame = by_number.entry(section.number).or_insert(Frame { number: section.number, ..Frame::default() });
         frame.kind = frame.kind.take().or(section.kind);
         frame.class = frame.class.take().or(section.class);
@@ -109,8 +110,12 @@ fn frames(chapters: &Chapters, stop: &Stop) -> (Vec<Frame>, Option<u32>) {
     }
     let mut frames: Vec<Frame> = by_number.into_values().rev().collect();
 
-    // Rows without their title can be an excerpt from further down.
-    let is_top = |first: &&Frame| is_titled || agree(&stop.procedure, &first.procedure);
+    // Rows without their title can be an excerpt from further down, and a paste can lose the rows under the title.
+    let is_top = |first: &&Frame| match (&stop.procedure, &first.procedure) {
+        _ if is_titled => agree(&stop.procedure, &first.procedure) || agree(&stop.line, &first.line),
+        (Some(stated), Some(listed)) => stated == listed,
+        _ => first_section == Some(first.number) || stack::is_introduced(other_rows()),
+    };
     let depth = frames.first().filter(is_top).map(|top| top.number);
     if let Some(first) = frames.first_mut().filter(|_| depth.is_none()) {
         // They would pass for the variables of the frame that stopped.
@@ -126,6 +131,6 @@ fn short_text(chapters: &Chapters) -> Option<String> {
 }
 
 /// What only one side knows is no contradiction.
-fn agree(one: &Option<String>, other: &Option<String>) -> bool {
+fn agree<T: PartialEq>(one: &Option<T>, other: &Option<T>) -> bool {
     one.is_none() || other.is_none() || one == other
 }

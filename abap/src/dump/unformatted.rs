@@ -1,19 +1,32 @@
 //! ADT's `/unformatted` table. Its rows are `|label|ID|value`, and the two-letter id is the same in every language.
 
-use super::{Dump, ExceptionObject, Frame, Variable, exceptions, fields, names, stack, value};
+use super::{Dump, ExceptionObject, Frame, Variable, exceptions, fields, names, paste, stack, value};
 
-/// `None` unless the first rows of the text are rows of such a table.
+/// The runtime error is in one of this many first rows.
+const ERROR_WITHIN: usize = 3;
+
+/// `None` unless the table starts with a runtime error or holds a stack entry. Other tables can have a column of two
+/// letters as well.
 pub(super) fn read(text: &str) -> Option<Dump> {
-    let rows: Vec<(&str, &str)> = text.lines().filter_map(id_and_value).collect();
+    let mut rows: Vec<(&str, &str)> = paste::without_cut_row(text).lines().filter_map(id_and_value).collect();
+    // A later runtime error opens a second dump.
+    if let Some(second) = rows.iter().skip(ERROR_WITHIN).position(|(id, _)| *id == "FC") {
+        rows.truncate(ERROR_WITHIN + second);
+    }
     let all = |wanted| rows.iter().filter(move |(id, _)| *id == wanted).map(|(_, value)| *value);
     let first = |id| all(id).next();
-    // Other tables can have a column of two letters as well.
-    let runtime_error =
-        rows.iter().take(3).find(|(id, _)| *id == "FC").and_then(|(_, name)| names::identifier(name))?;
-
-    let stack: Vec<Frame> = rows.chunk_by(|_, (id, _)| *id != "ES").filter_map(frame).collect();
+    let runtime_error = first("FC").and_then(names::identifier);
+    let mut stack: Vec<Frame> = rows.chunk_by(|_, (id, _)| *id != "ES").filter_map(frame).collect();
+    if runtime_error.is_none() && stack.is_empty() {
+        return None;
+    }
+    // Without a row of the header, the text may begin anywhere in the stack.
+    let has_top = ["FC", "AP", "AI", "AL"].into_iter().any(|id| first(id).is_some());
+    if let Some(frame) = stack.first_mut().filter(|_| !has_top) {
+        frame.variables.clear();
+    }
     Some(Dump {
-        runtime_error: Some(runtime_error),
+        runtime_error,
         exception: first("XC").and_then(names::identifier),
         program: first("AP").and_then(names::name),
         include: first("AI").and_then(names::name),
@@ -23,7 +36,7 @@ pub(super) fn read(text: &str) -> Option<Dump> {
         user: first("US").and_then(user),
         exceptions: chain(all("XA")),
         system_fields: all("SY").filter_map(fields::system_field).collect(),
-        stack_depth: stack.first().map(|top| top.number),
+        stack_depth: stack.first().filter(|_| has_top).map(|top| top.number),
         stack,
         ..Dump::default()
     })

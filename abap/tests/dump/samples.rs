@@ -30,19 +30,7 @@ fn every_sample_gives_its_expected_values() {
 #[test]
 fn line_ends_and_encodings_change_nothing() {
     for (path, text) in samples() {
-        let windows = text.replace("\r\n", "\n").replace('\n', "\r\n");
-        let marked = format!("\u{feff}{windows}");
-        let files = [
-            ("CRLF", windows.clone().into_bytes()),
-            ("UTF-8 with a mark", marked.clone().into_bytes()),
-            ("UTF-16LE", marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),
-            ("UTF-16BE", marked.encode_utf16().flat_map(u16::to_be_bytes).collect()),
-            ("Windows-1252", encoding_rs::WINDOWS_1252.encode(&windows).0.into_owned()),
-        ];
-        let original = Dump::read(&text);
-        for (form, bytes) in files {
-            assert_eq!(Dump::from_bytes(&bytes), original, "{} as {form}", path.display());
-        }
+        crate::assert_encodings_change_nothing(&path.display().to_string(), &text);
     }
 }
 
@@ -89,7 +77,7 @@ fn work_process_traces_are_no_dumps() {
     }
 }
 
-fn samples() -> Vec<(PathBuf, String)> {
+pub fn samples() -> Vec<(PathBuf, String)> {
     let Some(folder) = folder() else { return Vec::new() };
     let files = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path());
     let labelled = files.filter(|path| path.with_extension("expected.json").exists());
@@ -107,6 +95,7 @@ fn folder() -> Option<PathBuf> {
     }
     assert!(std::env::var_os("CI").is_none(), "CI needs the sample dumps in {}", folder.display());
     // The test harness would hide `eprintln!`.
-    writeln!(std::io::stderr(), "left out: the sample dumps, because {} is absent", folder.display()).unwrap();
+    let notice = format!("left out: the sample dumps, because {} is absent\n", folder.display());
+    std::io::stderr().write_all(notice.as_bytes()).unwrap();
     None
 }
