@@ -1,13 +1,15 @@
 //! COMPUTE_INT_ZERODIVIDE and its kin: a divisor is 0.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use abap::Statement;
 use abap::dump::Value;
 
 use super::Doubt;
+use super::flow::{self, DIVIDING, calls_method, has_operator, selected_table};
 use super::guard::Guard;
-use super::lookup::selected_table;
+use super::lookup::Lookup;
 use super::site::Site;
 
 pub(super) fn fits(statement: &Statement) -> bool {
@@ -17,27 +19,22 @@ pub(super) fn fits(statement: &Statement) -> bool {
 pub(super) fn guard(site: &Site) -> Result<Guard, Doubt> {
     let statement = site.statement();
     let mut candidates = divisors(statement);
+    let name_of = |divisor: &Range<usize>| statement.normal_of(divisor.clone());
     if candidates.len() > 1 {
-        candidates.retain(|divisor| may_be_zero(site, &statement.normal_of(divisor.clone())));
+        candidates.retain(|divisor| may_be_zero(site, &name_of(divisor)));
     }
-    let [divisor] = &candidates[..] else {
+    let Some(divisor) =
+        candidates.first().filter(|first| candidates.iter().all(|other| name_of(other) == name_of(first)))
+    else {
         return Err(Doubt(
             "the statement divides more than once, and the dump does not show which divisor was 0".into(),
         ));
     };
-    if calls_method(statement, divisor.clone()) {
-        return Err(Doubt("the divisor is the result of a method, and the fault may lie in there".into()));
-    }
-    if divisor.clone().any(|at| statement.tokens[at].is("-") && !statement.tokens[at].glued) {
-        return Err(Doubt("the divisor is a difference, which may be off by one".into()));
-    }
-    for name in divisor.clone().filter_map(|at| statement.tokens[at].root()) {
-        doubts_about_origin(site, name)?;
-    }
-
-    let name = statement.normal_of(divisor.clone());
+    let name = name_of(divisor);
+    doubts_about_origin(site, &name, statement, divisor.clone(), &mut BTreeSet::new())?;
     Ok(Guard {
         statements: site.at..site.at + 1,
+        missing: vec![vec![divisor.clone()]],
         condition: format!("{} <> 0", site.written(statement, divisor.clone())),
         when: format!("{name} is 0"),
         cause: format!("{} divides by {name} without a check, and it is 0.{}", site.method.name, site.inputs()),
@@ -45,37 +42,53 @@ pub(super) fn guard(site: &Site) -> Result<Guard, Doubt> {
     })
 }
 
-/// Whether the tokens hold a call of anything but a built-in function that only measures.
-pub(super) fn calls_method(statement: &Statement, tokens: Range<usize>) -> bool {
-    const MEASURING: [&str; 7] = ["LINES", "STRLEN", "XSTRLEN", "NUMOFCHAR", "ABS", "TO_UPPER", "TO_LOWER"];
-    statement.tokens[tokens]
-        .windows(2)
-        .any(|pair| pair[1].is("(") && pair[1].glued && pair[0].word().is_some_and(|name| !MEASURING.contains(&name)))
-}
-
-fn doubts_about_origin(site: &Site, name: &str) -> Result<(), Doubt> {
-    let writers = site.writers(name);
-    if writers.is_empty() && (site.is_local(name) || site.is_attribute(name)) && !has_start_value(site, name) {
-        return Err(Doubt(format!("nothing ever gives {name} a value, so it is always 0")));
+/// Follows the expression that gives `name` its value back through the assignments that feed it.
+fn doubts_about_origin<'a>(
+    site: &Site<'a>,
+    name: &str,
+    statement: &'a Statement,
+    expression: Range<usize>,
+    seen: &mut BTreeSet<&'a str>,
+) -> Result<(), Doubt> {
+    if calls_method(statement, expression.clone()) {
+        return Err(Doubt(format!("{name} is the result of a call, and the fault may lie in there")));
     }
-    let stored = writers.iter().filter(|writer| !writer.has("COUNT (")).find_map(|writer| selected_table(writer));
-    if let Some(table) = stored {
-        return Err(Doubt(format!("{name} is read from {table}, so a row may be missing or wrong there")));
-    }
-    let subtracts = |writer: &&Statement| writer.tokens.iter().any(|token| token.is("-") && !token.glued);
-    if site.is_local(name) && writers.iter().any(subtracts) {
+    if has_operator(statement, expression.clone(), &["-", "-="]) {
         return Err(Doubt(format!("{name} is a difference, which may be off by one")));
+    }
+    if has_operator(statement, expression.start + 1..expression.end, DIVIDING) {
+        return Err(Doubt(format!("{name} is a quotient, which may have been rounded to 0")));
+    }
+    let is_own_statement = site.body().contains(statement);
+    for at in expression.filter(|_| is_own_statement) {
+        let Some(source) = statement.tokens[at].root().filter(|source| seen.insert(source)) else { continue };
+        if site.is_never_set(source) {
+            return Err(Doubt(format!("nothing ever gives {source} a value, so it is always initial")));
+        }
+        // However a table is filled, it can be empty.
+        if at >= 2 && statement.has_at(at - 2, "LINES (") {
+            continue;
+        }
+        for writer in site.writers(source) {
+            if let Some(table) = selected_table(writer).filter(|_| !writer.has("COUNT (")) {
+                return Err(Doubt(format!("{source} is read from {table}, so a row may be missing or wrong there")));
+            }
+            if writer.starts_with("READ TABLE") || (Lookup::has_fallback(writer) && writer.assignment().is_some()) {
+                return Err(Doubt(format!("{source} comes from a lookup, which may have found nothing")));
+            }
+            if writer.is_call() || writer.starts_with("CALL") {
+                return Err(Doubt(format!("{source} is the result of a call, and the fault may lie in there")));
+            }
+            if let Some(operator) = writer.assignment().filter(|_| flow::assigned(writer) == Some(source)) {
+                doubts_about_origin(site, source, writer, operator..writer.tokens.len(), seen)?;
+            }
+        }
     }
     Ok(())
 }
 
-fn has_start_value(site: &Site, name: &str) -> bool {
-    let attribute = site.outline.definition(&site.method.class).and_then(|class| class.attribute(name));
-    attribute.is_some_and(|(_, declaration)| declaration.has("VALUE"))
-}
-
 fn may_be_zero(site: &Site, divisor: &str) -> bool {
-    match site.variable(divisor).map(|variable| &variable.value) {
+    match site.value(divisor) {
         Some(Value::Number(text) | Value::Text(text)) => !text.bytes().any(|digit| (b'1'..=b'9').contains(&digit)),
         _ => true,
     }
@@ -83,8 +96,12 @@ fn may_be_zero(site: &Site, divisor: &str) -> bool {
 
 /// The operands after each dividing operator, apart from literals.
 fn divisors(statement: &Statement) -> Vec<Range<usize>> {
-    let tokens = &statement.tokens;
-    let divides = |at: &usize| !tokens[*at].glued && ["/", "/=", "DIV", "MOD"].iter().any(|op| tokens[*at].is(op));
-    let operands = (1..tokens.len().saturating_sub(1)).filter(divides).map(|at| statement.operand(at + 1));
-    operands.filter(|operand| tokens[operand.start].constant().is_none() && !statement.starts_with("WRITE")).collect()
+    let operators = (1..statement.tokens.len() - 1).filter(|&at| has_operator(statement, at..at + 1, DIVIDING));
+    let operands = operators.map(|at| {
+        let is_converted = statement.has_at(at + 1, "CONV") || statement.has_at(at + 1, "EXACT");
+        at + 1..statement.operand(at + 1 + usize::from(is_converted)).end
+    });
+    operands
+        .filter(|operand| statement.tokens[operand.start].constant().is_none() && !statement.starts_with("WRITE"))
+        .collect()
 }

@@ -6,6 +6,8 @@ use abap::Statement;
 use abap::dump::Value;
 
 use super::Doubt;
+use super::flow::{ADDING, has_operator, selected_table, start_of_operand};
+use super::intent::Intent;
 use super::site::Site;
 
 pub(super) struct Lookup<'a> {
@@ -26,60 +28,102 @@ impl<'a> Lookup<'a> {
         Some(Self { statement, selection: table.end..statement.tokens.len(), table })
     }
 
-    /// The table expressions that dump when they find nothing.
+    /// Every table expression in the statement. `rows[]` is none.
     pub fn of_expressions(statement: &'a Statement) -> Vec<Self> {
         let tokens = &statement.tokens;
         let opens = (1..tokens.len()).filter(|&at| tokens[at].is("[") && !tokens.get(at + 1).is_some_and(|t| t.glued));
         let lookups = opens.filter_map(|open| {
-            let start = (0..open).rfind(|&at| !tokens[at].glued)?;
-            let end = statement.operand(start).end;
-            let is_probe = start >= 2 && (tokens[start - 2].is("LINE_EXISTS") || tokens[start - 2].is("LINE_INDEX"));
-            let has_fallback = statement.has_at(end, "OPTIONAL") || statement.has_at(end, "DEFAULT");
-            let selection = open + 1..statement.closing(open)?;
-            (!is_probe && !has_fallback).then_some(Self { statement, table: start..open, selection })
+            let (table, selection) = (start_of_operand(statement, open)..open, open + 1..statement.closing(open)?);
+            Some(Self { statement, table, selection })
         });
         lookups.collect()
     }
 
+    /// Whether one of the statement's table expressions gives a stand-in when it finds nothing.
+    pub fn has_fallback(statement: &Statement) -> bool {
+        Lookup::of_expressions(statement).iter().any(|lookup| !lookup.can_dump())
+    }
+
+    /// For a table expression: whether it dumps when it finds nothing.
+    pub fn can_dump(&self) -> bool {
+        let (start, end) = (self.table.start, self.statement.operand(self.table.start).end);
+        let is_probe =
+            start >= 2 && ["LINE_EXISTS", "LINE_INDEX"].iter().any(|name| self.statement.has_at(start - 2, name));
+        !is_probe && !self.statement.has_at(end, "OPTIONAL") && !self.statement.has_at(end, "DEFAULT")
+    }
+
     pub fn table_name(&self) -> String {
-        self.statement.normal_of(self.table.clone()).trim_start_matches("ME->").to_owned()
+        self.written_table().trim_start_matches("ME->").to_owned()
+    }
+
+    /// The statements that fill the table.
+    pub fn writers<'s>(&self, site: &Site<'s>) -> Vec<&'s Statement> {
+        site.writers(&self.written_table())
     }
 
     pub fn doubts(&self, site: &Site) -> Result<(), Doubt> {
         let table = self.table_name();
-        let writers = site.writers(&table);
-        if let Some(database_table) = writers.iter().find_map(|writer| selected_table(writer)) {
+        let shown = site.value(&self.written_table());
+        let is_empty = matches!(shown, Some(Value::Table { lines: 0, .. }));
+        // A comment can make a miss an ordinary case, but not a table without any rows.
+        let stored = self.writers(site).into_iter().find_map(selected_table);
+        if let Some(database_table) = stored.filter(|_| is_empty || site.intent != Intent::Empty) {
             return Err(Doubt(format!("{table} is read from {database_table}, so a row may be missing there")));
         }
-        if writers.is_empty() && (site.is_local(&table) || site.is_attribute(&table)) {
+        if site.is_never_set(&self.written_table()) {
             return Err(Doubt(format!("nothing in the class ever fills {table}")));
         }
-        let shown = site.variable(&table).map(|variable| &variable.value);
-        let is_empty = matches!(shown, Some(Value::Table { lines: 0, .. }));
-        let words = || self.selection.clone().filter_map(|at| self.statement.word(at));
-        let by_key = self.selection.clone().any(|at| self.statement.tokens[at].is("=")) || self.statement.has("WHERE");
-        let by_index = self.statement.has("INDEX") || !(by_key || self.statement.starts_with("LOOP"));
-        if by_index && !is_empty {
+        if is_empty {
+            return Ok(());
+        }
+        if self.is_by_index() {
             return Err(Doubt(format!(
                 "{table} is read by an index beyond its lines, which suggests a counting error"
             )));
         }
-        let is_calculated =
-            |name: &&str| site.is_local(name) && site.writers(name).iter().any(|s| has_sum(s, 0..s.tokens.len()));
-        if !is_empty && (has_sum(self.statement, self.selection.clone()) || words().any(|word| is_calculated(&word))) {
+        let has_sum = |statement: &Statement| has_operator(statement, 0..statement.tokens.len(), ADDING);
+        let is_calculated = |name: &str| site.is_local(name) && site.writers(name).into_iter().any(has_sum);
+        if has_operator(self.statement, self.selection.clone(), ADDING) || self.key_names().any(is_calculated) {
             return Err(Doubt(format!("the key for {table} is calculated here, and the calculation may be the fault")));
+        }
+        if let Some(name) = self.key_names().find(|name| site.is_never_set(name)) {
+            return Err(Doubt(format!("nothing ever gives the key {name} a value")));
         }
         if self.statement.has("BINARY SEARCH") {
             return Err(Doubt(format!("a binary search also misses lines when {table} is not sorted by its key")));
         }
-        let Some(Value::Table { rows, .. }) = shown else { return Ok(()) };
-        let keys = words().filter_map(|word| site.variable(word)).filter_map(|variable| match &variable.value {
-            Value::Text(key) => Some(key),
-            _ => None,
-        });
+        match shown {
+            Some(Value::Table { rows, .. }) => self.doubts_about_form(site, &rows),
+            _ => Ok(()),
+        }
+    }
+
+    fn written_table(&self) -> String {
+        self.statement.normal_of(self.table.clone())
+    }
+
+    fn is_by_index(&self) -> bool {
+        let is_expression = self.statement.tokens.get(self.table.end).is_some_and(|token| token.is("["));
+        let has = |text| has_operator(self.statement, self.selection.clone(), &[text]);
+        has("INDEX") || (is_expression && !has("="))
+    }
+
+    /// The words after a comparison, which name what is searched for.
+    fn key_names(&self) -> impl Iterator<Item = &'a str> {
+        const COMPARING: &[&str] = &["=", "EQ", "<", "<=", ">", ">=", "LT", "LE", "GT", "GE"];
+        let statement = self.statement;
+        let comparisons = self.selection.clone().filter(move |&at| has_operator(statement, at..at + 1, COMPARING));
+        comparisons.filter_map(move |at| statement.word(statement.operand(at + 1).end - 1))
+    }
+
+    /// A line that differs from the key only in letter case, blanks or leading zeros shows a missing conversion.
+    fn doubts_about_form(&self, site: &Site, rows: &[Vec<String>]) -> Result<(), Doubt> {
         let loosely = |text: &str| text.trim().trim_start_matches('0').to_uppercase();
-        for key in keys.filter(|key| !loosely(key).is_empty()) {
-            if let Some(cell) = rows.iter().flatten().find(|cell| *cell != key && loosely(cell) == loosely(key)) {
+        for value in self.key_names().filter_map(|name| site.value(name)) {
+            let Value::Text(key) = value else { continue };
+            let is_near = |cell: &&String| **cell != key && !loosely(cell).is_empty() && loosely(cell) == loosely(&key);
+            if let Some(cell) = rows.iter().flatten().find(is_near) {
+                let table = self.table_name();
                 return Err(Doubt(format!(
                     "{table} holds '{cell}', which differs from the key '{key}' only in its form"
                 )));
@@ -95,15 +139,4 @@ pub(super) fn field_symbol_of(statement: &Statement) -> Option<&str> {
     statement
         .word(if statement.has_at(at, "FIELD-SYMBOL (") { at + 2 } else { at })
         .filter(|name| name.starts_with('<'))
-}
-
-/// The database table or view that a `SELECT` reads.
-pub(super) fn selected_table(statement: &Statement) -> Option<&str> {
-    statement.word_after("FROM").filter(|_| statement.starts_with("SELECT"))
-}
-
-fn has_sum(statement: &Statement, tokens: Range<usize>) -> bool {
-    statement.tokens[tokens]
-        .iter()
-        .any(|token| !token.glued && ["+", "-", "+=", "-="].iter().any(|sign| token.is(sign)))
 }

@@ -6,91 +6,107 @@ use abap::Statement;
 use abap::dump::Value;
 
 use super::Doubt;
-use super::lookup::{Lookup, selected_table};
+use super::failed_lookup::{FailedLookup, failed_lookup};
+use super::flow::{has_operator, selected_table};
+use super::lookup::Lookup;
 use super::site::Site;
 use crate::{Conclusion, KeyField, MissingRow, Verdict};
 
 pub(super) fn fits(statement: &Statement) -> bool {
-    statement.starts_with_any(&["RAISE", "ASSERT", "MESSAGE"])
+    statement.starts_with_any(&["RAISE SHORTDUMP", "ASSERT", "MESSAGE"])
 }
 
 pub(super) fn diagnose(site: &Site) -> Result<Conclusion, Doubt> {
     let no_lookup = || Doubt("the program stops itself here, and not because a database lookup found nothing".into());
-    let lookup = failed_lookup(site).ok_or_else(no_lookup)?;
-    let (table, selection) = match Lookup::of_statement(lookup) {
-        // An internal table that only buffers a database table.
-        Some(buffered) => {
-            let writers = site.writers(&buffered.table_name());
-            (writers.into_iter().find_map(selected_table).ok_or_else(no_lookup)?, buffered.selection)
-        }
-        None => {
-            let start = lookup.after("WHERE").unwrap_or(lookup.tokens.len());
-            (selected_table(lookup).ok_or_else(no_lookup)?, start..lookup.tokens.len())
-        }
+    let FailedLookup { statement, empty_result } = failed_lookup(site).ok_or_else(no_lookup)?;
+    // An internal table may only buffer a database table. Then both conditions must hold.
+    let buffer = Lookup::of_statement(statement).or_else(|| Lookup::of_expressions(statement).into_iter().next());
+    let buffer = buffer.filter(|_| !statement.starts_with("SELECT"));
+    let select = match buffer.as_ref().map(|buffer| buffer.writers(site)).as_deref() {
+        None => statement,
+        Some([only]) => only,
+        Some(_) => return Err(no_lookup()),
     };
-    if lookup.has("JOIN") || lookup.has("OR") {
+    let table = selected_table(select).ok_or_else(no_lookup)?;
+    let mut conditions = vec![(select, select.after("WHERE").unwrap_or(select.tokens.len())..select.tokens.len())];
+    conditions.extend(buffer.map(|buffer| (buffer.statement, buffer.selection)));
+
+    let has =
+        |words: &[&str]| conditions.iter().any(|(statement, tokens)| has_operator(statement, tokens.clone(), words));
+    let is_involved =
+        ["JOIN", "FOR ALL ENTRIES", "BINARY SEARCH"].iter().any(|words| select.has(words) || statement.has(words));
+    if is_involved || has(&["OR", "NOT", "SELECT", "INDEX"]) {
         return Err(Doubt(format!(
             "the lookup in {table} found nothing, but it is too involved to name one missing row"
         )));
     }
-    let key = key(site, lookup, selection);
-    if !key.is_empty() && key.iter().all(|field| field.value.as_deref() == Some("")) {
+    let key: Vec<KeyField> =
+        conditions.iter().flat_map(|(statement, tokens)| key(site, statement, tokens.clone())).collect();
+    let mut passed_in = key.iter().filter(|field| field.variable.is_some()).peekable();
+    if passed_in.peek().is_some() && passed_in.all(|field| field.value.as_deref() == Some("")) {
         return Err(Doubt(format!(
             "{table} was searched with an empty key, so the caller may be at fault, not the data"
         )));
     }
-    let cause = format!(
-        "{} finds no row in {table} and then ends the program on purpose. The code works as intended.",
-        site.method.name
-    );
+
+    let mut cause = format!("{} finds no row in {table}{}", site.method.name, in_words(&key));
+    cause += " and then ends the program on purpose. The code works as intended.";
+    if has(&["<", "<=", ">", ">=", "<>", "LT", "LE", "GT", "GE", "NE", "BETWEEN", "LIKE", "IN"]) {
+        cause += " The lookup has further conditions, so a row with this key may exist and not meet them.";
+    }
+    if let Some(name) = empty_result {
+        cause += &format!(" A row that leaves {name} empty has the same effect.");
+    }
     Ok(Conclusion { cause, verdict: Verdict::DataFix(MissingRow { table: table.to_owned(), key }) })
 }
 
-/// The lookup whose failure is the condition of the failing statement.
-fn failed_lookup<'a>(site: &Site<'a>) -> Option<&'a Statement> {
-    let body = site.body();
-    let is_assertion = site.statement().starts_with("ASSERT");
-    let heads: Vec<usize> = match site.blocks.around(site.at).last() {
-        _ if is_assertion => vec![site.at],
-        block => block?.heads.iter().copied().filter(|&head| head < site.at).collect(),
-    };
-    // An `ASSERT` and an `ELSE` fire when their condition is false.
-    let fires_on_false = match heads[..] {
-        [_] => is_assertion,
-        [_, second] if body[second].starts_with("ELSE") => true,
-        _ => return None,
-    };
-    let (check, lookup) = (&body[heads[0]], body.get(heads[0].checked_sub(1)?)?);
-    let subject = check.word(1)?;
-    let means_missing = match (subject, check.normal_of(2..check.tokens.len()).as_str()) {
-        ("SY-SUBRC", "<> 0" | "NE 0" | "> 0" | "GT 0" | "= 4" | "EQ 4" | "IS NOT INITIAL") => true,
-        ("SY-SUBRC", "= 0" | "EQ 0" | "IS INITIAL") => false,
-        (_, "IS INITIAL") if site.writers(subject).contains(&lookup) => true,
-        (_, "IS NOT INITIAL") if site.writers(subject).contains(&lookup) => false,
-        _ => return None,
-    };
-    (means_missing != fires_on_false).then_some(lookup)
-}
-
-/// Each `column = value` of the lookup.
-fn key(site: &Site, lookup: &Statement, selection: Range<usize>) -> Vec<KeyField> {
-    let equals = selection.filter(|&at| lookup.tokens[at].is("=") || lookup.tokens[at].is("EQ"));
+/// Each `column = value` of a condition.
+fn key(site: &Site, lookup: &Statement, condition: Range<usize>) -> Vec<KeyField> {
+    let equals = condition.filter(|&at| has_operator(lookup, at..at + 1, &["=", "EQ"]));
     let fields = equals.filter_map(|at| {
         let column = lookup.word(at - 1)?.rsplit('~').next()?.to_owned();
-        let operand = lookup.operand(at + 1);
-        if let Some(constant) = lookup.tokens.get(operand.start)?.constant() {
-            return Some(KeyField { column, variable: None, value: Some(constant.to_owned()) });
+        let name = lookup.normal_of(lookup.operand(at + 1)).trim_start_matches('@').to_owned();
+        if let Some(value) = constant(site, lookup, lookup.operand(at + 1).end - 1) {
+            return Some(KeyField { column, variable: None, value: Some(value) });
         }
-        let name = lookup.normal_of(operand).trim_start_matches('@').to_owned();
-        let shown = site.variable(&name).filter(|shown| matches!(shown.value, Value::Text(_) | Value::Number(_)));
-        let value = shown.map(|shown| shown.value.to_string()).or_else(|| class_constant(site, &name));
-        Some(KeyField { column, variable: Some(shown.map_or(name, |shown| shown.name.clone())), value })
+        if let Some((_, value)) = site.dump.system_fields.iter().find(|(field, _)| *field == name) {
+            return Some(KeyField { column, variable: None, value: Some(value.clone()) });
+        }
+        // In another method the name means another variable, unless it is an attribute.
+        if name.contains('(')
+            || !(site.body().contains(lookup) || site.attribute(name.trim_start_matches("ME->")).is_some())
+        {
+            return Some(KeyField { column, variable: None, value: None });
+        }
+        let value = site.value(&name).filter(|value| matches!(value, Value::Text(_) | Value::Number(_)));
+        let variable = site.variable(&name).map_or(name, |shown| shown.name.clone());
+        Some(KeyField { column, variable: Some(variable), value: value.map(|value| value.to_string()) })
     });
     fields.collect()
 }
 
-fn class_constant(site: &Site, name: &str) -> Option<String> {
-    let members = &site.outline.definition(&site.method.class)?.members;
-    let (_, constant) = members.iter().find(|(_, s)| s.starts_with("CONSTANTS") && s.word(1) == Some(name))?;
-    constant.tokens.get(constant.after("VALUE")?)?.constant().map(str::to_owned)
+/// The value of a literal, or of a constant of the method or its class.
+fn constant(site: &Site, statement: &Statement, at: usize) -> Option<String> {
+    let members = site.target.outline.definition(&site.method.class).into_iter().flat_map(|class| &class.members);
+    let mut declarations = site.body().iter().chain(members.map(|(_, member)| member));
+    let name = statement.word(at).filter(|name| site.parameter(name).is_none());
+    let token = match declarations.find(|s| s.starts_with("CONSTANTS") && s.word(1) == name) {
+        Some(declaration) => declaration.tokens.get(declaration.after("VALUE")?)?,
+        None => statement.tokens.get(at)?,
+    };
+    match token.text.chars().next()? {
+        _ if token.is("ABAP_TRUE") => Some("X".into()),
+        _ if token.is("ABAP_FALSE") || token.is("SPACE") => Some(String::new()),
+        quote @ ('\'' | '`') => {
+            let text = token.text.strip_prefix(quote)?.strip_suffix(quote)?;
+            Some(text.replace(&format!("{quote}{quote}"), &quote.to_string()))
+        }
+        _ => token.constant().map(str::to_owned),
+    }
+}
+
+fn in_words(key: &[KeyField]) -> String {
+    let known = key.iter().filter_map(|field| Some(format!("{} = '{}'", field.column, field.value.as_ref()?)));
+    let known: Vec<String> = known.collect();
+    if known.is_empty() { String::new() } else { format!(" with {}", known.join(", ")) }
 }

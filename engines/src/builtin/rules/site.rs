@@ -3,34 +3,41 @@
 use std::ops::Range;
 
 use abap::dump::{Dump, Value, Variable};
-use abap::{Blocks, Direction, Method, Object, Outline, Signature, Sources, Statement};
+use abap::{Blocks, Definition, Direction, Method, Outline, Parameter, Signature, Sources, Statement, Visibility};
 
+use super::flow::writes;
+use super::intent::Intent;
+use super::types::{Shape, Types, typing_of};
+use super::values::{self, find_attribute, find_variable};
+use crate::Suspect;
 use crate::explain::describe;
+
+/// The class in which a dump stopped.
+pub(super) struct Target<'a> {
+    pub suspect: &'a Suspect,
+    pub sources: &'a Sources,
+    pub outline: &'a Outline,
+    pub types: &'a Types<'a>,
+}
 
 pub(super) struct Site<'a> {
     pub dump: &'a Dump,
-    pub class: &'a Object,
-    pub sources: &'a Sources,
-    pub outline: &'a Outline,
+    pub target: &'a Target<'a>,
     pub method: &'a Method,
-    /// `None` if the method is declared in an interface.
-    pub signature: Option<Signature>,
+    /// With the class or interface that declares it. `None` if that cannot be read.
+    pub signature: Option<(&'a Definition, Signature)>,
+    pub intent: Intent,
     pub blocks: Blocks,
     /// The failing statement's index in the method's body.
     pub at: usize,
 }
 
 impl<'a> Site<'a> {
-    pub fn new(
-        dump: &'a Dump,
-        class: &'a Object,
-        sources: &'a Sources,
-        outline: &'a Outline,
-        method: &'a Method,
-        at: usize,
-    ) -> Self {
-        let signature = outline.definition(&method.class).and_then(|class| class.signature(&method.name));
-        Self { dump, class, sources, outline, method, signature, blocks: Blocks::of(&method.body), at }
+    pub fn new(dump: &'a Dump, target: &'a Target<'a>, method: &'a Method, at: usize) -> Self {
+        let signature = target.types.signature(&method.class, &method.name);
+        let declaration = signature.as_ref().map(|(owner, own)| (target.types.source_of(owner), *owner, own));
+        let intent = Intent::of(target.sources.get(method.include).as_str(), method, declaration);
+        Self { dump, target, method, signature, intent, blocks: Blocks::of(&method.body), at }
     }
 
     pub fn body(&self) -> &'a [Statement] {
@@ -42,7 +49,7 @@ impl<'a> Site<'a> {
     }
 
     pub fn source(&self) -> &'a str {
-        self.sources.get(self.method.include).as_str()
+        self.target.sources.get(self.method.include).as_str()
     }
 
     /// Tokens of one of the method's statements, as they are written.
@@ -56,38 +63,66 @@ impl<'a> Site<'a> {
         if lower { keywords.to_ascii_lowercase() } else { keywords.to_owned() }
     }
 
+    /// The dump's entry for a name as the method writes it. A local name hides an attribute.
     pub fn variable(&self, name: &str) -> Option<&'a Variable> {
-        find_variable(self.dump.variables(), name)
+        let variables = self.dump.variables();
+        let own = name.trim_start_matches("ME->");
+        let attribute = || find_attribute(variables, &self.method.class, own);
+        match (self.is_hidden(own.split('-').next().unwrap_or(own)), own == name) {
+            (true, true) => find_variable(variables, own),
+            (true, false) => attribute(),
+            (false, _) => find_variable(variables, own).or_else(attribute),
+        }
+    }
+
+    /// The value of a variable, or of a component if the dump shows only its whole structure.
+    pub fn value(&self, name: &str) -> Option<Value> {
+        if let Some(variable) = self.variable(name) {
+            return Some(variable.value.clone());
+        }
+        let (root, path) = name.trim_start_matches("ME->").split_once('-')?;
+        let whole = self.variable(&name[..name.len() - path.len() - 1])?;
+        let Value::Structure { components, complete: true } = &whole.value else { return None };
+        let shape = self.shape(root)?;
+        let field = values::fields(components, &shape)?.into_iter().find(|field| field.path == path)?;
+        Some(if *field.shape == Shape::Number { Value::Number(field.text) } else { Value::Text(field.text) })
     }
 
     pub fn is_local(&self, name: &str) -> bool {
         self.body().iter().any(|statement| statement.declared_names().contains(&name))
     }
 
-    pub fn is_attribute(&self, name: &str) -> bool {
-        let is_parameter = self.signature.as_ref().is_some_and(|signature| signature.parameter(name).is_some());
-        let class = self.outline.definition(&self.method.class);
-        !is_parameter && !self.is_local(name) && class.is_some_and(|class| class.attribute(name).is_some())
+    /// The declaration of the attribute that this name means in the method.
+    pub fn attribute(&self, name: &str) -> Option<&'a (Visibility, Statement)> {
+        self.target.outline.definition(&self.method.class)?.attribute(name).filter(|_| !self.is_hidden(name))
     }
 
-    pub fn direction(&self, name: &str) -> Option<Direction> {
-        Some(self.signature.as_ref()?.parameter(name)?.direction)
+    pub fn parameter(&self, name: &str) -> Option<&Parameter> {
+        self.signature.as_ref()?.1.parameter(name)
     }
 
     /// The statements that can give this variable a value: those of the method, or of the class for an attribute.
     pub fn writers(&self, name: &str) -> Vec<&'a Statement> {
-        let everywhere = self.is_attribute(name);
-        let methods = self
-            .outline
-            .methods
-            .iter()
-            .filter(|method| method.class == self.method.class && (everywhere || method.name == self.method.name));
-        methods.flat_map(|method| &method.body).filter(|statement| may_write(statement, name)).collect()
+        let own = name.trim_start_matches("ME->");
+        let root = own.split('-').next().unwrap_or(own);
+        let everywhere = own != name || self.attribute(root).is_some();
+        let methods = self.target.outline.methods.iter().filter(|method| method.class == self.method.class);
+        let methods = methods.filter(|method| everywhere || method.name == self.method.name);
+        methods.flat_map(|method| &method.body).filter(|statement| writes(statement, root)).collect()
+    }
+
+    /// Whether only this class can give the variable a value, and never does.
+    pub fn is_never_set(&self, name: &str) -> bool {
+        let is_closed = |(visibility, declaration): &(Visibility, Statement)| {
+            (*visibility == Visibility::Private || declaration.has("READ-ONLY")) && !declaration.has("VALUE")
+        };
+        let own = name.trim_start_matches("ME->");
+        (self.is_local(own) || self.attribute(own).is_some_and(is_closed)) && self.writers(name).is_empty()
     }
 
     /// A sentence with the values that the method was called with.
     pub fn inputs(&self) -> String {
-        let parameters = self.signature.iter().flat_map(|signature| &signature.parameters);
+        let parameters = self.signature.iter().flat_map(|(_, signature)| &signature.parameters);
         let values: Vec<String> = parameters
             .filter(|parameter| parameter.direction == Direction::Importing)
             .filter_map(|parameter| self.variable(&parameter.name))
@@ -96,63 +131,18 @@ impl<'a> Site<'a> {
             .collect();
         if values.is_empty() { String::new() } else { format!(" In this call {}.", values.join(", ")) }
     }
-}
 
-/// A dump may show an attribute by itself, after `ME->` or after its class.
-pub(super) fn find_variable<'a>(variables: &'a [Variable], name: &str) -> Option<&'a Variable> {
-    let name = name.trim_start_matches("ME->");
-    let exact = variables.iter().find(|variable| variable.name.trim_end_matches("[]") == name);
-    exact.or_else(|| find_attribute(variables, name))
-}
-
-pub(super) fn find_attribute<'a>(variables: &'a [Variable], name: &str) -> Option<&'a Variable> {
-    variables.iter().find(|variable| {
-        let owner = variable.name.trim_end_matches("[]").strip_suffix(name);
-        owner.is_some_and(|owner| owner == "ME->" || owner.ends_with("=>"))
-    })
-}
-
-/// The data object that an assignment gives a value.
-pub(super) fn assigned(statement: &Statement) -> Option<&str> {
-    statement.assignment()?;
-    let skips = ["ME ->", "DATA (", "FINAL ("].iter().any(|words| statement.has_at(0, words));
-    statement.tokens.get(if skips { 2 } else { 0 })?.root()
-}
-
-/// Whether the statement uses the value of this data object.
-pub(super) fn reads(statement: &Statement, name: &str) -> bool {
-    let declares = statement.declared_names().contains(&name);
-    match statement.assignment() {
-        Some(operator) => statement.tokens[operator..].iter().any(|token| token.root() == Some(name)),
-        None => statement.mentions(name) && !declares && !statement.starts_with("CLEAR"),
+    fn is_hidden(&self, name: &str) -> bool {
+        self.is_local(name) || self.parameter(name).is_some()
     }
-}
 
-fn may_write(statement: &Statement, name: &str) -> bool {
-    const WRITING: [&str; 14] = [
-        "INTO",
-        "TO",
-        "TABLE",
-        "FROM",
-        "ASSIGNING",
-        "IMPORTING",
-        "CHANGING",
-        "RECEIVING",
-        "COUNT",
-        "LINES",
-        "LENGTH",
-        "OFFSET",
-        "MULTIPLY",
-        "DIVIDE",
-    ];
-    if statement.starts_with_any(&["DATA", "CLASS-DATA", "STATICS", "CONSTANTS"]) {
-        return statement.word(1) == Some(name) && statement.has("VALUE");
+    fn shape(&self, name: &str) -> Option<Shape> {
+        if let Some(parameter) = self.parameter(name) {
+            return Some(self.target.types.shape(&self.signature.as_ref()?.0.name, &parameter.typing));
+        }
+        let local =
+            self.body().iter().find(|statement| statement.keyword().is_some() && statement.declared_names() == [name]);
+        let declaration = local.or(self.attribute(name).map(|(_, declaration)| declaration))?;
+        Some(self.target.types.shape(&self.method.class, &typing_of(declaration)))
     }
-    let first_target = WRITING.iter().filter_map(|word| statement.after(word)).min();
-    let is_target =
-        first_target.is_some_and(|at| statement.tokens[at..].iter().any(|token| token.root() == Some(name)));
-    // These two name their table after `TABLE` or before `INTO`, and only read it.
-    let only_reads = statement.starts_with_any(&["READ TABLE", "LOOP AT"])
-        && statement.operand(2).any(|at| statement.tokens[at].root() == Some(name));
-    assigned(statement) == Some(name) || (is_target && !only_reads)
 }

@@ -11,27 +11,23 @@ use crate::{Conclusion, Draft, Suspect, Verdict};
 const VALUE_HELP_VIEW: &str = "CONSUMPTION.VALUEHELPDEFINITION.ENTITY.NAME";
 
 pub(super) fn repair(dump: &Dump, suspect: &Suspect, sources: &Sources) -> Result<Conclusion, Doubt> {
-    let (name, source) = (&suspect.object.name, sources.get(Include::Main).as_str());
-    let view = CdsView::read(source);
-    let mut elements = Vec::new();
-    let mut edits = Vec::new();
-    for annotation in &view.annotations {
-        let mut values = annotation.values.iter();
-        let Some(value) = values.find(|v| v.path == VALUE_HELP_VIEW && v.text.eq_ignore_ascii_case(name.as_str()))
-        else {
-            continue;
-        };
-        let holds_only_value_help =
-            annotation.values.iter().all(|v| v.path.starts_with("CONSUMPTION.VALUEHELPDEFINITION."));
-        let removed = match &value.entry {
-            Some(entry) => entry.clone(),
-            None if holds_only_value_help => annotation.span.clone(),
-            None => return Err(Doubt(format!("{name} names itself as a value help, inside a larger annotation"))),
-        };
-        edits.push(Edit::replacing(sources, Include::Main, with_own_lines(source, removed), ""));
-        elements.extend(annotation.element.clone());
+    let (name, source) = (suspect.object.name.as_str(), sources.get(Include::Main).as_str());
+    if !can_be_about_value_help(dump, name) {
+        return Err(Doubt(format!("the dump names the view {name}, but nothing in it points at a value help")));
     }
-    if edits.is_empty() {
+    // One at a time, since two entries of a list share the comma between them.
+    let (mut fixed, mut elements) = (source.to_owned(), Vec::new());
+    while let Some((bytes, element)) = self_reference(&fixed, name)? {
+        fixed.replace_range(with_own_lines(&fixed, bytes), "");
+        elements.push(element);
+    }
+    elements.dedup();
+    if elements.is_empty() && suspect.changed_since_dump {
+        let cause =
+            format!("{name} changed after the dump, and none of its value helps points at the view itself now.");
+        return Ok(Conclusion { cause, verdict: Verdict::AlreadyChanged });
+    }
+    if elements.is_empty() {
         return Err(Doubt(format!(
             "the dump names the view {name}, but none of its value helps points at the view itself"
         )));
@@ -45,13 +41,63 @@ pub(super) fn repair(dump: &Dump, suspect: &Suspect, sources: &Sources) -> Resul
         "{elements} no longer names its own view as a value help. Other views that use {name} as their value help keep it. \
          If {elements} was meant to get its values from another view, reject this and name that view instead."
     );
+    let edits = vec![edit_of_lines(sources, source, &fixed)];
     let draft = Draft { target: suspect.object.clone(), base: sources.hash(), edits, test: None };
     Ok(Conclusion { cause, verdict: Verdict::CodeFix { draft, behaviour_change } })
+}
+
+/// A view appears in many a dump for other reasons. So the dump must speak of a value help, or be one in which the
+/// framework gives up and blames nothing else.
+fn can_be_about_value_help(dump: &Dump, view: &str) -> bool {
+    let frames = dump.stack.iter().flat_map(|frame| [&frame.program, &frame.procedure]);
+    let texts = [&dump.short_text, &dump.error_analysis, &dump.exception, &dump.procedure].into_iter().chain(frames);
+    let attributes = dump.exceptions.iter().flat_map(|exception| &exception.attributes).map(|(_, value)| value);
+    let speaks_of_it = texts.flatten().chain(attributes).any(|text| {
+        let letters = text.to_uppercase().replace([' ', '_', '-'], "");
+        letters.contains("VALUEHELP") || letters.contains("WERTEHILFE")
+    });
+    let gives_up = dump.is_deliberate() || dump.runtime_error.as_deref() == Some("UNCAUGHT_EXCEPTION");
+    let blames_other = dump.exceptions.len() > 1
+        || dump.development_object.as_ref().is_some_and(|object| object.split(' ').next_back() != Some(view));
+    speaks_of_it || (gives_up && !blames_other)
+}
+
+/// The bytes to remove for the first value help that names the view, and the element that it annotates.
+fn self_reference(source: &str, view: &str) -> Result<Option<(Range<usize>, String)>, Doubt> {
+    for annotation in CdsView::read(source).annotations {
+        let mut values = annotation.values.iter();
+        let Some(value) = values.find(|v| v.path == VALUE_HELP_VIEW && v.text.eq_ignore_ascii_case(view)) else {
+            continue;
+        };
+        let holds_only_value_help =
+            annotation.values.iter().all(|v| v.path.starts_with("CONSUMPTION.VALUEHELPDEFINITION."));
+        let bytes = match &value.entry {
+            Some(entry) => entry.clone(),
+            None if holds_only_value_help => annotation.span,
+            None => return Err(Doubt(format!("{view} names itself as a value help, inside a larger annotation"))),
+        };
+        return Ok(Some((bytes, annotation.element.unwrap_or_else(|| "a parameter".into()))));
+    }
+    Ok(None)
 }
 
 /// Widens the bytes to whole lines if nothing else stands on them, so that no empty line is left.
 fn with_own_lines(source: &str, bytes: Range<usize>) -> Range<usize> {
     let start = source[..bytes.start].trim_end_matches([' ', '\t']).len();
     let alone = (start == 0 || source[..start].ends_with('\n')) && source[bytes.end..].starts_with('\n');
-    if alone { start..bytes.end + 1 } else { bytes }
+    let blanks_after = source[bytes.end..].bytes().take_while(|&byte| byte == b' ').count();
+    match alone {
+        true => start..bytes.end + 1,
+        false if start < bytes.start => bytes.start..bytes.end + blanks_after,
+        false => bytes,
+    }
+}
+
+/// One edit from the first line that differs to the last. Several could overlap, as the annotations are often equal.
+fn edit_of_lines(sources: &Sources, old: &str, new: &str) -> Edit {
+    let same = |(one, other): (&str, &str)| (one == other).then_some(one.len());
+    let head: usize = old.split_inclusive('\n').zip(new.split_inclusive('\n')).map_while(same).sum();
+    let (old_rest, new_rest) = (old[head..].split_inclusive('\n'), new[head..].split_inclusive('\n'));
+    let tail: usize = old_rest.rev().zip(new_rest.rev()).map_while(same).sum();
+    Edit::replacing(sources, Include::Main, head..old.len() - tail, &new[head..new.len() - tail])
 }

@@ -1,73 +1,92 @@
-//! Writes a value from a dump as ABAP.
+//! Writes a value from a dump as ABAP. Its text goes nowhere but into literals.
 
 use abap::dump::Value;
 
 use crate::builtin::rules::types::Shape;
+use crate::builtin::rules::values::{Field, fields};
+
+pub(super) struct Literal {
+    /// The right side of an assignment. Rows go on lines of their own.
+    pub text: String,
+    /// False if rows or components had to be left out.
+    pub is_whole: bool,
+}
 
 /// ABAP allows 255 characters in a literal and in a line, and a doubled quote takes two.
-const LONGEST_PIECE: usize = 80;
+const LONGEST_PIECE: usize = 60;
 
-/// The right side of an assignment, or `None` if the dump does not show enough. Rows go on lines of their own.
-pub(super) fn literal(value: &Value, shape: &Shape) -> Option<String> {
+/// `None` if the dump does not show enough.
+pub(super) fn literal(value: &Value, shape: &Shape) -> Option<Literal> {
+    let whole = |text| Literal { text, is_whole: true };
     match (value, shape) {
-        (Value::Text(text), Shape::Opaque) => text_literal(text),
-        (Value::Number(number), Shape::Opaque) => scalar(number),
+        (Value::Number(number), Shape::Unknown) => elementary(number, &Shape::Number).map(whole),
+        (Value::Text(text) | Value::Number(text), _) => elementary(text, shape).map(whole),
         (Value::Structure { components, complete: true }, Shape::Structure(_)) => {
-            Some(format!("VALUE #({} )", row(components, shape)?))
+            row(components, shape).map(|row| Literal { text: format!("VALUE #({} )", row.text), ..row })
         }
-        (Value::Table { lines: 0, .. }, _) => Some("VALUE #( )".into()),
-        (Value::Table { rows, .. }, Shape::Table(shape)) if !rows.is_empty() => {
-            let rows: Option<String> =
-                rows.iter().map(|cells| Some(format!("\n      ({} )", row(cells, shape)?))).collect();
-            Some(format!("VALUE #({} )", rows?))
+        (Value::Table { lines: 0, .. }, _) => Some(whole("VALUE #( )".into())),
+        (Value::Table { lines, rows }, Shape::Table(shape)) if !rows.is_empty() => {
+            let rows: Vec<Literal> = rows.iter().map(|cells| row(cells, shape)).collect::<Option<_>>()?;
+            let text: String = rows.iter().map(|row| format!("\n      ({} )", row.text)).collect();
+            let is_whole = rows.len() == *lines && rows.iter().all(|row| row.is_whole);
+            Some(Literal { text: format!("VALUE #({text} )"), is_whole })
         }
         _ => None,
     }
 }
 
-/// A value whose type is unknown. ABAP converts a text to any elementary type, so only plain integers lose the quotes.
-pub(super) fn scalar(text: &str) -> Option<String> {
-    let number = text.trim().strip_suffix('-').map_or(text.trim().to_owned(), |digits| format!("-{digits}"));
-    let is_integer = number.parse::<i32>().is_ok_and(|integer| integer.to_string() == number);
-    if is_integer && !text.starts_with(' ') { Some(number) } else { text_literal(text) }
+/// ABAP converts a text to any elementary type, but a number lands at the right end of a text field. So only an
+/// integer for a numeric type loses its quotes.
+pub(super) fn elementary(text: &str, shape: &Shape) -> Option<String> {
+    match shape {
+        Shape::Number => {
+            let text = text.trim();
+            let number = text.strip_suffix('-').map_or(text.to_owned(), |digits| format!("-{digits}"));
+            number.parse::<f64>().ok()?;
+            number.parse::<i32>().map(|integer| integer.to_string()).ok().or_else(|| quoted(&number, '\''))
+        }
+        Shape::String => quoted(text, '`'),
+        Shape::Characters | Shape::Unknown => quoted(text, '\''),
+        Shape::Unwritable | Shape::Structure(_) | Shape::Table(_) => None,
+    }
 }
 
-fn text_literal(text: &str) -> Option<String> {
-    if text.chars().any(char::is_control) {
+fn quoted(text: &str, quote: char) -> Option<String> {
+    // No literal can hold a line break, and some editors take these two for one.
+    if text.chars().any(|c| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}')) {
         return None;
     }
+    let piece = |characters: &[char], quote: char| {
+        format!("{quote}{}{quote}", String::from_iter(characters).replace(quote, &format!("{quote}{quote}")))
+    };
     let characters: Vec<char> = text.chars().collect();
     if characters.len() <= LONGEST_PIECE {
-        return Some(format!("'{}'", text.replace('\'', "''")));
+        return Some(piece(&characters, quote));
     }
-    let pieces =
-        characters.chunks(LONGEST_PIECE).map(|piece| format!("`{}`", String::from_iter(piece).replace('`', "``")));
-    Some(pieces.collect::<Vec<_>>().join("\n        && "))
+    // Only between back quotes does a piece keep the blanks at its end.
+    Some(characters.chunks(LONGEST_PIECE).map(|part| piece(part, '`')).collect::<Vec<_>>().join("\n        && "))
 }
 
-/// A dump lists the components of nested structures in one flat row.
-fn row(cells: &[String], shape: &Shape) -> Option<String> {
-    let mut fields = Vec::new();
-    flatten(String::new(), shape, &mut fields);
-    if fields.len() != cells.len() {
-        return None;
-    }
-    let mut text = String::new();
-    for ((name, shape), cell) in fields.iter().zip(cells) {
-        if **shape == Shape::Opaque && (!cell.is_empty() || name.is_empty()) {
-            let line_length = text.rsplit('\n').next().map_or(0, str::len);
-            text += if line_length > LONGEST_PIECE { "\n        " } else { " " };
-            let value = scalar(cell)?;
-            text += &if name.is_empty() { value } else { format!("{name} = {value}") };
+fn row(cells: &[String], shape: &Shape) -> Option<Literal> {
+    let mut row = Literal { text: String::new(), is_whole: true };
+    for Field { path, shape, text } in fields(cells, shape)? {
+        let is_deep = text.starts_with('{') || text.starts_with("Table");
+        if matches!(shape, Shape::Unwritable | Shape::Table(_)) || (*shape == Shape::Unknown && is_deep) {
+            (!path.is_empty()).then_some(())?;
+            row.is_whole &= text.contains("initial");
+            continue;
         }
+        let value = elementary(&text, shape)?;
+        let entry = match shape {
+            _ if !path.is_empty() && text.is_empty() => continue,
+            _ if !path.is_empty() => format!("{} = {value}", path.to_lowercase()),
+            Shape::String => value,
+            // A row by itself is not converted as a component is.
+            _ => format!("CONV #( {value} )"),
+        };
+        let line_length = row.text.rsplit('\n').next().map_or(0, str::len);
+        row.text += if line_length > 0 && line_length + entry.len() > 90 { "\n        " } else { " " };
+        row.text += &entry;
     }
-    Some(text)
-}
-
-fn flatten<'a>(path: String, shape: &'a Shape, fields: &mut Vec<(String, &'a Shape)>) {
-    let Shape::Structure(components) = shape else { return fields.push((path, shape)) };
-    for (name, component) in components {
-        let separator = if path.is_empty() { "" } else { "-" };
-        flatten(format!("{path}{separator}{}", name.to_lowercase()), component, fields);
-    }
+    Some(row)
 }

@@ -1,0 +1,231 @@
+//! Builds a class with its dump, and reads the verdict. In a source, `>>` marks the line that dumped.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use abap::dump::{Dump, Frame, SourceLine, Value, Variable};
+use abap::{Include, Object, ObjectKind, ObjectName, Outline, Source, Sources, Statement, statements};
+use engines::{Briefing, Conclusion, MissingRow, Objection, Suspect, Verdict};
+
+use crate::bench::Bench;
+
+pub const ZERO_DIVIDE: &str = "COMPUTE_INT_ZERODIVIDE";
+pub const UNASSIGNED: &str = "GETWA_NOT_ASSIGNED";
+pub const NO_LINE: &str = "ITAB_LINE_NOT_FOUND";
+pub const SHORTDUMP: &str = "RAISE_SHORTDUMP";
+
+pub struct Scene {
+    pub dump: Dump,
+    suspect: Suspect,
+    objects: BTreeMap<Object, Sources>,
+    objections: Vec<Objection>,
+}
+
+pub struct Fix {
+    pub cause: String,
+    pub behaviour_change: String,
+    /// The whole main source, fixed.
+    pub source: String,
+    pub test: String,
+}
+
+/// The class ZCL_SHOP with these members and a method RUN. A body can close it and open further methods.
+pub fn shop(members: &str, body: &str) -> String {
+    format!(
+        "CLASS zcl_shop DEFINITION PUBLIC CREATE PUBLIC.
+  PUBLIC SECTION.
+    TYPES: BEGIN OF ty_price,
+             item   TYPE c LENGTH 4,
+             amount TYPE i,
+           END OF ty_price,
+           ty_prices TYPE STANDARD TABLE OF ty_price WITH EMPTY KEY.
+    {members}
+ENDCLASS.
+CLASS zcl_shop IMPLEMENTATION.
+  METHOD run.
+    {body}
+  ENDMETHOD.
+ENDCLASS."
+    )
+}
+
+/// RUN divides, and is called with 12 and 0.
+pub fn sharing(body: &str) -> Scene {
+    let members = "METHODS run IMPORTING total TYPE i heads TYPE i RETURNING VALUE(result) TYPE i.";
+    Scene::new(ZERO_DIVIDE, &shop(members, body)).with("TOTAL", number("12")).with("HEADS", number("0"))
+}
+
+/// RUN, below this comment, looks for an item that the prices lack.
+pub fn pricing(error: &str, comment: &str, body: &str) -> Scene {
+    let members = format!(
+        "\"! {comment}\nMETHODS run IMPORTING prices TYPE ty_prices item TYPE ty_price-item RETURNING VALUE(result) TYPE i."
+    );
+    Scene::new(error, &shop(&members, body)).with("PRICES", prices()).with("ITEM", text("MILK"))
+}
+
+impl Scene {
+    pub fn new(error: &str, marked: &str) -> Self {
+        let stop = marked.lines().position(|line| line.contains(">>")).expect("a line is marked") as u32 + 1;
+        let source = marked.replace(">> ", "");
+        let outline = Outline::of(&main(&source));
+        let method = outline.methods.iter().find(|method| method.lines.contains(&stop)).expect("it stops in a method");
+        let line = stop - method.lines.start() + 1;
+        let shown = source.lines().skip(*method.lines.start() as usize - 1).take(method.lines.clone().count());
+        let top = Frame { number: 2, line: Some(line), ..frame(&method.class, &method.name) };
+        let dump = Dump {
+            runtime_error: Some(error.into()),
+            program: top.program.clone(),
+            include: top.include.clone(),
+            line: top.line,
+            procedure: top.procedure.clone(),
+            source: shown
+                .zip(1..)
+                .map(|(text, number)| SourceLine { number, text: text.into(), stop: number == line })
+                .collect(),
+            stack_depth: Some(top.number),
+            stack: vec![top],
+            ..Dump::default()
+        };
+        Self::about(ObjectKind::Class, &method.class, &source, dump)
+    }
+
+    pub fn about(kind: ObjectKind, name: &str, source: &str, dump: Dump) -> Self {
+        let suspect = Suspect { object: object(kind, name), changed_since_dump: false };
+        Self { dump, suspect, objects: BTreeMap::new(), objections: Vec::new() }.beside(kind, name, source)
+    }
+
+    /// Adds a variable to the frame that was added last, or gives it another value.
+    pub fn with(mut self, name: &str, value: Value) -> Self {
+        let variables = &mut self.dump.stack.last_mut().unwrap().variables;
+        variables.retain(|variable| variable.name != name);
+        variables.push(Variable { name: name.into(), value });
+        self
+    }
+
+    pub fn called_from(mut self, method: &str) -> Self {
+        self.dump.stack.push(Frame { number: 1, ..frame(self.suspect.object.name.as_str(), method) });
+        self
+    }
+
+    pub fn beside(mut self, kind: ObjectKind, name: &str, source: &str) -> Self {
+        self.objects.insert(object(kind, name), main(source));
+        self
+    }
+
+    pub fn changed_to(mut self, source: &str) -> Self {
+        self.suspect.changed_since_dump = true;
+        self.objects.insert(self.suspect.object.clone(), main(source));
+        self
+    }
+
+    pub fn refused(mut self, objection: Objection) -> Self {
+        self.objections.push(objection);
+        self
+    }
+
+    /// The first trial's assertion fails, and sees this value.
+    pub fn observing(self, actual: &str) -> Self {
+        self.refused(Objection::StillFails { failure: "Different values".into(), actual: Some(actual.into()) })
+    }
+
+    pub fn conclusion(&self) -> Conclusion {
+        let briefing =
+            Briefing { dump: self.dump.clone(), suspects: vec![self.suspect.clone()], test_class: "LTC_CASE".into() };
+        Bench { briefing, objects: self.objects.clone(), objections: Mutex::new(self.objections.clone().into()) }
+            .conclusion()
+    }
+
+    #[track_caller]
+    pub fn fix(&self) -> Fix {
+        let Conclusion { cause, verdict } = self.conclusion();
+        let Verdict::CodeFix { draft, behaviour_change } = verdict else {
+            panic!("{verdict:?}: {cause}\n{}", self.source())
+        };
+        let source = self.objects[&draft.target].edited(&draft.edits).unwrap().get(Include::Main).to_string();
+        let test = draft.test.unwrap_or_default();
+        assert!(source.lines().chain(test.lines()).all(|line| line.chars().count() <= 255), "{source}\n{test}");
+        Fix { cause, behaviour_change, source, test }
+    }
+
+    #[track_caller]
+    pub fn missing_row(&self) -> MissingRow {
+        match self.conclusion() {
+            Conclusion { verdict: Verdict::DataFix(row), .. } => row,
+            other => panic!("{other:?}\n{}", self.source()),
+        }
+    }
+
+    #[track_caller]
+    pub fn assert_unsure(&self, reason: &str) {
+        let Conclusion { cause, verdict } = self.conclusion();
+        assert!(
+            verdict == Verdict::Unsure && cause.contains(reason),
+            "not {reason:?}, but {verdict:?}: {cause}\n{}",
+            self.source()
+        );
+    }
+
+    fn source(&self) -> &Source {
+        self.objects[&self.suspect.object].get(Include::Main)
+    }
+}
+
+impl Fix {
+    /// Compares statements, so that layout and letter case do not count.
+    #[track_caller]
+    pub fn assert_code(&self, expected: &str) {
+        assert!(normal(&self.source).contains(&normal(expected)), "no {expected:?} in:\n{}", self.source);
+    }
+
+    #[track_caller]
+    pub fn assert_test(&self, expected: &str) {
+        assert!(normal(&self.test).contains(&normal(expected)), "no {expected:?} in:\n{}", self.test);
+    }
+}
+
+pub fn number(digits: &str) -> Value {
+    Value::Number(digits.into())
+}
+
+pub fn text(text: &str) -> Value {
+    Value::Text(text.into())
+}
+
+pub fn structure(cells: &[&str]) -> Value {
+    Value::Structure { components: strings(cells), complete: true }
+}
+
+pub fn table(rows: &[&[&str]]) -> Value {
+    Value::Table { lines: rows.len(), rows: rows.iter().map(|cells| strings(cells)).collect() }
+}
+
+pub fn prices() -> Value {
+    table(&[&["TEA", "3"], &["RICE", "2"]])
+}
+
+fn strings(texts: &[&str]) -> Vec<String> {
+    texts.iter().map(|&text| text.into()).collect()
+}
+
+fn normal(source: &str) -> String {
+    statements(source).iter().map(Statement::normal).map(|statement| format!("\n{statement}.")).collect()
+}
+
+fn frame(class: &str, method: &str) -> Frame {
+    Frame {
+        kind: Some("METHOD".into()),
+        program: Some(format!("{class:=<30}CP")),
+        include: Some(format!("{class:=<30}CM001")),
+        class: Some(class.into()),
+        procedure: Some(method.into()),
+        ..Frame::default()
+    }
+}
+
+fn object(kind: ObjectKind, name: &str) -> Object {
+    Object { kind, name: ObjectName::new(name).unwrap() }
+}
+
+fn main(source: &str) -> Sources {
+    Sources::from_iter([(Include::Main, Source::new(source))])
+}
