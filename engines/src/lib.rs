@@ -3,15 +3,22 @@
 //! An [`Engine`] reaches SAP only through the [`Workbench`], which reads and runs trials but cannot write to a target.
 //! What an engine concludes is a claim: the watcher checks it again before anyone sees it.
 
+mod agent;
 mod builtin;
 mod conclusion;
+mod desk;
+mod evidence;
 mod explain;
+mod prices;
+mod settings;
 mod spending;
 mod workbench;
 
+pub use agent::{Agent, AgentFailed};
 pub use builtin::Builtin;
 pub use conclusion::{Analysis, Conclusion, Draft, KeyField, MissingRow, Verdict};
 pub use explain::explain;
+pub use settings::{AgentSettings, Api, InvalidSettings, ModelSettings, WhenUnreachable};
 pub use spending::{Allowance, Exchange, Usage};
 pub use workbench::{Briefing, Evidence, Hit, Interrupted, Objection, Revision, Suspect, Trial, Wait, Workbench};
 
@@ -22,4 +29,9 @@ pub trait Engine: Send + Sync {
 
     /// Analyzes the workbench's dump. After an interruption or a crash it is called again for the same dump.
     async fn analyze(&self, workbench: &dyn Workbench) -> Result<Analysis, Interrupted>;
+
+    /// What a model would be sent first, or `None` if the engine asks none. Sends nothing and saves nothing.
+    async fn first_prompt(&self, _workbench: &dyn Workbench) -> Result<Option<String>, Interrupted> {
+        Ok(None)
+    }
 }

@@ -1,24 +1,31 @@
 //! The built-in engine: a state machine that drafts, tries the draft, and drafts again with the objection in hand.
 
+mod model;
 mod rules;
 
+use playbooks::{Playbooks, ROUNDS};
 use serde::{Deserialize, Serialize};
 
-use crate::{Analysis, Conclusion, Engine, Interrupted, Objection, Trial, Verdict, Workbench};
+use self::model::{Ending, Model};
+use crate::desk::already_changed;
+use crate::{
+    Analysis, Conclusion, Engine, Interrupted, InvalidSettings, ModelSettings, Objection, Trial, Verdict, Workbench,
+};
 
-/// Drafts by rules, and needs no model.
+/// Drafts with a model if it is given one. By default it drafts by rules.
 #[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Builtin;
+pub struct Builtin {
+    model: Option<Model>,
+}
 
-const MOST_ROUNDS: usize = 4;
-
-/// Saved before each step, so that a restart repeats that step and nothing before it.
+/// The state of the rules. Saved before each step, so that a restart repeats that step and nothing before it.
 #[derive(Debug, Default, Serialize, Deserialize)]
 struct Checkpoint {
     step: Step,
     /// One for each refused draft, oldest first.
     objections: Vec<Objection>,
+    /// Why the rules stand in for the model, if they do.
+    fallback: Option<String>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -32,28 +39,64 @@ enum Step {
     Conclude(Conclusion),
 }
 
+impl Builtin {
+    /// `api_key` is the value of [`ModelSettings::key_variable`].
+    pub fn with_model(
+        settings: ModelSettings,
+        api_key: Option<String>,
+        playbooks: Playbooks,
+    ) -> Result<Self, InvalidSettings> {
+        Ok(Self { model: Some(Model::new(settings, api_key, playbooks)?) })
+    }
+}
+
 #[async_trait::async_trait]
 impl Engine for Builtin {
     fn name(&self) -> String {
-        "builtin (rules)".into()
+        format!("builtin ({})", self.model.as_ref().map_or("rules", Model::name))
     }
 
     async fn analyze(&self, workbench: &dyn Workbench) -> Result<Analysis, Interrupted> {
-        // A checkpoint of another engine says nothing to this one, which then starts from the beginning.
-        let saved = workbench.checkpoint().await?.and_then(|saved| serde_json::from_str(&saved).ok());
-        let mut checkpoint: Checkpoint = saved.unwrap_or_default();
-        loop {
-            let state = serde_json::to_string(&checkpoint).expect("a checkpoint is plain data");
-            workbench.save_checkpoint(checkpoint.step.name(), state).await?;
-            checkpoint.step = match checkpoint.step {
-                Step::Draft => match rules::draft(workbench, &checkpoint.objections).await? {
-                    fix @ Conclusion { verdict: Verdict::CodeFix { .. }, .. } => Step::Trial(fix),
-                    other => Step::Conclude(other),
-                },
-                Step::Trial(conclusion) => try_out(workbench, conclusion, &mut checkpoint.objections).await?,
-                Step::Conclude(conclusion) => return Ok(Analysis { conclusion, drafted_by: self.name() }),
-            };
+        // A checkpoint of another drafter says nothing to this one, which then starts from the beginning.
+        let saved = workbench.checkpoint().await?;
+        let mut checkpoint: Checkpoint =
+            saved.as_deref().and_then(|saved| serde_json::from_str(saved).ok()).unwrap_or_default();
+        if let Some(model) = &self.model
+            && checkpoint.fallback.is_none()
+        {
+            match model.analyze(workbench, saved.as_deref()).await? {
+                Ending::Concluded(conclusion) => return Ok(Analysis { conclusion, drafted_by: self.name() }),
+                Ending::FallBack(reason) => {
+                    workbench.note(&format!("The rules take over, because {reason}.")).await?;
+                    checkpoint = Checkpoint { fallback: Some(reason), ..Checkpoint::default() };
+                }
+            }
         }
+        let because = checkpoint.fallback.as_ref().map(|reason| format!(", because {reason}")).unwrap_or_default();
+        Ok(Analysis {
+            conclusion: by_rules(workbench, checkpoint).await?,
+            drafted_by: format!("builtin (rules){because}"),
+        })
+    }
+
+    async fn first_prompt(&self, workbench: &dyn Workbench) -> Result<Option<String>, Interrupted> {
+        let Some(model) = &self.model else { return Ok(None) };
+        model.first_prompt(workbench).await.map(Some)
+    }
+}
+
+async fn by_rules(workbench: &dyn Workbench, mut checkpoint: Checkpoint) -> Result<Conclusion, Interrupted> {
+    loop {
+        let state = serde_json::to_string(&checkpoint).expect("a checkpoint is plain data");
+        workbench.save_checkpoint(checkpoint.step.name(), state).await?;
+        checkpoint.step = match checkpoint.step {
+            Step::Draft => match rules::draft(workbench, &checkpoint.objections).await? {
+                fix @ Conclusion { verdict: Verdict::CodeFix { .. }, .. } => Step::Trial(fix),
+                other => Step::Conclude(other),
+            },
+            Step::Trial(conclusion) => try_out(workbench, conclusion, &mut checkpoint.objections).await?,
+            Step::Conclude(conclusion) => return Ok(conclusion),
+        };
     }
 }
 
@@ -64,14 +107,11 @@ async fn try_out(
 ) -> Result<Step, Interrupted> {
     let Verdict::CodeFix { draft, .. } = &conclusion.verdict else { return Ok(Step::Conclude(conclusion)) };
     let Trial::Refused(objection) = workbench.try_repair(draft).await? else { return Ok(Step::Conclude(conclusion)) };
-    let changed = workbench.briefing().suspects.iter().any(|s| s.object == draft.target && s.changed_since_dump);
-    if changed && objection == Objection::PassesWithoutFix {
-        let cause = format!("{} changed after the dump, and the input that dumped now runs through.", draft.target);
-        return Ok(Step::Conclude(Conclusion { cause, verdict: Verdict::AlreadyChanged }));
+    if let Some(changed) = already_changed(workbench, draft, &objection) {
+        return Ok(Step::Conclude(changed));
     }
-    if objections.len() + 1 == MOST_ROUNDS {
-        let cause =
-            format!("{} No draft held in {MOST_ROUNDS} rounds. Of the last one, {objection}.", conclusion.cause);
+    if objections.len() + 1 == ROUNDS {
+        let cause = format!("{} No draft held in {ROUNDS} rounds. Of the last one, {objection}.", conclusion.cause);
         return Ok(Step::Conclude(Conclusion { cause, verdict: Verdict::Unsure }));
     }
     objections.push(objection);

@@ -1,0 +1,232 @@
+//! One run of an agent: serves its tool calls, books what it spends, and holds it to its limits.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tokio::time::{Instant, sleep_until};
+
+use super::events::{self, Ending, Event};
+use super::process::{Group, Output};
+use super::server::{Call, Server};
+use super::{Agent, AgentFailed, TASK};
+use crate::desk::{Desk, Failure, Outcome, tools};
+use crate::evidence::text::{clipped, quoted};
+use crate::{Conclusion, Exchange, Interrupted, Usage, Verdict, Workbench, evidence};
+
+/// How long an agent has to end by itself after it concluded. Claude Code tells its cost only then.
+const FAREWELL: Duration = Duration::from_secs(30);
+const LAST_WORDS: usize = 5;
+
+/// The agent's checkpoint. Its conversation does not survive a crash, but what came of it does.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Progress {
+    pub agent_desk: Desk,
+    pub conclusion: Option<Conclusion>,
+    /// The model that the agent says it uses.
+    pub model: Option<String>,
+}
+
+pub(super) struct Run<'a> {
+    agent: &'a Agent,
+    workbench: &'a dyn Workbench,
+    progress: &'a mut Progress,
+    /// Whether tool calls are served. Claude Code must first show that it has no others.
+    is_admitted: bool,
+    tool_calls: u32,
+    /// What the agent was told since the last entry of the transcript.
+    told: Vec<String>,
+    last_answer: String,
+    booked: Usage,
+    ending: Option<Ending>,
+    last_words: VecDeque<String>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(agent: &'a Agent, workbench: &'a dyn Workbench, progress: &'a mut Progress) -> Self {
+        Self {
+            agent,
+            workbench,
+            progress,
+            is_admitted: !agent.is_claude(),
+            tool_calls: 0,
+            told: vec![agent.playbooks.agent().into(), TASK.into()],
+            last_answer: String::new(),
+            booked: Usage::default(),
+            ending: None,
+            last_words: VecDeque::new(),
+        }
+    }
+
+    /// A conclusion is left in the progress. The ending matters only without one.
+    pub async fn follow(mut self, server: &mut Server, group: &mut Group) -> Result<Ending, Interrupted> {
+        let mut deadline = Instant::now() + self.agent.time;
+        loop {
+            // An agent that prints without end would keep the timer below from being looked at.
+            if Instant::now() >= deadline {
+                return Ok(Ending::Stopped(format!(
+                    "the agent ran out of its {} minutes",
+                    self.agent.settings.minutes
+                )));
+            }
+            tokio::select! {
+                // Output comes first, so that an answer is booked before its tool call is served.
+                biased;
+                output = group.next() => match output {
+                    Output::Stdout(line) if self.agent.is_claude() => self.read_event(&line).await?,
+                    Output::Stdout(line) | Output::Stderr(line) => self.overhear(&line, server),
+                    Output::Exit(status) => return self.exited(status),
+                },
+                Some(call) = server.calls.recv(), if self.is_admitted => {
+                    if let Some(limit) = self.serve(call).await? {
+                        return Ok(Ending::Stopped(limit));
+                    }
+                    if self.progress.conclusion.is_some() {
+                        deadline = deadline.min(Instant::now() + FAREWELL);
+                    }
+                }
+                () = sleep_until(deadline) => {}
+            }
+        }
+    }
+
+    async fn read_event(&mut self, line: &str) -> Result<(), Interrupted> {
+        match events::read(line) {
+            None => {}
+            Some(Event::Started { flaw: Some(flaw), .. }) => {
+                return Err(AgentFailed::interrupt(format!(
+                    "Claude Code was stopped before it saw the dump, because it must have the workbench and nothing \
+                     else, but {flaw}. Check its version and its managed settings"
+                )));
+            }
+            Some(Event::Started { model, flaw: None }) => {
+                self.is_admitted = true;
+                self.progress.model = Some(clipped(&model, 80)).filter(|model| !model.is_empty());
+            }
+            Some(Event::Retrying) => self.workbench.note("Claude Code got no answer and asks again.").await?,
+            Some(Event::Said { id, text, usage }) => {
+                let is_new = std::mem::replace(&mut self.last_answer, id) != self.last_answer;
+                if is_new || !text.is_empty() {
+                    self.record(text, if is_new { usage } else { Usage::default() }).await?;
+                }
+            }
+            Some(Event::Finished { total, ending }) => {
+                // Answers were booked as they came, so that a kill loses little. Only the total is exact.
+                let rest = Usage {
+                    calls: 0,
+                    input_tokens: total.input_tokens.saturating_sub(self.booked.input_tokens),
+                    output_tokens: total.output_tokens.saturating_sub(self.booked.output_tokens),
+                    dollars: (total.dollars - self.booked.dollars).max(0.0),
+                };
+                self.ending = Some(ending);
+                if rest != Usage::default() {
+                    self.record("(Claude Code ended and gave its total.)".into(), rest).await?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the limit that the call is beyond, if any.
+    async fn serve(&mut self, Call { tool, arguments, reply }: Call) -> Result<Option<String>, Interrupted> {
+        if self.progress.conclusion.is_some() {
+            reply.send(Err("The analysis is over. Stop now.".into())).ok();
+            return Ok(None);
+        }
+        // Another agent's model calls cannot be seen, so each of its tool calls counts as one.
+        if !self.agent.is_claude() {
+            if self.tool_calls == self.agent.settings.max_turns {
+                return Ok(Some("the agent used up its turns (max_turns)".into()));
+            }
+            if self.workbench.allowance().await?.is_spent() {
+                return Ok(Some("the budget for model calls is spent".into()));
+            }
+            self.tool_calls += 1;
+            self.record(format!("{tool} {arguments}"), Usage { calls: 1, ..Usage::default() }).await?;
+        }
+        let result = match self.use_tool(&tool, &arguments).await {
+            Ok(text) => Ok(text),
+            Err(Failure::Mistake(text)) => Err(text),
+            Err(Failure::Interrupted(interrupted)) => return Err(interrupted),
+        };
+        self.progress.save(self.workbench).await?;
+        self.told.push(result.clone().unwrap_or_else(|text| text));
+        // The agent may have given up waiting.
+        reply.send(result).ok();
+        Ok(None)
+    }
+
+    async fn use_tool(&mut self, tool: &str, arguments: &Value) -> Result<String, Failure> {
+        let (workbench, desk) = (self.workbench, &mut self.progress.agent_desk);
+        let (draft, conclusion) = match tool {
+            tools::READ_CASE => {
+                workbench.note("The agent reads the case.").await?;
+                return Ok(evidence::gather(workbench, desk).await? + &desk.history());
+            }
+            tools::TRY_REPAIR => (desk.draft(workbench, arguments).await?, None),
+            tools::CONCLUDE => {
+                let conclusion = desk.conclusion(workbench, arguments).await?;
+                let Verdict::CodeFix { draft, .. } = &conclusion.verdict else { return Ok(self.accept(conclusion)) };
+                (draft.clone(), Some(conclusion))
+            }
+            _ => return desk.look_up(workbench, tool, arguments).await,
+        };
+        self.progress.save_as("trial", workbench).await?;
+        let cause = conclusion.as_ref().map(|conclusion| conclusion.cause.as_str());
+        match (self.progress.agent_desk.try_out(workbench, &draft, cause).await?, conclusion) {
+            (Outcome::Held(_), Some(conclusion)) => Ok(self.accept(conclusion)),
+            (Outcome::Held(evidence), None) => {
+                Ok(format!("The draft held ({}). Conclude without edits to hand it in.", evidence.as_str()))
+            }
+            (Outcome::Again(feedback), _) => Err(Failure::Mistake(feedback)),
+            (Outcome::Ended(conclusion), _) => {
+                self.progress.conclusion = Some(conclusion);
+                Err(Failure::Mistake("The draft did not hold, and the analysis is over. Stop now.".into()))
+            }
+        }
+    }
+
+    fn accept(&mut self, conclusion: Conclusion) -> String {
+        self.progress.conclusion = Some(conclusion);
+        "Accepted. The analysis is over. Stop now.".into()
+    }
+
+    async fn record(&mut self, received: String, usage: Usage) -> Result<(), Interrupted> {
+        self.booked = [self.booked, usage].into_iter().sum();
+        let sent = std::mem::take(&mut self.told).join("\n\n");
+        self.workbench.record(Exchange { sent, received, usage }, None).await
+    }
+
+    fn overhear(&mut self, line: &str, server: &Server) {
+        if !line.is_empty() {
+            self.last_words.push_back(clipped(&self.agent.without_key(line).replace(&server.token, "[token]"), 200));
+        }
+        if self.last_words.len() > LAST_WORDS {
+            self.last_words.pop_front();
+        }
+    }
+
+    fn exited(mut self, status: std::io::Result<std::process::ExitStatus>) -> Result<Ending, Interrupted> {
+        let is_success = status.as_ref().is_ok_and(|status| status.success());
+        match self.ending {
+            Some(ending) => Ok(ending),
+            None if self.progress.conclusion.is_some() || (is_success && self.is_admitted) => Ok(Ending::Done),
+            None => Err(AgentFailed::interrupt(format!(
+                "the agent ended without a conclusion ({}). Run it by hand to see why. Its last output was {}",
+                status.map_or_else(|error| error.to_string(), |status| status.to_string()),
+                quoted(&self.last_words.make_contiguous().join("\n"), 1000)
+            ))),
+        }
+    }
+}
+
+impl Progress {
+    pub async fn save(&self, workbench: &dyn Workbench) -> Result<(), Interrupted> {
+        self.save_as(if self.conclusion.is_some() { "conclude" } else { "draft" }, workbench).await
+    }
+
+    async fn save_as(&self, step: &str, workbench: &dyn Workbench) -> Result<(), Interrupted> {
+        workbench.save_checkpoint(step, serde_json::to_string(self).expect("a checkpoint is plain data")).await
+    }
+}

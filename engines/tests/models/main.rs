@@ -1,0 +1,10 @@
+//! Both engines against a scripted model and a workbench in memory.
+
+#[path = "../../../tests/support/model/mod.rs"]
+mod model;
+#[path = "../../../tests/support/process.rs"]
+mod process;
+
+mod bench;
+mod both;
+mod case;
