@@ -27,7 +27,7 @@ impl Blocks {
             match statement.keyword().unwrap_or_default() {
                 "IF" | "CASE" | "TRY" | "LOOP" | "DO" | "WHILE" | "AT" | "TEST-SEAM" => open.push(vec![at]),
                 "CATCH" if statement.has_at(1, "SYSTEM-EXCEPTIONS") => open.push(vec![at]),
-                "SELECT" if !statement.has_at(1, "SINGLE") && !statement.has("TABLE") => selects.push((at, open.len())),
+                "SELECT" if can_loop(statement) => selects.push((at, open.len())),
                 "ELSEIF" | "ELSE" | "WHEN" | "CATCH" | "CLEANUP" => {
                     open.last_mut().into_iter().for_each(|b| b.push(at))
                 }
@@ -71,6 +71,15 @@ impl Blocks {
     }
 }
 
+/// A `SELECT` that gives one row or one whole table cannot be what an `ENDSELECT` closes.
+fn can_loop(select: &Statement) -> bool {
+    let aggregate =
+        ["COUNT (", "SUM (", "MIN (", "MAX (", "AVG ("].iter().filter_map(|words| select.after(words)).min();
+    let is_total = aggregate.is_some_and(|at| select.after("WHERE").is_none_or(|condition| at < condition));
+    let is_whole = select.has_at(1, "SINGLE") || select.has("TABLE") || (is_total && !select.has("GROUP BY"));
+    !is_whole || select.has("PACKAGE SIZE")
+}
+
 impl Block {
     pub fn start(&self) -> usize {
         self.heads[0]
@@ -103,5 +112,23 @@ mod tests {
         let body = statements("SELECT COUNT(*) FROM a INTO n. x = 1. SELECT * FROM a INTO r. x = 2. ENDSELECT.");
         let blocks = Blocks::of(&body);
         assert!(!blocks.in_loop(1) && blocks.in_loop(3));
+    }
+
+    #[test]
+    fn an_endselect_closes_the_select_that_can_loop() {
+        for source in [
+            "SELECT * FROM a INTO r. SELECT COUNT(*) FROM b INTO n. ENDSELECT.",
+            "SELECT * FROM a INTO TABLE t PACKAGE SIZE 9. SELECT SINGLE * FROM b INTO r. ENDSELECT.",
+            "SELECT k SUM( n ) FROM a INTO r GROUP BY k. SELECT * FROM b INTO TABLE t. ENDSELECT.",
+        ] {
+            assert_eq!(Blocks::of(&statements(source)).extent(0), 0..3, "{source}");
+        }
+    }
+
+    #[test]
+    fn each_branch_holds_the_statements_up_to_the_next() {
+        let body = statements("TRY. a = 1. CATCH cx_a. CLEANUP. b = 1. c = 1. ENDTRY. ENDIF.");
+        let branches: Vec<_> = Blocks::of(&body).iter().flat_map(Block::branches).collect();
+        assert_eq!(branches, [(0, 1..2), (2, 3..3), (3, 4..6)]);
     }
 }

@@ -52,7 +52,10 @@ impl CdsView {
                 ("@", _) => view.annotations.push(annotation(&tokens, &mut at)),
                 ("{", 0) => {
                     let end = code.iter().position(|word| ["AS", "WITH", "PROVIDER"].contains(word));
-                    view.header = code[..end.unwrap_or(code.len())].join(" ");
+                    // A union opens a second list of elements.
+                    if view.header.is_empty() {
+                        view.header = code[..end.unwrap_or(code.len())].join(" ");
+                    }
                     first_unattached = view.annotations.len();
                     code.clear();
                     depth = 1;
@@ -181,5 +184,37 @@ mod tests {
         assert!(values.iter().all(|value| value.path == "CONSUMPTION.VALUEHELPDEFINITION.ENTITY.NAME"));
         assert_eq!(&source[values[0].entry.clone().unwrap()], "{ entity.name: 'ZI_A' },");
         assert_eq!(&source[values[1].entry.clone().unwrap()], ", { entity: { name: 'ZI_B' } }");
+    }
+
+    #[test]
+    fn each_kind_of_view_gives_its_header_and_elements() {
+        let cases = [
+            ("define view V as select from a { key a.id } union select from b { key b.id }", "DEFINE VIEW V", "ID ID"),
+            ("define view V with parameters @A.b: #X p : t as select from a { f(x, y) as Z }", "DEFINE VIEW V", "Z"),
+            ("define custom entity V { key id : abap.dec(5,2); name : t; }", "DEFINE CUSTOM ENTITY V", "ID NAME"),
+            (
+                "define root view entity /N/V provider contract q as projection on a { _b : redirected to c } -- {",
+                "DEFINE ROOT VIEW ENTITY /N/V",
+                "_B",
+            ),
+        ];
+        for (source, header, elements) in cases {
+            let view = CdsView::read(source);
+            assert_eq!((view.header.as_str(), view.elements.join(" ").as_str()), (header, elements));
+        }
+    }
+
+    #[test]
+    fn source_cut_anywhere_gives_spans_inside_it() {
+        let source = "@A: [{ b: 'ä''x', c: [1, 2] }, { d }] define view V { /* ö */ @E.f: #G key h, @ }";
+        for (cut, _) in source.char_indices() {
+            for part in [&source[..cut], &source[cut..]] {
+                for annotation in CdsView::read(part).annotations {
+                    assert!(part[annotation.span].starts_with('@'), "{part}");
+                    let mut entries = annotation.values.into_iter().filter_map(|value| value.entry);
+                    assert!(entries.all(|entry| part[entry].contains(',')), "{part}");
+                }
+            }
+        }
     }
 }

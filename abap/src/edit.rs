@@ -131,4 +131,38 @@ mod tests {
             .renamed(&name("zcl_a"), &name("zcl_t"));
         assert_eq!(renamed, main("zcl_t=>x( 'zcl_a' ). \" zcl_a\nzcl_ab = |zcl_a { zcl_t=>y }|."));
     }
+
+    #[test]
+    fn any_bytes_can_be_replaced_however_often_they_repeat() {
+        let text = "a.\na.\n\na. a.\na.";
+        for start in 0..=text.len() {
+            for end in start..=text.len() {
+                let edit = Edit::replacing(&main(text), Include::Main, start..end, "X");
+                let expected = format!("{}X{}", &text[..start], &text[end..]);
+                assert_eq!(main(text).edited(&[edit]), Ok(main(&expected)), "{start}..{end}");
+            }
+        }
+    }
+
+    #[test]
+    fn an_edit_stays_in_its_include() {
+        let both = |main, tests| {
+            Sources::from_iter([(Include::Main, Source::new(main)), (Include::TestClasses, Source::new(tests))])
+        };
+        let of_tests = Edit { include: Include::TestClasses, ..edit("a", "b") };
+        assert_eq!(both("a.", "a.").edited(&[of_tests]), Ok(both("a.", "b.")));
+    }
+
+    #[test]
+    fn renaming_reaches_every_include_and_namespaced_names() {
+        let name = |name| ObjectName::new(name).unwrap();
+        let sources = |class: &str| {
+            let main = format!(
+                "CLASS {class} DEFINITION.\n* /ns/cl_a\nDATA a TYPE REF TO {class}. DATA b TYPE {class}=>ty-c."
+            );
+            let tests = format!("CLASS {class} DEFINITION LOCAL FRIENDS ltc. x = NEW {class}( y-/ns/cl_a ).");
+            Sources::from_iter([(Include::Main, Source::new(&main)), (Include::TestClasses, Source::new(&tests))])
+        };
+        assert_eq!(sources("/NS/cl_a").renamed(&name("/ns/cl_a"), &name("zcl_t")), sources("zcl_t"));
+    }
 }

@@ -160,4 +160,30 @@ mod tests {
         assert_eq!(outline.method("ZCL_A", "ONE").unwrap().lines, 4..=6);
         assert_eq!(outline.loose.len(), 1);
     }
+
+    #[test]
+    fn local_classes_interfaces_and_macros_keep_their_include() {
+        let tests = "CLASS zcl_a DEFINITION LOCAL FRIENDS ltc.
+            CLASS ltc DEFINITION FOR TESTING. PRIVATE SECTION. METHODS run FOR TESTING. ENDCLASS.
+            CLASS ltc IMPLEMENTATION. METHOD run. ENDMETHOD. ENDCLASS.";
+        let outline = Outline::of(&Sources::from_iter([
+            (Include::Definitions, Source::new("INTERFACE lif DEFERRED. INTERFACE lif. METHODS run. ENDINTERFACE.")),
+            (Include::Macros, Source::new("DEFINE save. COMMIT WORK. END-OF-DEFINITION.")),
+            (Include::TestClasses, Source::new(tests)),
+        ]));
+        let definitions: Vec<_> =
+            outline.definitions.iter().map(|d| (&*d.name, d.include, d.is_for_testing())).collect();
+        assert_eq!(definitions, [("LIF", Include::Definitions, false), ("LTC", Include::TestClasses, true)]);
+        assert!(outline.definition("LTC").unwrap().signature("RUN").unwrap().is_test);
+        assert_eq!(outline.method("LTC", "RUN").unwrap().include, Include::TestClasses);
+        assert_eq!((&*outline.macros[0].0, outline.macros[0].1[0].normal()), ("SAVE", "COMMIT WORK".into()));
+    }
+
+    #[test]
+    fn a_method_that_breaks_off_keeps_its_statements() {
+        let source = Source::new("CLASS zcl_a IMPLEMENTATION.\nMETHOD zif_b~run.\nCOMMIT WORK");
+        let outline = Outline::of(&Sources::from_iter([(Include::Main, source)]));
+        let method = outline.method("ZCL_A", "ZIF_B~RUN").unwrap();
+        assert_eq!((method.body.len(), method.lines.clone()), (1, 2..=3));
+    }
 }

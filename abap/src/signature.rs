@@ -63,6 +63,8 @@ impl Signature {
                     let optional = statement.has_at(at, "OPTIONAL") || statement.has_at(at, "DEFAULT");
                     signature.parameters.push(Parameter { name, direction, typing, optional });
                 }
+                // The name after these can look like a keyword.
+                ("PARAMETER" | "DEFAULT", Some(_)) => at = statement.operand(at).end,
                 ("IMPORTING", _) => direction = Some(Direction::Importing),
                 ("EXPORTING", _) => direction = Some(Direction::Exporting),
                 ("CHANGING", _) => direction = Some(Direction::Changing),
@@ -117,5 +119,18 @@ mod tests {
         );
         assert!(signature.is_static);
         assert_eq!(signature.exceptions, ["ZCX_A", "ZCX_B"]);
+    }
+
+    #[test]
+    fn a_parameter_may_be_named_like_a_keyword() {
+        let source = "methods: a importing !exporting type i !raising like b preferred parameter raising
+            exporting reference(value) type i exceptions failed, b redefinition.";
+        let read: Vec<_> = statements(source).iter().filter_map(|s| Signature::read(s, Visibility::Private)).collect();
+        let parameters: Vec<_> = read[0].parameters.iter().map(|p| (p.name.as_str(), p.direction)).collect();
+        let expected =
+            [("EXPORTING", Direction::Importing), ("RAISING", Direction::Importing), ("VALUE", Direction::Exporting)];
+        assert_eq!(parameters, expected);
+        assert_eq!(read[0].exceptions, ["FAILED"]);
+        assert!(read[1].is_redefinition && !read[0].is_redefinition);
     }
 }

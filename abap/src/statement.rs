@@ -215,4 +215,37 @@ mod tests {
         assert_eq!(statement.written(statement.operand(first.end + 1), source), "( a + b )");
         assert!(statement.mentions("<ROW>"));
     }
+
+    #[test]
+    fn a_link_of_a_chain_has_its_own_bytes_and_lines() {
+        let source = "DATA: a TYPE i,\n  b\n  TYPE i.\nc = 1.";
+        let found: Vec<_> = statements(source).into_iter().map(|s| (&source[s.span], s.lines, s.chained)).collect();
+        assert_eq!(found, [("a TYPE i,", 1..=1, true), ("b\n  TYPE i.", 2..=3, true), ("c = 1.", 4..=4, false)]);
+    }
+
+    #[test]
+    fn assignments_and_calls_are_told_from_keyword_statements() {
+        let cases = [
+            ("rows[ id = 1 ]-price += 2.", true, false),
+            ("DATA(a) = b( c = 1 ).", true, false),
+            ("a->b( c = 1 )->d( ).", false, true),
+            ("NEW zcl_a( )->run( ).", false, true),
+            ("IF a = b( ).", false, false),
+            ("CHECK b( ).", false, false),
+        ];
+        for (source, assigns, calls) in cases {
+            let statement = &statements(source)[0];
+            assert_eq!((statement.assignment().is_some(), statement.is_call()), (assigns, calls), "{source}");
+        }
+    }
+
+    #[test]
+    fn declared_names_come_from_declarations_and_inline() {
+        let all = statements(
+            "data: a type i, begin of b. field-symbols <c> type any. final(d) = e.
+             loop at f assigning field-symbol(<g>). select single h from i into @data(j). k = 'DATA(l)'.",
+        );
+        let names: Vec<&str> = all.iter().flat_map(Statement::declared_names).collect();
+        assert_eq!(names, ["A", "B", "<C>", "D", "<G>", "J"]);
+    }
 }

@@ -112,4 +112,22 @@ mod tests {
         assert_eq!(find("a = 1.\nc = 2.\n  b = a / c."), (Some(2), true));
         assert_eq!(find("a = 1.\nb = a."), (None, true));
     }
+
+    #[test]
+    fn in_a_local_class_lines_count_from_the_start_of_the_include() {
+        let class =
+            |name| format!("CLASS {name} IMPLEMENTATION.\nMETHOD run.\na = 1.\nb = 1.\nENDMETHOD.\nENDCLASS.\n");
+        let sources =
+            Sources::from_iter([(Include::Implementations, Source::new(&(class("lcl_a") + &class("lcl_b"))))]);
+        let dump = Dump {
+            include: Some(format!("{:=<30}CCIMP", "ZCL_A")),
+            procedure: Some("RUN".into()),
+            line: Some(10),
+            ..Dump::default()
+        };
+        let outline = Outline::of(&sources);
+        let stop = Stop::find(&dump, &sources, &outline).unwrap();
+        assert_eq!((stop.method.class.as_str(), stop.statement), ("LCL_B", Some(1)));
+        assert_eq!(dump.place(), "ZCL_A=>RUN, line 10");
+    }
 }

@@ -44,7 +44,10 @@ impl Token {
     /// The text between the quotes of a literal, or the digits of a number.
     pub fn constant(&self) -> Option<&str> {
         match self.kind {
-            TokenKind::Literal => Some(self.text.trim_matches(['\'', '`'])),
+            TokenKind::Literal => {
+                let between = |quote| self.text.strip_prefix(quote)?.strip_suffix(quote);
+                between('\'').or_else(|| between('`')).or(Some(&self.text))
+            }
             TokenKind::Word if self.text.bytes().all(|b| b.is_ascii_digit()) => Some(&self.text),
             _ => None,
         }
@@ -188,4 +191,56 @@ fn word_length(rest: &str) -> usize {
         at += 1;
     }
     at
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(source: &str) -> Vec<String> {
+        tokens(source).into_iter().map(|token| token.text).collect()
+    }
+
+    #[test]
+    fn names_keep_their_components_and_operators_stand_alone() {
+        let cases: &[(&str, &[&str])] = &[
+            ("row-price - 1", &["ROW-PRICE", "-", "1"]),
+            ("<row>-/ns/id <> <b>", &["<ROW>-/NS/ID", "<>", "<B>"]),
+            ("a < b >= c", &["A", "<", "B", ">=", "C"]),
+            ("/ns/cl=>zif~run( )->*", &["/NS/CL", "=>", "ZIF~RUN", "(", ")", "->", "*"]),
+            ("a &&= !value", &["A", "&&=", "VALUE"]),
+            ("'a''b'`c``d`", &["'a''b'", "`c``d`"]),
+            (r"|a\{ { b }|", &["|", r"a\{ ", "{", "B", "}", "|"]),
+            ("* a\n * b \"c\n##NEEDED[x] d", &["*", "B", "D"]),
+        ];
+        for (source, expected) in cases {
+            assert_eq!(texts(source), *expected, "{source}");
+        }
+    }
+
+    #[test]
+    fn a_token_knows_its_line_and_whether_it_touches_the_one_before() {
+        let found: Vec<_> = tokens("a(3)\r\n\r\nb( 3 )").iter().map(|token| (token.line, token.glued)).collect();
+        assert_eq!(found, [(1, false), (1, true), (1, true), (1, true), (3, false), (3, true), (3, false), (3, false)]);
+    }
+
+    #[test]
+    fn a_literal_is_a_constant_and_never_a_keyword() {
+        let found = tokens("'X' `'a'` 42 x |COMMIT|");
+        let constants: Vec<_> = found[..4].iter().map(Token::constant).collect();
+        assert_eq!(constants, [Some("X"), Some("'a'"), Some("42"), None]);
+        assert!(!found.iter().any(|token| token.is("COMMIT")));
+    }
+
+    #[test]
+    fn source_cut_anywhere_gives_tokens_in_order() {
+        let source = "<ä> = |ö\\|{ <b>-c[ 'ü''x' ] }{ |{ d }| }| ##X[ß]. \"€\n* e";
+        for (cut, _) in source.char_indices() {
+            for part in [&source[..cut], &source[cut..]] {
+                let found = tokens(part);
+                assert!(found.iter().all(|token| part[token.span.clone()].eq_ignore_ascii_case(&token.text)), "{part}");
+                assert!(found.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start), "{part}");
+            }
+        }
+    }
 }
