@@ -257,3 +257,20 @@ fn a_superclass_supplies_signature_and_constructor() {
     fix.assert_test("DATA heads TYPE zcl_base=>ty_count.");
     fix.assert_test("DATA(cut) = NEW zcl_shop( name = new_name ). heads = 0. result = cut->run( heads = heads ).");
 }
+
+#[test]
+fn a_stop_in_a_local_class_is_reached_through_the_global_one() {
+    let local = "CLASS lcl_split DEFINITION. PUBLIC SECTION.
+          CLASS-METHODS share IMPORTING heads TYPE i RETURNING VALUE(result) TYPE i.
+        ENDCLASS.
+        CLASS lcl_split IMPLEMENTATION.
+          METHOD share.
+            >> result = 12 / heads.
+          ENDMETHOD.
+        ENDCLASS.";
+    let members = "METHODS run IMPORTING guests TYPE i RETURNING VALUE(bill) TYPE i.";
+    let global = shop(members, "bill = lcl_split=>share( guests ).");
+    let fix = Scene::new(ZERO_DIVIDE, local).inside(&global).with("GUESTS", number("0")).fix();
+    fix.assert_code("METHOD share. IF heads <> 0.");
+    fix.assert_test("guests = 0. bill = cut->run( guests = guests ).");
+}

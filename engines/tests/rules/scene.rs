@@ -24,7 +24,7 @@ pub struct Scene {
 pub struct Fix {
     pub cause: String,
     pub behaviour_change: String,
-    /// The whole main source, fixed.
+    /// The whole include, fixed.
     pub source: String,
     pub test: String,
 }
@@ -112,6 +112,20 @@ impl Scene {
         self
     }
 
+    /// Makes the marked source the local classes of this ZCL_SHOP, whose RUN called their first method.
+    pub fn inside(mut self, global: &str) -> Self {
+        let first_line = *Outline::of(&self.objects[&self.suspect.object]).methods[0].lines.start();
+        let mut sources = main(global);
+        sources.set(Include::Implementations, self.source().clone());
+        self.suspect.object = object(ObjectKind::Class, "ZCL_SHOP");
+        self.objects = BTreeMap::from([(self.suspect.object.clone(), sources)]);
+        self.dump.include = Some(format!("{:=<30}CCIMP", "ZCL_SHOP"));
+        self.dump.line = self.dump.line.map(|line| line + first_line - 1);
+        self.dump.source.clear();
+        self.dump.stack[0].include = self.dump.include.clone();
+        self.called_from("RUN")
+    }
+
     pub fn changed_to(mut self, source: &str) -> Self {
         self.suspect.changed_since_dump = true;
         self.objects.insert(self.suspect.object.clone(), main(source));
@@ -141,7 +155,8 @@ impl Scene {
         let Verdict::CodeFix { draft, behaviour_change } = verdict else {
             panic!("{verdict:?}: {cause}\n{}", self.source())
         };
-        let source = self.objects[&draft.target].edited(&draft.edits).unwrap().get(Include::Main).to_string();
+        let fixed = self.objects[&draft.target].edited(&draft.edits).unwrap();
+        let source = fixed.get(draft.edits[0].include).to_string();
         let test = draft.test.unwrap_or_default();
         assert!(source.lines().chain(test.lines()).all(|line| line.chars().count() <= 255), "{source}\n{test}");
         Fix { cause, behaviour_change, source, test }

@@ -150,9 +150,7 @@ fn rule_for(dump: &Dump) -> Option<Rule> {
     match dump.runtime_error.as_deref()? {
         "GETWA_NOT_ASSIGNED" => guarding(field_symbol::fits, field_symbol::guard),
         "ITAB_LINE_NOT_FOUND" => guarding(missing_line::fits, missing_line::guard),
-        "COMPUTE_INT_ZERODIVIDE" | "COMPUTE_FLOAT_ZERODIVIDE" | "COMPUTE_DECFLOAT_ZERODIVIDE" | "BCD_ZERODIVIDE" => {
-            guarding(division::fits, division::guard)
-        }
+        error if error.ends_with("_ZERODIVIDE") => guarding(division::fits, division::guard),
         _ => dump.is_deliberate().then_some(Rule { fits: missing_row::fits, answer: Answer::MissingRow }),
     }
 }
