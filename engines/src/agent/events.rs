@@ -88,7 +88,8 @@ fn ending(result: &Value) -> Ending {
         ("error_max_budget_usd", _) => stopped("the budget for model calls is spent"),
         (_, status) if result["terminal_reason"] == "api_error" => {
             let lowercase = said.to_lowercase();
-            let is_about_account = ["log", "credit", "limit", "key"].iter().any(|word| lowercase.contains(word));
+            let is_about_account =
+                ["logged in", "credit balance", "usage limit", "api key"].iter().any(|word| lowercase.contains(word));
             match status {
                 Some(400 | 413 | 422) if !is_about_account => stopped(&format!("the API refuses the request: {said}")),
                 Some(408 | 409 | 429 | 500..) => Ending::Unreachable {

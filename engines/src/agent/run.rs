@@ -76,7 +76,7 @@ impl<'a> Run<'a> {
                 output = group.next() => match output {
                     Output::Stdout(line) if self.agent.is_claude() => self.read_event(&line).await?,
                     Output::Stdout(line) | Output::Stderr(line) => self.overhear(&line, server),
-                    Output::Exit(status) => return self.exited(status),
+                    Output::Exit(status) => return self.exited(status).await,
                 },
                 Some(call) = server.calls.recv(), if self.is_admitted => {
                     if let Some(limit) = self.serve(call).await? {
@@ -207,17 +207,17 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn exited(mut self, status: std::io::Result<std::process::ExitStatus>) -> Result<Ending, Interrupted> {
-        let is_success = status.as_ref().is_ok_and(|status| status.success());
-        match self.ending {
-            Some(ending) => Ok(ending),
-            None if self.progress.conclusion.is_some() || (is_success && self.is_admitted) => Ok(Ending::Done),
-            None => Err(AgentFailed::interrupt(format!(
-                "the agent ended without a conclusion ({}). Run it by hand to see why. Its last output was {}",
-                status.map_or_else(|error| error.to_string(), |status| status.to_string()),
-                quoted(&self.last_words.make_contiguous().join("\n"), 1000)
-            ))),
+    async fn exited(mut self, status: std::io::Result<std::process::ExitStatus>) -> Result<Ending, Interrupted> {
+        if self.ending.is_some() || self.progress.conclusion.is_some() {
+            return Ok(self.ending.unwrap_or(Ending::Done));
         }
+        let last_words = format!("Its last output was {}", quoted(&self.last_words.make_contiguous().join("\n"), 1000));
+        if self.is_admitted && status.as_ref().is_ok_and(|status| status.success()) {
+            self.workbench.note(&format!("The agent ended without a conclusion. {last_words}.")).await?;
+            return Ok(Ending::Done);
+        }
+        let status = status.map_or_else(|error| error.to_string(), |status| status.to_string());
+        Err(AgentFailed::interrupt(format!("the agent failed ({status}). Run it by hand to see why. {last_words}")))
     }
 }
 

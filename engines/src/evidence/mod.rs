@@ -1,6 +1,7 @@
 //! Gathers what a developer would look at first, so that a model can usually answer in one call.
 //!
-//! Each part has a size of its own. Together they stay below 45 kB, however large the dump and the classes are.
+//! The parts share [`USUAL_BYTES`]. Only long methods on the stack go beyond that, and each part has a limit of its own,
+//! however large the dump and the classes are.
 
 pub(crate) mod dump;
 pub(crate) mod excerpt;
@@ -16,6 +17,8 @@ use self::text::{fenced, first_lines};
 use crate::desk::Desk;
 use crate::{Briefing, Interrupted, Workbench};
 
+/// With the playbook, the tools and JSON's escapes, this makes a request of just under 30 kB.
+const USUAL_BYTES: usize = 20_000;
 const FIRST_SUSPECT_BYTES: usize = 12_000;
 const OTHER_OBJECT_BYTES: usize = 2_500;
 const OTHER_OBJECTS: usize = 3;
@@ -33,26 +36,31 @@ pub(crate) async fn gather(workbench: &dyn Workbench, desk: &mut Desk) -> Result
     {
         let outline = Outline::of(&sources);
         let methods = methods_on_stack(&briefing.dump, &first, &sources, &outline);
-        text += &format!("\n# Source\n{}", code(&first, &sources, &outline, &methods, FIRST_SUSPECT_BYTES));
+        let whole_bytes = share(&text, FIRST_SUSPECT_BYTES);
+        let code = whole(&first, &sources, whole_bytes);
+        text += "\n# Source\n";
+        text += &code.unwrap_or_else(|| excerpt(&first, &sources, &outline, &methods, FIRST_SUSPECT_BYTES));
         text += &interface(workbench, desk, &methods).await?;
         if first.kind == ObjectKind::Class {
-            text += &format!("\n# Existing tests\n{}", tests(&first, &sources, &outline, &methods));
+            text += &format!(
+                "\n# Existing tests\n{}",
+                tests(&first, &sources, &outline, &methods, share(&text, TESTS_BYTES))
+            );
         }
-        text += &format!("\n# Last change\n{}", last_change(workbench, &first, &sources, CHANGE_BYTES).await?);
+        let change = last_change(workbench, &first, &sources, share(&text, CHANGE_BYTES)).await?;
+        text += &format!("\n# Last change\n{change}");
     }
     for object in objects.take(OTHER_OBJECTS) {
         let Some(sources) = desk.read(workbench, &object).await? else { continue };
-        let outline = Outline::of(&sources);
-        let methods = methods_on_stack(&briefing.dump, &object, &sources, &outline);
-        text += &format!("\n# Also involved\n{}", code(&object, &sources, &outline, &methods, OTHER_OBJECT_BYTES));
+        let code = code(&briefing.dump, &object, &sources, share(&text, OTHER_OBJECT_BYTES));
+        text += &format!("\n# Also involved\n{code}");
     }
     Ok(text)
 }
 
 /// What the dump's frames run of this object, as it is now.
 pub(crate) fn source(dump: &Dump, object: &Object, sources: &Sources) -> String {
-    let outline = Outline::of(sources);
-    code(object, sources, &outline, &methods_on_stack(dump, object, sources, &outline), FIRST_SUSPECT_BYTES)
+    code(dump, object, sources, FIRST_SUSPECT_BYTES)
 }
 
 /// The difference between the active main source and the newest revision that is not the same.
@@ -69,6 +77,11 @@ pub(crate) async fn last_change(
     let (before, now) = (format!("{}\n", before.source), format!("{now}\n"));
     let diff = similar::TextDiff::from_lines(&before, &now).unified_diff().context_radius(2).to_string();
     Ok(fenced(&first_lines(diff.lines(), most_bytes)))
+}
+
+/// The next part gets most of the room that is left, and never less than a third of its limit.
+fn share(so_far: &str, limit: usize) -> usize {
+    (USUAL_BYTES.saturating_sub(so_far.len()) * 3 / 5).clamp(limit / 3, limit)
 }
 
 fn introduction(briefing: &Briefing) -> String {
@@ -125,18 +138,27 @@ fn methods_on_stack<'a>(
     methods
 }
 
-fn code(
+fn code(dump: &Dump, object: &Object, sources: &Sources, most_bytes: usize) -> String {
+    whole(object, sources, most_bytes).unwrap_or_else(|| {
+        let outline = Outline::of(sources);
+        excerpt(object, sources, &outline, &methods_on_stack(dump, object, sources, &outline), most_bytes)
+    })
+}
+
+/// Everything but the tests, if that fits.
+fn whole(object: &Object, sources: &Sources, most_bytes: usize) -> Option<String> {
+    let mut includes = sources.iter().map(|(include, _)| include).filter(|include| *include != Include::TestClasses);
+    let mut whole = Excerpt::new(object, sources, most_bytes);
+    includes.all(|include| whole.add_include(include)).then(|| whole.render())
+}
+
+fn excerpt(
     object: &Object,
     sources: &Sources,
     outline: &Outline,
     methods: &[(&Method, Option<u32>)],
     most_bytes: usize,
 ) -> String {
-    let includes = || sources.iter().map(|(include, _)| include).filter(|include| *include != Include::TestClasses);
-    let mut whole = Excerpt::new(object, sources, most_bytes);
-    if includes().all(|include| whole.add_include(include)) {
-        return whole.render();
-    }
     let mut excerpt = Excerpt::new(object, sources, most_bytes);
     if methods.is_empty() {
         excerpt.add_from(Include::Main, 1);
@@ -164,11 +186,17 @@ async fn interface(
 }
 
 /// All tests or, if that is too much, those that call a method on the stack.
-fn tests(object: &Object, sources: &Sources, outline: &Outline, methods: &[(&Method, Option<u32>)]) -> String {
+fn tests(
+    object: &Object,
+    sources: &Sources,
+    outline: &Outline,
+    methods: &[(&Method, Option<u32>)],
+    most_bytes: usize,
+) -> String {
     if sources.get(Include::TestClasses).is_empty() {
         return "There are none.\n".into();
     }
-    let mut excerpt = Excerpt::new(object, sources, TESTS_BYTES);
+    let mut excerpt = Excerpt::new(object, sources, most_bytes);
     if !excerpt.add_include(Include::TestClasses) {
         let calls_one = |test: &Method| {
             test.body.iter().any(|statement| methods.iter().any(|(method, _)| statement.mentions(&method.name)))

@@ -7,6 +7,8 @@ use crate::bench::Bench;
 use crate::case::{self, CLASS, bad_fix, good_fix};
 use crate::model::{self, Answer, Model};
 
+type Connect = fn(&Model) -> Box<dyn Engine>;
+
 struct Played {
     analysis: Analysis,
     bench: Bench,
@@ -15,7 +17,7 @@ struct Played {
 }
 
 async fn play(script: &[Answer], bench: impl Fn() -> Bench) -> Vec<Played> {
-    let engines: [fn(&Model) -> Box<dyn Engine>; 3] = [
+    let engines: [Connect; 3] = [
         |model| Box::new(case::builtin(case::model_settings(model, Api::Anthropic))),
         |model| Box::new(case::builtin(case::model_settings(model, Api::OpenAi))),
         |model| Box::new(case::claude(case::claude_settings(model))),

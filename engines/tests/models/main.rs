@@ -5,6 +5,12 @@ mod model;
 #[path = "../../../tests/support/process.rs"]
 mod process;
 
+mod agent;
 mod bench;
 mod both;
 mod case;
+mod command;
+mod evidence;
+mod failures;
+mod settings;
+mod strictness;
