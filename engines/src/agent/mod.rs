@@ -65,6 +65,7 @@ impl Agent {
             }
         }
         let key = checked_key(api_key, settings.key_variable())?;
+        playbooks.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
         Ok(Self { time: Duration::from_secs_f64(settings.minutes * 60.0), settings, key, playbooks })
     }
 

@@ -36,7 +36,15 @@ pub(crate) fn for_agent() -> Vec<Tool> {
     [case(object(json!({}), &[]))].into_iter().chain(reading()).chain(last).collect()
 }
 
-pub(crate) fn conclusion_schema() -> Value {
+/// For a model without tools. A server that enforces a schema also fixes the order of its fields, so an optional one
+/// that was skipped could not be given later. Here the fields of a fix are required, and empty for other verdicts.
+pub(crate) fn answer_schema() -> Value {
+    let mut schema = conclusion_schema();
+    schema["required"] = json!(["cause", "verdict", "target", "edits", "test", "behaviour_change"]);
+    schema
+}
+
+fn conclusion_schema() -> Value {
     let key_field = json!({
         "column": { "type": "string" },
         "variable": text("The variable that held the value where it stopped"),

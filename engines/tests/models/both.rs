@@ -142,5 +142,9 @@ async fn a_model_without_tools_answers_in_json() {
         let analysis = engine.analyze(&Bench::new()).await.unwrap();
         assert!(matches!(analysis.conclusion.verdict, Verdict::CodeFix { .. }), "{analysis:?}");
         assert!(model.requests().iter().all(|r| r.body.get("tools").is_none() && r.text.contains("json_schema")));
+
+        let empty_fix = json!({ "cause": "Theirs.", "verdict": "out_of_scope", "target": "", "edits": [], "test": "", "behaviour_change": "" });
+        model.play_for("", [Answer::Conclude(empty_fix)]);
+        assert_eq!(engine.analyze(&Bench::new()).await.unwrap().conclusion.verdict, Verdict::OutOfScope);
     }
 }

@@ -65,6 +65,7 @@ enum Step {
 
 impl Model {
     pub fn new(settings: ModelSettings, key: Option<String>, playbooks: Playbooks) -> Result<Self, InvalidSettings> {
+        playbooks.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
         Ok(Self { client: Client::new(settings, key)?, playbooks })
     }
 
@@ -103,7 +104,7 @@ impl Model {
         let mut system = self.playbooks.builtin(self.client.settings.tools).to_owned();
         if !self.client.settings.tools {
             // A server that enforces a schema does not always show it to the model, and some ignore it.
-            system += &format!("\n\n## The JSON schema of your answer\n\n{}", tools::conclusion_schema());
+            system += &format!("\n\n## The JSON schema of your answer\n\n{}", tools::answer_schema());
         }
         Ok(Conversation { partner: self.partner(), system, turns, recorded: 0, calls: 0, desk, next: Step::Draft })
     }

@@ -91,7 +91,7 @@ fn messages_request(settings: &ModelSettings, system: &str, turns: &[Turn]) -> V
         let tool = |t: tools::Tool| json!({ "name": t.name, "description": t.description, "input_schema": t.schema });
         request["tools"] = tools::for_model().into_iter().map(tool).collect();
     } else {
-        request["output_config"]["format"] = json!({ "type": "json_schema", "schema": tools::conclusion_schema() });
+        request["output_config"]["format"] = json!({ "type": "json_schema", "schema": tools::answer_schema() });
     }
     if let Some(effort) = &settings.effort {
         request["output_config"]["effort"] = json!(effort);
@@ -141,7 +141,7 @@ fn chat_request(settings: &ModelSettings, system: &str, turns: &[Turn]) -> Value
         };
         request["tools"] = tools::for_model().into_iter().map(tool).collect();
     } else {
-        let schema = json!({ "name": "conclusion", "schema": tools::conclusion_schema() });
+        let schema = json!({ "name": "conclusion", "schema": tools::answer_schema() });
         request["response_format"] = json!({ "type": "json_schema", "json_schema": schema });
     }
     if let Some(effort) = &settings.effort {
