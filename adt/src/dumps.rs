@@ -49,6 +49,17 @@ const PAGE_SIZE: usize = 100;
 /// The most that SAP puts on a page.
 const LARGEST_PAGE: usize = 1000;
 
+/// The pages of the feed, newest first.
+pub struct FeedPages<'a> {
+    client: &'a Client,
+    query: &'a FeedQuery,
+    size: usize,
+    seen: HashSet<DumpId>,
+    listed: usize,
+    to: Option<String>,
+    is_done: bool,
+}
+
 struct Page {
     feed: Feed,
     /// The `to` parameter of the next page.
@@ -58,33 +69,21 @@ struct Page {
 impl Client {
     /// Reads all pages of the feed. A dump can take minutes to appear in it, so read overlapping windows.
     pub async fn dump_feed(&self, query: &FeedQuery) -> Result<Feed, Error> {
-        let limit = query.limit.unwrap_or(usize::MAX);
-        // Pages overlap by an entry, so a page of one would never move on.
-        let mut size = limit.clamp(2, PAGE_SIZE);
-        let (mut feed, mut seen, mut to) = (Feed::default(), HashSet::new(), None);
-        loop {
-            let page = Page::parse(&self.read(query.request(size, to.as_deref())).await?)?;
-            feed.updated = feed.updated.or(page.feed.updated);
-            let (seen_before, is_full) = (seen.len(), page.feed.entries.len() >= size);
-            let passed_the_start = page.feed.entries.iter().any(|entry| query.is_too_old(entry));
-            let new = page.feed.entries.into_iter().filter(|entry| seen.insert(entry.id.clone()));
-            feed.entries.extend(new.filter(|entry| query.matches(entry)));
-
-            if page.next.is_none() || passed_the_start || feed.entries.len() >= limit {
-                break;
-            }
-            if seen.len() == seen_before {
-                if !is_full || size == LARGEST_PAGE {
-                    break;
-                }
-                // Pages are cut by the second, and this second holds more dumps than a page.
-                size = LARGEST_PAGE;
-            }
-            to = page.next;
+        let (mut pages, mut feed) = (self.dump_feed_pages(query), Feed::default());
+        while let Some(page) = pages.next().await? {
+            feed.updated = feed.updated.or(page.updated);
+            feed.entries.extend(page.entries);
         }
         feed.entries.sort_by_key(|entry| Reverse(entry.published));
-        feed.entries.truncate(limit);
+        feed.entries.truncate(query.limit.unwrap_or(usize::MAX));
         Ok(feed)
+    }
+
+    /// Like [`Client::dump_feed`], a page at a time, so that a storm of dumps need not fit into memory.
+    pub fn dump_feed_pages<'a>(&'a self, query: &'a FeedQuery) -> FeedPages<'a> {
+        // Pages overlap by an entry, so a page of one would never move on.
+        let size = query.limit.unwrap_or(usize::MAX).clamp(2, PAGE_SIZE);
+        FeedPages { client: self, query, size, seen: HashSet::new(), listed: 0, to: None, is_done: false }
     }
 
     /// The long text that ST22 shows. Release 7.50 gives [`Error::NotFound`]; use the entry's summary there.
@@ -100,6 +99,31 @@ impl Client {
         let mut links = document.root_element().all("link");
         let termination = links.find(|link| link.attr("relation").is_some_and(|name| name.ends_with("/termination")));
         Ok(termination.and_then(|link| Link::parse(link.attr("uri")?)?.position()))
+    }
+}
+
+impl FeedPages<'_> {
+    /// The next page, without the dumps of earlier ones.
+    pub async fn next(&mut self) -> Result<Option<Feed>, Error> {
+        if self.is_done {
+            return Ok(None);
+        }
+        let query = self.query;
+        let Page { mut feed, next } =
+            Page::parse(&self.client.read(query.request(self.size, self.to.as_deref())).await?)?;
+        let (seen_before, is_full) = (self.seen.len(), feed.entries.len() >= self.size);
+        let passed_the_start = feed.entries.iter().any(|entry| query.is_too_old(entry));
+        feed.entries.retain(|entry| self.seen.insert(entry.id.clone()) && query.matches(entry));
+        self.listed += feed.entries.len();
+
+        self.is_done = next.is_none() || passed_the_start || query.limit.is_some_and(|limit| self.listed >= limit);
+        if self.seen.len() == seen_before {
+            // Pages are cut by the second, and this second holds more dumps than a page.
+            self.is_done |= !is_full || self.size == LARGEST_PAGE;
+            self.size = LARGEST_PAGE;
+        }
+        self.to = next;
+        Ok(Some(feed))
     }
 }
 

@@ -26,7 +26,7 @@ pub use check::Finding;
 pub use classes::ClassRun;
 pub use client::{Client, Logon};
 pub use dump_id::{DumpId, InvalidDumpId};
-pub use dumps::{Feed, FeedEntry, FeedQuery};
+pub use dumps::{Feed, FeedEntry, FeedPages, FeedQuery};
 pub use error::Error;
 pub use repository::{Metadata, SearchHit};
 pub use revisions::Revision;

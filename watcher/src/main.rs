@@ -1,1 +1,55 @@
-fn main() {}
+//! dump-watcher: notices an ABAP short dump, has an engine draft a test and a fix, asks a person, and applies it.
+//!
+//! `docs/architecture.md` is the map. A good way in is `case::life`, then `step`, then `sap::replace`.
+
+mod analysis;
+mod apply;
+mod case;
+mod checks;
+mod cli;
+mod commands;
+mod config;
+mod crash;
+mod failure;
+mod folder;
+mod intake;
+mod log;
+mod page;
+mod privacy;
+mod push;
+mod report;
+mod review;
+mod sap;
+mod scheduler;
+mod secret;
+mod service;
+mod step;
+mod store;
+mod terminal;
+mod test_results;
+mod text_file;
+mod traces;
+mod trial;
+mod watcher;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    let cli = cli::Cli::parse();
+    log::start();
+    let result = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
+        let result = runtime.block_on(commands::run(cli));
+        // A thread that waits for a line on standard input would hold up the exit.
+        runtime.shutdown_timeout(std::time::Duration::from_millis(200));
+        result
+    });
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            terminal::say(&format!("watcher: {}.", format!("{error:#}").trim_end_matches('.')));
+            ExitCode::from(if error.is::<failure::Usage>() { 2 } else { 1 })
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! One dump's way from triage through an engine to a checked result.
+
+mod claims;
+pub mod triage;
+mod workbench;
+
+use abap::dump::Dump;
+use abap::{Object, Outline, Sources, Stop};
+use adt::Metadata;
+use anyhow::{Result, bail};
+use engines::{Briefing, Engine, Suspect, explain};
+use jiff::Timestamp;
+
+use self::workbench::{Workbench, cause_of};
+use crate::case::{Diagnosis, Proposal, Verdict};
+use crate::crash;
+use crate::watcher::Watcher;
+
+pub struct Request<'a> {
+    pub case_id: &'a str,
+    pub dump: &'a Dump,
+    /// On SAP's clock. A dump from a file has none.
+    pub dumped_at: Option<Timestamp>,
+    pub test_class: String,
+}
+
+pub struct Finding {
+    pub diagnosis: Diagnosis,
+    pub fix: Option<Proposal>,
+    /// What a person should do, unless there is a fix that can be approved.
+    pub advice: Option<String>,
+    /// On SAP's clock: when the code changed, if that change took care of the dump.
+    pub settled_at: Option<Timestamp>,
+}
+
+/// A suspect as it was when the analysis began.
+struct Examined {
+    object: Object,
+    metadata: Metadata,
+    sources: Sources,
+    has_changed: bool,
+}
+
+/// How often an analysis starts over because somebody keeps changing the target.
+const MOST_STARTS: usize = 3;
+
+pub async fn analyze(watcher: &Watcher, engine: &dyn Engine, request: &Request<'_>) -> Result<Finding> {
+    let masked = watcher.mask.dump(request.dump);
+    for _ in 0..MOST_STARTS {
+        crash::on_entering("triage");
+        let suspects = match examine(watcher, request, &masked).await? {
+            Ok(suspects) => suspects,
+            Err(out_of_scope) => return Ok(out_of_scope),
+        };
+        crash::on_entering("analyze");
+        let workbench = workbench_for(watcher, request, &masked, &suspects);
+        let analysis = engine.analyze(&workbench).await.map_err(cause_of)?;
+        crash::on_entering("propose");
+        if let Some(finding) = claims::check(watcher, &workbench, analysis, request.dump, &suspects).await? {
+            return Ok(finding);
+        }
+        watcher.store.forget_checkpoint(request.case_id)?;
+        watcher.note(request.case_id, "The source has changed since the draft was made. Starting over.")?;
+    }
+    bail!("the source changed during each of {MOST_STARTS} analyses")
+}
+
+/// What the engine would send first, or why it would send nothing.
+pub async fn first_prompt(
+    watcher: &Watcher,
+    engine: &dyn Engine,
+    request: &Request<'_>,
+) -> Result<Result<String, &'static str>> {
+    let masked = watcher.mask.dump(request.dump);
+    let Ok(suspects) = examine(watcher, request, &masked).await? else { return Ok(Err("the dump is out of scope")) };
+    let prompt = engine.first_prompt(&workbench_for(watcher, request, &masked, &suspects)).await.map_err(cause_of)?;
+    Ok(prompt.ok_or("no model is configured"))
+}
+
+/// With no system to read from, the dump has to speak for itself.
+pub fn from_dump_alone(dump: &Dump) -> Finding {
+    let (verdict, advice) = match triage::advice_if_not_from_code(dump) {
+        Some(advice) => (Verdict::OutOfScope, advice),
+        None => (Verdict::Unsure, "This is from the dump alone. A fix needs the source, so configure its system."),
+    };
+    Finding::advising(Diagnosis::by_triage(verdict, explain(dump)), advice.into())
+}
+
+/// The suspects, or the finding if there is nothing for an engine to do.
+async fn examine(watcher: &Watcher, request: &Request<'_>, masked: &Dump) -> Result<Result<Vec<Examined>, Finding>> {
+    let out_of_scope =
+        |advice: &str| Finding::advising(Diagnosis::by_triage(Verdict::OutOfScope, explain(masked)), advice.into());
+    if let Some(advice) = triage::advice_if_not_from_code(request.dump) {
+        return Ok(Err(out_of_scope(advice)));
+    }
+    let mut suspects = Vec::new();
+    for (object, metadata) in triage::suspects(&watcher.sap, request.dump).await? {
+        let Some(sources) = watcher.sap.active(&object).await? else { continue };
+        // Both times are whole seconds, so the same second may have been afterwards.
+        let by_time = metadata.changed_at.zip(request.dumped_at).is_some_and(|(changed, dumped)| changed >= dumped);
+        let has_changed =
+            by_time || (request.dumped_at.is_none() && differs_from_extract(request.dump, &object, &sources));
+        suspects.push(Examined { object, metadata, sources, has_changed });
+    }
+    Ok(match suspects.is_empty() {
+        true => Err(out_of_scope("It points at no class or CDS view in the allowed packages, so no fix is drafted.")),
+        false => Ok(suspects),
+    })
+}
+
+fn differs_from_extract(dump: &Dump, object: &Object, sources: &Sources) -> bool {
+    let stopped_here = dump.stop_class().is_some_and(|(class, _)| class == object.name);
+    stopped_here
+        && dump.line.is_some()
+        && Stop::find(dump, sources, &Outline::of(sources)).is_none_or(|stop| stop.differs)
+}
+
+fn workbench_for<'a>(
+    watcher: &'a Watcher,
+    request: &Request<'a>,
+    masked: &Dump,
+    suspects: &[Examined],
+) -> Workbench<'a> {
+    let suspects = suspects
+        .iter()
+        .map(|suspect| Suspect { object: suspect.object.clone(), changed_since_dump: suspect.has_changed });
+    let briefing =
+        Briefing { dump: masked.clone(), suspects: suspects.collect(), test_class: request.test_class.clone() };
+    Workbench::new(watcher, request.case_id, briefing)
+}
+
+impl Finding {
+    fn advising(diagnosis: Diagnosis, advice: String) -> Self {
+        Self { diagnosis, fix: None, advice: Some(advice), settled_at: None }
+    }
+}

@@ -1,0 +1,151 @@
+//! The workbench that the watcher hands to an engine. It reads and tries, and has no way to write to a target.
+
+use abap::{Object, Sources};
+use anyhow::Result;
+use engines::{Allowance, Briefing, Draft, Exchange, Hit, Interrupted, Objection, Revision, Trial};
+use jiff::{SignedDuration, Timestamp};
+use tokio::sync::Mutex;
+
+use crate::case::Proposal;
+use crate::trial::{self, Task};
+use crate::watcher::Watcher;
+use crate::{crash, terminal};
+
+const MOST_HITS: usize = 50;
+const MOST_REVISIONS: usize = 3;
+
+pub struct Workbench<'a> {
+    watcher: &'a Watcher,
+    case_id: &'a str,
+    briefing: Briefing,
+    task: Task,
+    /// The drafts that held. The watcher's own check of the engine's conclusion need not run them again.
+    held: Mutex<Vec<(Draft, Proposal)>>,
+}
+
+impl<'a> Workbench<'a> {
+    pub fn new(watcher: &'a Watcher, case_id: &'a str, briefing: Briefing) -> Self {
+        let changed = briefing.suspects.iter().filter(|suspect| suspect.changed_since_dump);
+        let changed = changed.map(|suspect| suspect.object.clone()).collect();
+        let task = Task { dump: briefing.dump.clone(), test_class: briefing.test_class.clone(), changed };
+        Self { watcher, case_id, briefing, task, held: Mutex::default() }
+    }
+
+    pub async fn proposal_from(&self, draft: &Draft) -> Result<Result<Proposal, Objection>> {
+        let sap = &self.watcher.sap;
+        let mut held = self.held.lock().await;
+        if let Some((_, proposal)) = held.iter().find(|(tried, _)| tried == draft) {
+            let is_current = sap.active(&draft.target).await?.as_ref() == Some(&proposal.original);
+            return Ok(if is_current { Ok(proposal.clone()) } else { Err(Objection::SourceChanged) });
+        }
+        self.tell(&format!("Trying a draft for {}.", draft.target))?;
+        // In a task of its own, a trial runs to its end and tidies up even if the engine stops waiting for it.
+        let (sap, task, own_draft) = (sap.clone(), self.task.clone(), draft.clone());
+        let result = tokio::spawn(async move { trial::try_draft(&sap, &task, &own_draft).await }).await??;
+        match &result {
+            Ok(proposal) => held.push((draft.clone(), proposal.clone())),
+            Err(objection) => self.tell(&format!("The draft did not hold: {objection}."))?,
+        }
+        Ok(result)
+    }
+
+    fn tell(&self, text: &str) -> Result<()> {
+        self.watcher.note(self.case_id, &terminal::shorten(text, 600))
+    }
+
+    fn left_to_spend(&self) -> Result<Allowance> {
+        let (store, budget) = (&self.watcher.store, self.watcher.config.budget);
+        let (case_calls, case_dollars) = store.spent(Some(self.case_id), Timestamp::UNIX_EPOCH)?;
+        let (day_calls, day_dollars) = store.spent(None, Timestamp::now() - SignedDuration::from_hours(24))?;
+        Ok(Allowance {
+            calls: budget.calls_per_case.saturating_sub(case_calls).min(budget.calls_per_day.saturating_sub(day_calls)),
+            dollars: (budget.dollars_per_case - case_dollars).min(budget.dollars_per_day - day_dollars),
+        })
+    }
+}
+
+#[async_trait::async_trait]
+impl engines::Workbench for Workbench<'_> {
+    fn briefing(&self) -> &Briefing {
+        &self.briefing
+    }
+
+    async fn read_source(&self, object: &Object) -> Result<Option<Sources>, Interrupted> {
+        self.watcher.sap.active(object).await.map_err(interrupted)
+    }
+
+    async fn search(&self, pattern: &str) -> Result<Vec<Hit>, Interrupted> {
+        hits(self.watcher.sap.client.search(pattern, MOST_HITS).await)
+    }
+
+    async fn where_used(&self, object: &Object) -> Result<Vec<Hit>, Interrupted> {
+        hits(self.watcher.sap.client.where_used(object).await)
+    }
+
+    async fn revisions(&self, object: &Object) -> Result<Vec<Revision>, Interrupted> {
+        let client = &self.watcher.sap.client;
+        let mut revisions = Vec::new();
+        for revision in or_nothing(client.revisions(object).await)?.into_iter().take(MOST_REVISIONS) {
+            let source = client.revision_source(&revision).await.map_err(interrupted)?;
+            revisions.push(Revision { id: revision.id, source });
+        }
+        Ok(revisions)
+    }
+
+    async fn try_repair(&self, draft: &Draft) -> Result<Trial, Interrupted> {
+        let result = self.proposal_from(draft).await.map_err(interrupted)?;
+        Ok(result.map_or_else(Trial::Refused, |proposal| Trial::Held(proposal.evidence)))
+    }
+
+    async fn checkpoint(&self) -> Result<Option<String>, Interrupted> {
+        self.watcher.store.checkpoint(self.case_id).map_err(interrupted)
+    }
+
+    async fn save_checkpoint(&self, step: &str, state: String) -> Result<(), Interrupted> {
+        self.watcher.store.save_checkpoint(self.case_id, &state).map_err(interrupted)?;
+        crash::on_entering(step);
+        Ok(())
+    }
+
+    async fn allowance(&self) -> Result<Allowance, Interrupted> {
+        self.left_to_spend().map_err(interrupted)
+    }
+
+    async fn record(&self, exchange: Exchange, checkpoint: Option<String>) -> Result<(), Interrupted> {
+        self.watcher.store.add_exchange(self.case_id, &exchange, checkpoint.as_deref()).map_err(interrupted)
+    }
+
+    async fn note(&self, text: &str) -> Result<(), Interrupted> {
+        self.tell(text).map_err(interrupted)
+    }
+}
+
+fn hits(found: Result<Vec<adt::SearchHit>, adt::Error>) -> Result<Vec<Hit>, Interrupted> {
+    let hit = |found: adt::SearchHit| Hit { name: found.name, kind: found.adt_type, package: found.package };
+    Ok(or_nothing(found)?.into_iter().take(MOST_HITS).map(hit).collect())
+}
+
+/// An engine may ask about an object that does not exist.
+fn or_nothing<T>(result: Result<Vec<T>, adt::Error>) -> Result<Vec<T>, Interrupted> {
+    match result {
+        Err(adt::Error::NotFound(_)) => Ok(Vec::new()),
+        other => other.map_err(interrupted),
+    }
+}
+
+/// Carries an error of the watcher through the engine unchanged, so that its kind can still be told.
+#[derive(Debug, thiserror::Error)]
+#[error("{0:#}")]
+struct Carried(anyhow::Error);
+
+fn interrupted(error: impl Into<anyhow::Error>) -> Interrupted {
+    Interrupted(Box::new(Carried(error.into())))
+}
+
+/// The error that an engine passed on or raised.
+pub fn cause_of(interrupted: Interrupted) -> anyhow::Error {
+    match interrupted.0.downcast::<Carried>() {
+        Ok(carried) => carried.0,
+        Err(other) => other.downcast::<engines::Wait>().map_or_else(anyhow::Error::from_boxed, |wait| (*wait).into()),
+    }
+}

@@ -1,0 +1,108 @@
+//! What an analysis found, once the watcher has checked it.
+
+use abap::dump::{Dump, Value};
+use abap::{Object, SourceHash};
+use engines::MissingRow;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Diagnosis {
+    pub verdict: Verdict,
+    pub cause: String,
+    pub drafted_by: String,
+    /// The sources it was made from. While they stay the same, the same dump is no news.
+    pub sources: Vec<(Object, SourceHash)>,
+    /// For a data case, each row that was found missing, oldest first.
+    pub missing: Vec<MissingData>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    CodeFix,
+    DataFix,
+    AlreadyChanged,
+    OutOfScope,
+    Unsure,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct MissingData {
+    /// With the dump's real values.
+    pub row: MissingRow,
+    /// Whether the key holds a value that must not leave the host.
+    pub is_personal: bool,
+}
+
+impl Diagnosis {
+    /// One that the watcher's own code made, before any engine was asked.
+    pub fn by_triage(verdict: Verdict, cause: String) -> Self {
+        Self { verdict, cause, drafted_by: "triage".into(), sources: Vec::new(), missing: Vec::new() }
+    }
+
+    /// What to do about the missing rows, the newest first.
+    pub fn data_action(&self) -> Option<String> {
+        const MOST_NAMED: usize = 10;
+        let (newest, earlier) = self.missing.split_last()?;
+        let keys: Vec<String> = earlier.iter().rev().take(MOST_NAMED).map(MissingData::key).collect();
+        let also = if keys.is_empty() { String::new() } else { format!(" Missing before: {}.", keys.join("; ")) };
+        Some(newest.action() + &also)
+    }
+}
+
+impl Verdict {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::CodeFix => "code_fix",
+            Self::DataFix => "data_fix",
+            Self::AlreadyChanged => "already_changed",
+            Self::OutOfScope => "out_of_scope",
+            Self::Unsure => "unsure",
+        }
+    }
+}
+
+impl MissingData {
+    /// Reads the key from the dump itself wherever `row` names a variable, since an engine only sees stand-ins.
+    pub fn read(mut row: MissingRow, dump: &Dump, masked: &Dump) -> Self {
+        let mut is_personal = false;
+        for field in &mut row.key {
+            if let Some(value) = field.variable.as_deref().and_then(|name| plain_value(dump, name)) {
+                is_personal |=
+                    field.variable.as_deref().and_then(|name| plain_value(masked, name)).as_ref() != Some(&value);
+                field.value = Some(value);
+            }
+        }
+        Self { row, is_personal }
+    }
+
+    pub fn action(&self) -> String {
+        match self.row.key.is_empty() {
+            true => format!("Add the missing row to table {}.", self.row.table),
+            false => format!("Add a row to table {} with {}.", self.row.table, self.key()),
+        }
+    }
+
+    /// The action in words that may leave the host.
+    pub fn public_action(&self) -> String {
+        match self.is_personal {
+            true => format!("Add a row to table {}. The page shows its key.", self.row.table),
+            false => self.action(),
+        }
+    }
+
+    fn key(&self) -> String {
+        let fields = self.row.key.iter().map(|field| match &field.value {
+            Some(value) => format!("{} = '{value}'", field.column),
+            None => format!("the {} that the program looked for (the dump does not show it)", field.column),
+        });
+        fields.collect::<Vec<_>>().join(" and ")
+    }
+}
+
+fn plain_value(dump: &Dump, name: &str) -> Option<String> {
+    match &dump.variables().iter().find(|variable| variable.name.eq_ignore_ascii_case(name))?.value {
+        Value::Text(text) | Value::Number(text) => Some(text.clone()),
+        _ => None,
+    }
+}

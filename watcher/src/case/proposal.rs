@@ -1,0 +1,94 @@
+//! A fix that passed the checks and the trial, bound to the source it was made from.
+
+use abap::{Include, Object, ObjectKind, SourceHash, Sources};
+use engines::Evidence;
+use proposal_web::Decision;
+use serde::{Deserialize, Serialize};
+use similar::TextDiff;
+
+use super::{Ask, Case};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Proposal {
+    pub target: Object,
+    /// Every include as it was read.
+    pub original: Sources,
+    /// Every include as it is to be, with the new test.
+    pub intended: Sources,
+    pub test_source: Option<String>,
+    pub behaviour_change: String,
+    pub evidence: Evidence,
+    /// The evidence in plain words, a sentence each.
+    pub evidence_details: Vec<String>,
+    pub warnings: Vec<String>,
+    /// The tests that must run and pass in place, each as `CLASS=>METHOD`.
+    pub tests: Vec<String>,
+}
+
+/// A proposal that a person approved exactly as it stands. Writing to a target takes one of these.
+#[derive(Clone, Copy)]
+pub struct Approved<'a>(&'a Proposal);
+
+impl Proposal {
+    /// One hash over the target, all that it holds, and all that would be written.
+    pub fn binding(&self) -> SourceHash {
+        let Self { target, original, intended, .. } = self;
+        SourceHash::of(&format!("{}\n{}\n{}\n", file_name(target, Include::Main), original.hash(), intended.hash()))
+    }
+
+    /// The fix without its test.
+    pub fn diff(&self) -> String {
+        let mut fixed = self.intended.clone();
+        fixed.set(Include::TestClasses, self.original.get(Include::TestClasses).clone());
+        diff(&self.target, &self.original, &fixed)
+    }
+
+    /// The whole text of the include that the fix changes, or of the first one if it changes several.
+    pub fn fixed_source(&self) -> &str {
+        let include = self.original.differences(&self.intended).first().copied().unwrap_or(Include::Main);
+        self.intended.get(include).as_str()
+    }
+
+    /// How `found` differs from the original, and how it differs from the fix.
+    pub fn compare(&self, found: &Sources) -> (String, String) {
+        (diff(&self.target, &self.original, found), diff(&self.target, &self.intended, found))
+    }
+}
+
+impl<'a> Approved<'a> {
+    pub fn proposal(self) -> &'a Proposal {
+        self.0
+    }
+}
+
+impl Case {
+    pub fn approved(&self) -> Option<Approved<'_>> {
+        let proposal = self.proposal.as_ref()?;
+        let approval = self.questions.iter().rfind(|question| question.ask == Ask::Approval)?;
+        (approval.answer == Some(Decision::Approve) && approval.binding == proposal.binding())
+            .then_some(Approved(proposal))
+    }
+}
+
+fn diff(object: &Object, old: &Sources, new: &Sources) -> String {
+    let of_include = |include| {
+        let (old, new) = (format!("{}\n", old.get(include)), format!("{}\n", new.get(include)));
+        let name = file_name(object, include);
+        TextDiff::from_lines(&old, &new).unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string()
+    };
+    old.differences(new).into_iter().map(of_include).collect()
+}
+
+/// The name that abapGit gives to this text.
+pub fn file_name(object: &Object, include: Include) -> String {
+    let suffix = match (object.kind, include) {
+        (ObjectKind::CdsView, _) => "ddls.asddls",
+        (ObjectKind::Interface, _) => "intf.abap",
+        (ObjectKind::Class, Include::Main) => "clas.abap",
+        (ObjectKind::Class, Include::Definitions) => "clas.locals_def.abap",
+        (ObjectKind::Class, Include::Implementations) => "clas.locals_imp.abap",
+        (ObjectKind::Class, Include::Macros) => "clas.macros.abap",
+        (ObjectKind::Class, Include::TestClasses) => "clas.testclasses.abap",
+    };
+    format!("{}.{suffix}", object.name.as_str().to_lowercase().replace('/', "#"))
+}

@@ -1,0 +1,112 @@
+//! The states of a case, and the step that each one calls for.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::Case;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Queued,
+    Analyzing,
+    /// There is a cause, and nothing to approve.
+    Diagnosed,
+    AwaitingApproval,
+    /// The fix, or the original, is on its way into SAP. The journal says which.
+    Applying,
+    AwaitingReclick,
+    Fixed,
+    /// The fix is in, and nobody said whether it works.
+    Unconfirmed,
+    Restored,
+    Rejected,
+    Expired,
+    /// The source changed under the proposal.
+    Stale,
+    /// The watcher gave up, with nothing of its own in SAP.
+    Failed,
+    /// Our text and somebody else's are both in SAP, and a person must sort them out.
+    RecoveryRequired,
+}
+
+/// What the watcher does next with a case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Step {
+    Analyze,
+    Write,
+    TimeOut,
+    /// Looks at the dumps that came after the case was closed.
+    Review,
+    AnalyzeAfresh,
+}
+
+impl State {
+    pub fn as_str(self) -> &'static str {
+        self.words().0
+    }
+
+    /// The state for a heading.
+    pub fn label(self) -> &'static str {
+        self.words().1
+    }
+
+    pub fn holds_object(self) -> bool {
+        matches!(self, Self::AwaitingApproval | Self::Applying | Self::AwaitingReclick | Self::RecoveryRequired)
+    }
+
+    /// Whether the watcher, and not a person, has the next move.
+    pub fn is_busy(self) -> bool {
+        matches!(self, Self::Queued | Self::Analyzing | Self::Applying)
+    }
+
+    pub fn is_closed(self) -> bool {
+        !self.is_busy() && !self.holds_object()
+    }
+
+    pub fn keeps_fix(self) -> bool {
+        matches!(self, Self::Fixed | Self::Unconfirmed)
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Queued => ("queued", "Queued"),
+            Self::Analyzing => ("analyzing", "Analyzing"),
+            Self::Diagnosed => ("diagnosed", "Diagnosed"),
+            Self::AwaitingApproval => ("awaiting_approval", "Fix ready"),
+            Self::Applying => ("applying", "Writing"),
+            Self::AwaitingReclick => ("awaiting_reclick", "Try it again"),
+            Self::Fixed => ("fixed", "Fixed"),
+            Self::Unconfirmed => ("unconfirmed", "Applied, not confirmed"),
+            Self::Restored => ("restored", "Restored"),
+            Self::Rejected => ("rejected", "Rejected"),
+            Self::Expired => ("expired", "Expired"),
+            Self::Stale => ("stale", "Source changed"),
+            Self::Failed => ("failed", "Failed"),
+            Self::RecoveryRequired => ("recovery_required", "Needs you"),
+        }
+    }
+}
+
+impl fmt::Display for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl Case {
+    /// The next step and when it is due, or `None` if the case only moves on a new dump or a command.
+    pub fn next_step(&self) -> Option<(Step, Timestamp)> {
+        let rested = self.rest.map_or(Timestamp::UNIX_EPOCH, |rest| rest.until);
+        match self.state {
+            State::Queued | State::Analyzing => Some((Step::Analyze, rested)),
+            State::Applying => Some((Step::Write, rested)),
+            State::AwaitingApproval | State::AwaitingReclick => Some((Step::TimeOut, self.questions.last()?.expires)),
+            State::Stale => Some((Step::AnalyzeAfresh, rested)),
+            State::RecoveryRequired => None,
+            _ => (!self.repeats.is_empty()).then_some((Step::Review, rested)),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use abap::ObjectName;
+use clap::{Args, Parser, Subcommand};
+
+use crate::config::EngineChoice;
+
+/// Notices ABAP short dumps, proves a fix, and applies it after one tap.
+///
+/// Without a command it runs the service. New here? Try `watcher demo`.
+#[derive(Parser)]
+#[command(name = "watcher", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub engine: EngineChoice,
+    /// The configuration file [default: watcher.toml]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Print only JSON on standard output
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Start the lab and the watcher, and walk through three dumps
+    Demo {
+        /// Click and decide without asking
+        #[arg(long)]
+        yes: bool,
+        #[command(flatten)]
+        engine: EngineChoice,
+    },
+    /// Run the service
+    #[command(visible_alias = "start")]
+    Run(EngineChoice),
+    /// Analyze one dump and print the case. Nothing is pushed or offered for approval
+    Analyze {
+        /// A dump id, `latest`, a file, or `-` for standard input
+        dump: String,
+        /// Print what would be sent to the model or agent, and send nothing
+        #[arg(long)]
+        show_prompt: bool,
+        #[command(flatten)]
+        engine: EngineChoice,
+    },
+    /// Read a dump and print it
+    Dump {
+        /// A dump id, `latest`, a file, or `-` for standard input
+        dump: String,
+    },
+    /// List the cases
+    Cases,
+    /// Show one case
+    Show(CaseId),
+    /// Apply the proposed fix
+    Approve {
+        #[command(flatten)]
+        case: CaseId,
+        /// Approve only the proposal whose binding starts like this
+        #[arg(long, value_name = "HASH")]
+        binding: Option<String>,
+    },
+    /// Turn the proposed fix down
+    Reject(CaseId),
+    /// Confirm that an applied fix works in the app
+    Works(CaseId),
+    /// Report that it is still broken, and restore the original
+    Broken(CaseId),
+    /// Take an applied fix out again
+    Undo(CaseId),
+    /// End recovery_required, and leave the object as it is
+    Keep(CaseId),
+    /// Put the lab's objects back, and forget their cases
+    Reset,
+    /// The practice system
+    #[command(subcommand)]
+    Lab(LabCommand),
+}
+
+#[derive(Args)]
+pub struct CaseId {
+    /// The case, as `watcher cases` lists it
+    #[arg(value_parser = |id: &str| Ok::<_, std::convert::Infallible>(id.trim().to_lowercase()))]
+    pub id: String,
+}
+
+#[derive(Subcommand)]
+pub enum LabCommand {
+    /// Serve the lab on loopback, and write a watcher.toml for it
+    Serve {
+        /// The folder for the lab's state and the configuration
+        #[arg(long)]
+        dir: PathBuf,
+        /// A folder of abapGit-named files to serve in place of the Orders app
+        #[arg(long)]
+        src: Option<PathBuf>,
+        /// List each dump in the feed this many seconds late
+        #[arg(long, default_value_t = 0, value_name = "SECONDS")]
+        feed_lag: u32,
+    },
+    /// Run a classrun class as the demo user
+    Run {
+        #[arg(value_parser = ObjectName::new)]
+        class: ObjectName,
+    },
+}

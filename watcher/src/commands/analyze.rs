@@ -1,0 +1,61 @@
+//! `watcher analyze`: one analysis, printed and not stored.
+
+use anyhow::Result;
+use engines::Engine;
+
+use super::dump::{Source, fetch};
+use crate::analysis::{self, Request};
+use crate::case::{Case, test_class};
+use crate::config::{Config, EngineChoice};
+use crate::report::CaseReport;
+use crate::terminal;
+use crate::watcher::Watcher;
+
+pub async fn run(config: Config, argument: &str, choice: &EngineChoice, show_prompt: bool, json: bool) -> Result<()> {
+    let engine = config.build_engine(choice)?;
+    match Source::of(argument)? {
+        Source::Text(_) if !config.has_system() && show_prompt => print_prompt(Err("no system is configured"), json),
+        Source::Text(dump) if !config.has_system() => {
+            CaseReport::of_finding(&Case::new_id(), &dump, &analysis::from_dump_alone(&dump), Vec::new()).print(json);
+        }
+        source => {
+            let watcher = Watcher::open(config)?;
+            watcher.heed_refused_logon(with_system(&watcher, engine.as_ref(), source, show_prompt, json).await).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn with_system(
+    watcher: &Watcher,
+    engine: &dyn Engine,
+    source: Source,
+    show_prompt: bool,
+    json: bool,
+) -> Result<()> {
+    let (dump, dumped_at) = match source {
+        Source::Text(dump) => (*dump, None),
+        Source::System(id) => fetch(&watcher.sap, id.as_ref()).await?,
+    };
+    let id = Case::new_id();
+    let request = Request { case_id: &id, dump: &dump, dumped_at, test_class: test_class(&id, 0) };
+    if show_prompt {
+        print_prompt(analysis::first_prompt(watcher, engine, &request).await?, json);
+        return Ok(());
+    }
+    let finding = analysis::analyze(watcher, engine, &request).await;
+    watcher.store.forget_checkpoint(&id)?;
+    CaseReport::of_finding(&id, &dump, &finding?, watcher.store.transcript(&id)?).print(json);
+    Ok(())
+}
+
+/// The error says why nothing would be sent.
+fn print_prompt(prompt: Result<String, &str>, json: bool) {
+    if let Err(reason) = prompt {
+        terminal::say(&format!("Nothing would be sent, since {reason}."));
+    }
+    match prompt.ok() {
+        prompt if json => terminal::print_json(&serde_json::json!({ "prompt": prompt })),
+        prompt => prompt.iter().for_each(|prompt| terminal::print(prompt)),
+    }
+}

@@ -1,0 +1,120 @@
+//! `watcher lab serve` and `watcher lab run`.
+
+use std::io::ErrorKind;
+use std::path::Path;
+use std::time::Duration;
+
+use abap::ObjectName;
+use adt::ClassRun;
+use anyhow::{Context, Result, anyhow};
+use lab::{COLLEAGUE, DEMO, Lab, Options, WATCHER};
+use serde_json::json;
+use toml_edit::{DocumentMut, value};
+
+use crate::config::{self, Config};
+use crate::failure::Usage;
+use crate::sap::client_for;
+use crate::{service, terminal};
+
+pub async fn serve(dir: &Path, src: Option<&Path>, feed_lag: u32) -> Result<()> {
+    let stop = service::stop_signal()?;
+    let src = src.map(|src| src.canonicalize().with_context(|| format!("--src {}", src.display())));
+    let src = src.transpose().map_err(Usage::wrap)?;
+    let mut options = Options::new(std::path::absolute(dir)?);
+    (options.src, options.feed_lag) = (src.clone(), Duration::from_secs(feed_lag.into()));
+    let lab = Lab::start(options).await?;
+
+    let file = dir.join(config::DEFAULT_FILE);
+    let earlier = match crate::text_file::read(&file) {
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        other => Some(other.with_context(|| format!("cannot read {}", file.display()))?),
+    };
+    let text = configuration(&lab, src.as_deref(), earlier.as_deref()).with_context(|| file.display().to_string());
+    std::fs::write(&file, text.map_err(Usage::wrap)?).with_context(|| format!("cannot write {}", file.display()))?;
+
+    terminal::print_json(&json!({
+        "url": lab.url(),
+        "client": lab::CLIENT,
+        "user": COLLEAGUE.user,
+        "password": COLLEAGUE.password,
+        "orders_url": lab.orders_url(),
+    }));
+    terminal::say(&format!(
+        "The lab's app is at {}. Watch it with `watcher run --config {}`.",
+        lab.orders_url(),
+        file.display()
+    ));
+    stop.await;
+    lab.stop().await;
+    Ok(())
+}
+
+pub async fn run(config: &Config, class: &ObjectName, json: bool) -> Result<()> {
+    let (dumped, text) = match run_as_demo_user(config, class).await? {
+        ClassRun::Output(output) => (false, output),
+        ClassRun::Dumped { short_text } => (true, short_text),
+    };
+    match (json, dumped) {
+        (true, _) => terminal::print_json(&json!({ "class": class, "dumped": dumped, "output": text })),
+        (false, true) => terminal::print(&format!("{class} dumped: {text}")),
+        (false, false) => terminal::print(text.replace("\r\n", "\n").trim_end()),
+    }
+    Ok(())
+}
+
+pub async fn run_as_demo_user(config: &Config, class: &ObjectName) -> Result<ClassRun> {
+    let (system, lab) = (config.system()?, settings(config)?);
+    Ok(client_for(system, &lab.demo_user, lab.demo_password.reveal())?.run_class(class).await?)
+}
+
+pub fn settings(config: &Config) -> Result<&config::Lab> {
+    config.system()?;
+    let missing =
+        || Usage::wrap(anyhow!("this is for the lab only, and the configuration has no [lab]. Nothing was changed"));
+    config.lab.as_ref().ok_or_else(missing)
+}
+
+/// A configuration for this lab. Of an `earlier` one, only what differs from one start to the next is replaced.
+pub fn configuration(lab: &Lab, src: Option<&Path>, earlier: Option<&str>) -> Result<String> {
+    let fresh = format!(
+        r#"# Written by `watcher lab serve`, which keeps your additions. The passwords are the lab's own.
+
+[[system]]
+name = "{}"
+url = ""
+client = "{}"
+user = "{}"
+password = "{}"
+writable = true
+packages = ["{}"]
+dump_users = ["{}"]
+
+[[system.traces]]
+dir = {}
+
+[lab]
+demo_user = "{}"
+demo_password = "{}"
+"#,
+        lab::SYSTEM_ID,
+        lab::CLIENT,
+        WATCHER.user,
+        WATCHER.password,
+        lab::PACKAGE,
+        DEMO.user,
+        value(lab.trace_dir().to_string_lossy().as_ref()),
+        DEMO.user,
+        DEMO.password,
+    );
+    let document = earlier.unwrap_or(&fresh).parse::<DocumentMut>().ok();
+    let is_of_lab = |document: &DocumentMut| {
+        let system = document.get("system").and_then(|systems| systems.get(0));
+        system.is_some_and(|system| system.is_table()) && document.get("lab").is_some_and(|lab| lab.is_table())
+    };
+    let mut document = document
+        .filter(is_of_lab)
+        .context("this is not a lab's configuration, so it is left as it is. Choose another --dir")?;
+    document["system"][0]["url"] = value(lab.url());
+    document["lab"]["src"] = src.map_or(toml_edit::Item::None, |src| value(src.to_string_lossy().as_ref()));
+    Ok(document.to_string())
+}

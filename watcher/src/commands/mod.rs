@@ -1,0 +1,79 @@
+//! One module for each command, or family of commands.
+
+mod analyze;
+mod decide;
+mod demo;
+mod dump;
+mod lab;
+mod reset;
+
+use anyhow::Result;
+use proposal_web::Decision;
+
+use self::decide::Order;
+use crate::cli::{CaseId, Cli, Command, LabCommand};
+use crate::config::{Config, EngineChoice};
+use crate::folder::Folder;
+use crate::report::{self, CaseReport};
+use crate::store::Store;
+use crate::watcher::Watcher;
+use crate::{service, terminal};
+
+pub async fn run(Cli { command, engine: outer, config, json }: Cli) -> Result<()> {
+    let load = || Config::load(config.as_deref());
+    let decide = async |CaseId { id }, order| decide::run(load()?, &id, order, json).await;
+    let answer = |decision| Order::Answer { decision, binding: None };
+    match command.unwrap_or(Command::Run(EngineChoice::default())) {
+        Command::Demo { yes, engine } => demo::run(config.as_deref(), &engine.or(outer), yes, json).await,
+        Command::Run(engine) => serve(load()?, &engine.or(outer)).await,
+        Command::Analyze { dump, show_prompt, engine } => {
+            analyze::run(load()?, &dump, &engine.or(outer), show_prompt, json).await
+        }
+        Command::Dump { dump } => dump::run(load, &dump, json).await,
+        Command::Cases => print_cases(&open_store(&load()?)?, json),
+        Command::Show(CaseId { id }) => {
+            let store = open_store(&load()?)?;
+            CaseReport::of(&store, &store.known_case(&id)?).map(|report| report.print(json))
+        }
+        Command::Approve { case, binding } => {
+            decide(case, Order::Answer { decision: Decision::Approve, binding }).await
+        }
+        Command::Reject(case) => decide(case, answer(Decision::Reject)).await,
+        Command::Works(case) => decide(case, answer(Decision::Works)).await,
+        Command::Broken(case) => decide(case, answer(Decision::Broken)).await,
+        Command::Undo(case) => decide(case, Order::Undo).await,
+        Command::Keep(case) => decide(case, Order::Keep).await,
+        Command::Reset => reset::run(load()?, json).await,
+        Command::Lab(LabCommand::Serve { dir, src, feed_lag }) => lab::serve(&dir, src.as_deref(), feed_lag).await,
+        Command::Lab(LabCommand::Run { class }) => lab::run(&load()?, &class, json).await,
+    }
+}
+
+async fn serve(config: Config, choice: &EngineChoice) -> Result<()> {
+    let engine = config.build_engine(choice)?;
+    let stop = service::stop_signal()?;
+    let until_stopped = async {
+        stop.await;
+        tracing::info!("stopping");
+        Ok(())
+    };
+    service::run(&Watcher::open(config)?, engine, until_stopped).await
+}
+
+/// The store alone, which needs no password.
+fn open_store(config: &Config) -> Result<Store> {
+    config.system()?;
+    let store = Store::open(&Folder::open(&config.state_dir())?)?;
+    store.time_out_overdue()?;
+    Ok(store)
+}
+
+fn print_cases(store: &Store, json: bool) -> Result<()> {
+    let cases = CaseReport::of_all(store)?;
+    if json {
+        terminal::print_json(&cases)
+    } else {
+        terminal::print(&report::table(&cases))
+    }
+    Ok(())
+}

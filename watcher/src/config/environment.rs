@@ -1,0 +1,62 @@
+//! Settings from the environment, and from the `.env` file beside the configuration.
+//!
+//! The file is never loaded into the process, so no child inherits what it holds.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+
+#[derive(Clone, Default)]
+pub struct Environment(BTreeMap<String, String>);
+
+impl Environment {
+    /// The process's own variables win over the file's.
+    pub fn load(folder: &Path) -> Result<Self> {
+        let path = folder.join(".env");
+        let text = match crate::text_file::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
+            other => other.with_context(|| format!("cannot read {}", path.display()))?,
+        };
+        let mut environment = Self::parse(&text).with_context(|| path.display().to_string())?;
+        let own =
+            std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+        environment.0.extend(own);
+        Ok(environment)
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        let mut variables = BTreeMap::new();
+        for entry in dotenvy::from_read_iter(text.as_bytes()) {
+            // The parser's own message quotes the line, which may hold a key.
+            let Ok((name, value)) = entry else {
+                let last = variables.len();
+                bail!(
+                    "entry {} is not of the form NAME=value. Put a value with blanks or special characters in single quotes",
+                    last + 1
+                );
+            };
+            variables.insert(name, value);
+        }
+        Ok(Self(variables))
+    }
+
+    /// An empty variable counts as unset.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(String::as_str).filter(|value| !value.is_empty())
+    }
+
+    /// The value of a variable that the setting `named_by` points at.
+    pub fn require(&self, name: &str, named_by: &str) -> Result<&str> {
+        self.get(name)
+            .with_context(|| format!("{named_by} names {name}, which is not set in the environment or in .env"))
+    }
+}
+
+impl fmt::Debug for Environment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Environment").finish_non_exhaustive()
+    }
+}

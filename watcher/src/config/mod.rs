@@ -1,0 +1,169 @@
+//! The configuration: `watcher.toml`, with the environment and `.env` on top. `docs/configuration.md` lists it all.
+
+mod engine;
+mod environment;
+mod outlets;
+mod system;
+#[cfg(test)]
+mod tests;
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use jiff::SignedDuration;
+use serde::Deserialize;
+
+pub use engine::{Budget, EngineChoice};
+pub use environment::Environment;
+pub use outlets::{Listen, Ntfy, Page};
+pub use system::System;
+
+use crate::failure::Usage;
+use crate::secret::Secret;
+
+pub const DEFAULT_FILE: &str = "watcher.toml";
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    state_dir: Option<PathBuf>,
+    #[serde(rename = "system")]
+    systems: Vec<System>,
+    pub page: Page,
+    pub ntfy: Ntfy,
+    pub timing: Timing,
+    pub privacy: Privacy,
+    pub engine: engine::EngineSettings,
+    model: Option<engines::ModelSettings>,
+    agent: engines::AgentSettings,
+    pub budget: Budget,
+    pub lab: Option<Lab>,
+
+    #[serde(skip)]
+    pub environment: Environment,
+    #[serde(skip)]
+    file: PathBuf,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Timing {
+    /// How long a proposal can be approved.
+    pub approval: SignedDuration,
+    /// How long the watcher waits for Works or Still broken.
+    pub reclick: SignedDuration,
+    /// The time between two sweeps of the dump feed.
+    pub sweep: SignedDuration,
+}
+
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Privacy {
+    /// Masks every text value in a dump, not only those recognised as personal.
+    pub strict: bool,
+}
+
+/// Marks the system as a lab, which `reset` and `lab run` need.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lab {
+    pub demo_user: String,
+    pub demo_password: Secret,
+    /// The folder that the lab package was loaded from, if it is not the built-in app.
+    pub src: Option<PathBuf>,
+}
+
+impl Config {
+    /// Only the default file may be missing, since some commands need no system.
+    pub fn load(file: Option<&Path>) -> Result<Self> {
+        let path = file.unwrap_or(Path::new(DEFAULT_FILE));
+        let text = match crate::text_file::read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound && file.is_none() => Ok(String::new()),
+            other => other.with_context(|| format!("cannot read the configuration {}", path.display())),
+        };
+        let loaded = text.and_then(|text| Self::parse(&text, path, Environment::load(folder_of(path))?));
+        loaded.map_err(Usage::wrap)
+    }
+
+    /// `file` is where the text is from. Relative paths in it start at that file's folder.
+    pub fn parse(text: &str, file: &Path, environment: Environment) -> Result<Self> {
+        // The parser's own rendering quotes the line, which may hold a password.
+        let mut config: Self = toml::from_str(text).map_err(|error| {
+            let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
+            anyhow::anyhow!("{}, line {line}: {}", file.display(), error.message().trim_end())
+        })?;
+        (config.file, config.environment) = (file.to_owned(), environment);
+        config.complete().with_context(|| file.display().to_string())?;
+        Ok(config)
+    }
+
+    /// These settings, but with the system and the lab of `text`, and with the state in `folder`.
+    pub fn with_system_of(self, text: &str, folder: &Path) -> Result<Self> {
+        let Self { state_dir, systems, lab, file, .. } =
+            Self::parse(text, &folder.join(DEFAULT_FILE), Environment::default())?;
+        Ok(Self { state_dir, systems, lab, file, ..self })
+    }
+
+    pub fn state_dir(&self) -> PathBuf {
+        folder_of(&self.file).join(self.state_dir.as_deref().unwrap_or(Path::new("state")))
+    }
+
+    pub fn has_system(&self) -> bool {
+        !self.systems.is_empty()
+    }
+
+    pub fn system(&self) -> Result<&System> {
+        self.systems.first().ok_or_else(|| {
+            Usage::wrap(anyhow::anyhow!(
+                "no system is configured in {}. Add a [[system]] as docs/configuration.md shows, name another file \
+                 with --config, or try `watcher demo`, which needs none",
+                self.file.display()
+            ))
+        })
+    }
+
+    /// The values that must never reach a prompt, even if a dump happens to hold one.
+    pub fn secrets(&self) -> Vec<Secret> {
+        let passwords = self.systems.iter().filter_map(|system| system.password(&self.environment).ok());
+        passwords.chain(self.ntfy.token.clone()).chain(self.api_keys()).collect()
+    }
+
+    fn complete(&mut self) -> Result<()> {
+        let folder = folder_of(&self.file).to_owned();
+        if self.systems.len() > 1 {
+            bail!(
+                "one service watches one [[system]]. Give each further system a configuration and state_dir of its own"
+            );
+        }
+        for system in &mut self.systems {
+            system.complete(&folder, &self.environment)?;
+        }
+        self.page.complete(&self.environment)?;
+        self.ntfy.complete(&self.environment)?;
+        self.budget.check()?;
+        let Timing { approval, reclick, sweep } = self.timing;
+        let sensible = SignedDuration::from_secs(1)..=SignedDuration::from_hours(24 * 30);
+        ensure!(
+            [approval, reclick, sweep].iter().all(|time| sensible.contains(time)),
+            "[timing] takes times from 1s to 720h"
+        );
+        for path in
+            [self.lab.as_mut().and_then(|lab| lab.src.as_mut()), self.engine.playbooks.as_mut()].into_iter().flatten()
+        {
+            *path = folder.join(&*path);
+        }
+        self.environment.get("CRASH_AFTER").map_or(Ok(()), crate::crash::arm)
+    }
+}
+
+impl Default for Timing {
+    fn default() -> Self {
+        let hour = SignedDuration::from_hours(1);
+        Self { approval: hour, reclick: hour, sweep: SignedDuration::from_mins(5) }
+    }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
+}

@@ -1,0 +1,111 @@
+//! `[page]` and `[ntfy]`: the two ways in which a case reaches a person.
+
+use std::net::IpAddr;
+
+use anyhow::{Context, Result, bail, ensure};
+use reqwest::Url;
+use serde::Deserialize;
+
+use super::Environment;
+use crate::secret::Secret;
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Page {
+    pub listen: Listen,
+    /// Without one, a free port is picked once and then kept, so that links stay good.
+    pub port: Option<u16>,
+    /// The address in links, if it is not the one listened on.
+    pub url: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub enum Listen {
+    #[default]
+    Loopback,
+    Tailscale,
+    Address(IpAddr),
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Ntfy {
+    pub url: Option<String>,
+    /// Whoever can read the topic can approve, so it is kept like a password.
+    pub topic: Option<Secret>,
+    token_env: Option<String>,
+    #[serde(skip)]
+    pub token: Option<Secret>,
+}
+
+impl Page {
+    pub(super) fn complete(&mut self, environment: &Environment) -> Result<()> {
+        if let Some(port) = environment.get("PORT") {
+            self.port = Some(port.trim().parse().with_context(|| format!("PORT={port} is not a port number"))?);
+        }
+        self.port = self.port.filter(|&port| port != 0);
+        if let Some(url) = &mut self.url {
+            let parsed = web_address(url, "[page] url")?;
+            ensure!(parsed.path() == "/", "[page] url takes scheme, host and port, and no path");
+            *url = parsed.origin().ascii_serialization();
+        }
+        Ok(())
+    }
+}
+
+impl Ntfy {
+    pub(super) fn complete(&mut self, environment: &Environment) -> Result<()> {
+        self.url = environment.get("NTFY_URL").map(str::to_owned).or(self.url.take());
+        self.topic = environment.get("NTFY_TOPIC").map(Secret::from).or(self.topic.take());
+        let Some(topic) = &self.topic else {
+            ensure!(self.url.is_none(), "ntfy has a server but no topic. Set [ntfy] topic or NTFY_TOPIC");
+            return Ok(());
+        };
+        let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+        ensure!(
+            (1..=64).contains(&topic.reveal().len()) && topic.reveal().chars().all(is_allowed),
+            "an ntfy topic is a name of up to 64 letters, digits, - and _. The server goes into [ntfy] url or NTFY_URL"
+        );
+        let Some(url) = &self.url else {
+            bail!(
+                "ntfy has a topic but no server, and nothing is sent to a server that you did not name. Set [ntfy] url \
+                 or NTFY_URL, for example to https://ntfy.sh"
+            );
+        };
+        web_address(url, "the ntfy server")?;
+        let token = self.token_env.as_ref().map(|name| environment.require(name, "token_env"));
+        self.token = token.transpose()?.map(Secret::from);
+        Ok(())
+    }
+}
+
+impl TryFrom<String> for Listen {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        match (text.to_lowercase().as_str(), text.parse()) {
+            ("loopback" | "localhost", _) => Ok(Self::Loopback),
+            ("tailscale", _) => Ok(Self::Tailscale),
+            (_, Ok(address)) if is_private(address) => Ok(Self::Address(address)),
+            (_, Ok(_)) => {
+                Err("a link is all it takes to approve, so the page does not listen on a wildcard or public \
+                               address. Use \"loopback\", \"tailscale\" or this host's private address")
+            }
+            _ => Err("listen takes \"loopback\", \"tailscale\" or an IP address without a port"),
+        }
+    }
+}
+
+fn is_private(address: IpAddr) -> bool {
+    match address {
+        // Tailscale's addresses are in 100.64.0.0/10.
+        IpAddr::V4(v4) => v4.is_loopback() || v4.is_private() || matches!(v4.octets(), [100, 64..=127, ..]),
+        IpAddr::V6(v6) => v6.is_loopback() || v6.is_unique_local(),
+    }
+}
+
+fn web_address(text: &str, what: &str) -> Result<Url> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.with_context(|| format!("{what} must start with https:// or http://"))
+}

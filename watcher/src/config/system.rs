@@ -1,0 +1,92 @@
+//! `[[system]]`: the SAP system, and what the watcher may do in it.
+
+use std::path::Path;
+
+use abap::ObjectName;
+use anyhow::{Result, bail, ensure};
+use serde::Deserialize;
+
+use super::Environment;
+use crate::secret::Secret;
+use crate::traces::TraceSource;
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct System {
+    /// What pages and pushes call it.
+    pub name: String,
+    pub url: String,
+    pub client: String,
+    pub user: String,
+    password: Option<Secret>,
+    password_env: Option<String>,
+    /// Without this, nothing is written or run, not even a trial.
+    #[serde(default)]
+    pub writable: bool,
+    #[serde(default)]
+    packages: Vec<String>,
+    /// Whose dumps count. `*` stands for everybody.
+    #[serde(default)]
+    dump_users: Vec<String>,
+    #[serde(default = "default_trial_class")]
+    pub trial_class: ObjectName,
+    #[serde(default = "default_trial_package")]
+    pub trial_package: String,
+    /// Lets a trial run a test that reaches a database write, a COMMIT or an RFC in the target.
+    #[serde(default)]
+    pub trials_may_write: bool,
+    #[serde(default)]
+    pub traces: Vec<TraceSource>,
+}
+
+impl System {
+    /// Looked up when it is needed, so that commands that only read the store work without it.
+    pub fn password(&self, environment: &Environment) -> Result<Secret> {
+        match (&self.password, &self.password_env) {
+            (Some(password), None) => Ok(password.clone()),
+            (None, Some(name)) => environment.require(name, "password_env").map(Secret::from),
+            _ => bail!("[[system]] needs either password_env or password"),
+        }
+    }
+
+    pub fn allows(&self, package: &str) -> bool {
+        self.packages.iter().any(|allowed| allowed.eq_ignore_ascii_case(package))
+    }
+
+    /// The users to ask the feed for. Empty means everybody.
+    pub fn feed_users(&self) -> Vec<String> {
+        if self.dump_users.iter().any(|user| user == "*") { Vec::new() } else { self.dump_users.clone() }
+    }
+
+    pub(super) fn complete(&mut self, folder: &Path, environment: &Environment) -> Result<()> {
+        self.dump_users.extend(environment.get("DEMO_USER").map(str::to_owned));
+        for name in self.dump_users.iter_mut().chain(&mut self.packages).chain([&mut self.trial_package]) {
+            *name = name.trim().to_uppercase();
+        }
+        self.dump_users.sort();
+        self.dump_users.dedup();
+        self.traces.iter_mut().for_each(|source| source.resolve_paths(folder));
+
+        let is_client = self.client.len() == 3 && self.client.bytes().all(|byte| byte.is_ascii_digit());
+        ensure!(is_client, "client has three digits, such as \"001\"");
+        ensure!(
+            !self.dump_users.is_empty(),
+            "[[system]] needs dump_users: the users whose dumps count, or [\"*\"] for everybody"
+        );
+        let is_list_or_pattern =
+            |name: &&String| name.contains([',', ';', ' ']) || (name.len() > 1 && name.contains('*'));
+        if let Some(name) = self.packages.iter().chain(&self.dump_users).find(is_list_or_pattern) {
+            bail!("{name:?} is not one name. List each package or user by its whole name, as in [\"A\", \"B\"]");
+        }
+        ensure!(!self.packages.iter().any(|name| name == "*"), "packages takes no \"*\". List each package by name");
+        Ok(())
+    }
+}
+
+fn default_trial_class() -> ObjectName {
+    ObjectName::new("ZCL_DUMP_WATCHER_TRIAL").expect("the name is well formed")
+}
+
+fn default_trial_package() -> String {
+    "$TMP".into()
+}

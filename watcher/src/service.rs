@@ -1,0 +1,100 @@
+//! The service: intake, the cases' steps, pushes and the page, side by side until one fails or it is told to stop.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use engines::Engine;
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::case::State;
+use crate::failure::is_refused_logon;
+use crate::folder::Duty;
+use crate::push::Pusher;
+use crate::scheduler::Scheduler;
+use crate::trial::TrialClass;
+use crate::watcher::Watcher;
+use crate::{intake, page};
+
+/// Runs the service until `foreground` ends, and returns its result. The page listens before that starts.
+pub async fn run<T>(
+    watcher: &Arc<Watcher>,
+    engine: Arc<dyn Engine>,
+    foreground: impl Future<Output = Result<T>>,
+) -> Result<T> {
+    let (folder, store) = (&watcher.folder, watcher.store.clone());
+    let _service = folder.try_turn(Duty::Service)?.with_context(|| {
+        format!("another watcher is running on the state folder {}. Stop that one first", folder.path().display())
+    })?;
+    let _work = folder.turn(Duty::Work).await?;
+    let _bell = folder.listen(move || store.announce_change())?;
+    let page = page::open(watcher).await?;
+    let pusher = Pusher::new(watcher)?;
+    tracing::info!("drafts come from {}", engine.name());
+
+    let mut scheduler = Scheduler::new(watcher.clone(), engine);
+    let result = tokio::select! {
+        // First, so that a case's first words are printed too.
+        biased;
+        Err(error) = follow_timelines(watcher) => Err(error),
+        result = foreground => result,
+        Err(error) = page => Err(error).context("the page stopped"),
+        Err(error) = async { tidy_up(watcher).await?; scheduler.run().await } => Err(error),
+        Err(error) = pusher.run() => Err(error),
+        Err(error) = intake::run(watcher) => Err(error),
+    };
+    scheduler.finish().await;
+    if result.is_ok() {
+        pusher.flush().await;
+    }
+    watcher.heed_refused_logon(result).await
+}
+
+/// Starts to listen for Ctrl-C and SIGTERM. The future ends on the first of them.
+pub fn stop_signal() -> Result<impl Future<Output = ()>> {
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+/// Frees the locks and empties the trial class that a killed process has left. If SAP is away, the next write does.
+async fn tidy_up(watcher: &Watcher) -> Result<()> {
+    let sap = &watcher.sap;
+    let tidied = async {
+        for object in
+            watcher.store.objects_with_session()?.iter().filter(|object| object.name != sap.system.trial_class)
+        {
+            sap.end_old_session(object).await?;
+        }
+        TrialClass::empty_if_left_in_use(sap).await
+    };
+    match tidied.await {
+        Err(error) if !is_refused_logon(&error) => {
+            tracing::warn!("cannot tidy up after the last run: {error:#}");
+            Ok(())
+        }
+        result => result,
+    }
+}
+
+/// Logs what happens in each case. A link holds the case's key, so the log names the command that gives it.
+async fn follow_timelines(watcher: &Watcher) -> Result<Infallible> {
+    let store = &watcher.store;
+    let (mut changes, mut last) = (store.changes(), store.last_entry_number()?);
+    loop {
+        for entry in store.entries_after(last)? {
+            let (id, text) = (&entry.case_id, watcher.mask.text(&entry.text));
+            let is_asking =
+                |case: &crate::case::Case| matches!(case.state, State::AwaitingApproval | State::AwaitingReclick);
+            let asks = store.case(id)?.is_some_and(|case| is_asking(&case) && case.message == entry.text);
+            let hint = if asks { format!(" See `watcher show {id}`.") } else { String::new() };
+            tracing::info!("case {id}: {text}{hint}");
+            last = entry.number;
+        }
+        changes.changed().await?;
+    }
+}

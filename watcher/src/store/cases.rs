@@ -1,0 +1,168 @@
+//! Cases and their timelines.
+
+use abap::Object;
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+use rusqlite::{Connection, OptionalExtension, Transaction};
+
+use super::{Json, Store, now, timestamp};
+use crate::case::{Case, Event, Step};
+
+/// One line of a case's timeline.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub number: i64,
+    pub case_id: String,
+    pub at: Timestamp,
+    pub text: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("case {by} has an open proposal for {object}. Nothing was changed. Decide that case first")]
+pub struct ObjectHeld {
+    pub object: Object,
+    pub by: String,
+}
+
+impl Store {
+    pub fn case(&self, id: &str) -> Result<Option<Case>> {
+        self.read(|db| find(db, "id", id))
+    }
+
+    pub fn known_case(&self, id: &str) -> Result<Case> {
+        self.case(id)?.with_context(|| unknown(id))
+    }
+
+    /// Oldest first.
+    pub fn cases(&self) -> Result<Vec<Case>> {
+        self.read(|db| {
+            let mut query = db.prepare("SELECT body FROM cases ORDER BY opened_at, rowid")?;
+            query.query_map([], |row| row.get(0).map(|Json(case)| case))?.collect()
+        })
+    }
+
+    /// The cases that have a next step, soonest first, each with the time when it is due.
+    pub fn agenda(&self) -> Result<Vec<(String, Timestamp)>> {
+        self.read(|db| {
+            let mut query = db.prepare_cached(
+                "SELECT id, due_at FROM cases AS own
+                 WHERE due_at IS NOT NULL AND NOT EXISTS (SELECT 1 FROM cases WHERE holds = own.waits_for)
+                 ORDER BY due_at, rowid",
+            )?;
+            query.query_map([], |row| Ok((row.get(0)?, timestamp(row.get(1)?))))?.collect()
+        })
+    }
+
+    /// Changes a case, or nothing if `change` fails.
+    pub fn change<T>(&self, id: &str, change: impl FnOnce(&mut Case) -> Result<T>) -> Result<(Case, T)> {
+        self.write(|db| {
+            let mut case = find(db, "id", id)?.with_context(|| unknown(id))?;
+            let result = change(&mut case)?;
+            save(db, &mut case)?;
+            Ok((case, result))
+        })
+    }
+
+    pub fn record(&self, id: &str, event: Event) -> Result<Case> {
+        Ok(self.change(id, |case| Ok(case.on(event, Timestamp::now())?))?.0)
+    }
+
+    /// Closes the questions whose time is up, as the service would have if it were running.
+    pub fn time_out_overdue(&self) -> Result<()> {
+        let now = Timestamp::now();
+        for (id, _) in self.agenda()?.into_iter().filter(|(_, due)| *due <= now) {
+            if matches!(self.known_case(&id)?.next_step(), Some((Step::TimeOut, _))) {
+                self.change(&id, |case| {
+                    case.time_out_if_due(now);
+                    Ok(())
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds to a case's timeline, and says whether there is such a case.
+    pub fn note(&self, id: &str, text: &str) -> Result<bool> {
+        self.write(|db| add_entry(db, id, text))
+    }
+
+    pub fn timeline(&self, id: &str) -> Result<Vec<Entry>> {
+        self.entries("case_id = ?", id)
+    }
+
+    /// The entries of all cases after the one with this number.
+    pub fn entries_after(&self, number: i64) -> Result<Vec<Entry>> {
+        self.entries("number > ?", number)
+    }
+
+    pub fn last_entry_number(&self) -> Result<i64> {
+        self.read(|db| db.query_row("SELECT coalesce(max(number), 0) FROM timeline", [], |row| row.get(0)))
+    }
+
+    /// Forgets cases whose objects were put back by hand. Their dumps stay seen, so they do not come back.
+    pub fn forget(&self, ids: &[String]) -> Result<()> {
+        self.write(|db| {
+            for id in ids {
+                db.execute("DELETE FROM cases WHERE id = ?", [id])?;
+                db.execute("DELETE FROM checkpoints WHERE case_id = ?", [id])?;
+            }
+            Ok(())
+        })
+    }
+
+    fn entries(&self, condition: &str, value: impl rusqlite::ToSql) -> Result<Vec<Entry>> {
+        self.read(|db| {
+            let query = format!("SELECT number, case_id, at, text FROM timeline WHERE {condition} ORDER BY number");
+            let entry = |row: &rusqlite::Row| {
+                Ok(Entry { number: row.get(0)?, case_id: row.get(1)?, at: timestamp(row.get(2)?), text: row.get(3)? })
+            };
+            db.prepare_cached(&query)?.query_map([value], entry)?.collect()
+        })
+    }
+}
+
+pub(super) fn find(db: &Connection, column: &'static str, value: &str) -> rusqlite::Result<Option<Case>> {
+    let mut query = db.prepare_cached(&format!("SELECT body FROM cases WHERE {column} = ?"))?;
+    query.query_row([value], |row| row.get(0).map(|Json(case)| case)).optional()
+}
+
+/// Saves the case with its news, so that no move is kept without its push.
+pub(super) fn save(db: &Transaction, case: &mut Case) -> Result<()> {
+    if let Some(object) = case.held_object() {
+        let holder = "SELECT id FROM cases WHERE holds = ? AND id != ?";
+        if let Some(by) = db.query_row(holder, (Json(object), &case.id), |row| row.get(0)).optional()? {
+            return Err(ObjectHeld { object: object.clone(), by }.into());
+        }
+    }
+    let due_at = case.next_step().map(|(_, due)| due.as_millisecond());
+    db.execute(
+        "INSERT INTO cases VALUES (?1, ?2, ?3, ?3, ?4, ?5, ?6, ?7)
+         ON CONFLICT (id) DO UPDATE SET moved_at = ?3, due_at = ?4, holds = ?5, waits_for = ?6, body = ?7",
+        (
+            &case.id,
+            &case.signature,
+            now(),
+            due_at,
+            case.held_object().map(Json),
+            case.waits_for.as_ref().map(Json),
+            Json(&*case),
+        ),
+    )?;
+    if !matches!(case.next_step(), Some((Step::Analyze, _))) {
+        db.execute("DELETE FROM checkpoints WHERE case_id = ?", [&case.id])?;
+    }
+    for news in std::mem::take(&mut case.news) {
+        add_entry(db, &case.id, &news.text)?;
+        news.push.map(|push| super::outbox::add(db, &push)).transpose()?;
+    }
+    Ok(())
+}
+
+fn add_entry(db: &Transaction, id: &str, text: &str) -> Result<bool> {
+    let insert = "INSERT INTO timeline (case_id, at, text) SELECT id, ?, ? FROM cases WHERE id = ?";
+    Ok(db.execute(insert, (now(), text, id))? == 1)
+}
+
+fn unknown(id: &str) -> String {
+    format!("there is no case {id}. `watcher cases` lists them")
+}

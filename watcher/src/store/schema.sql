@@ -1,0 +1,65 @@
+-- Times are milliseconds since 1970 in UTC.
+
+CREATE TABLE cases (
+    id        TEXT PRIMARY KEY,
+    signature TEXT NOT NULL UNIQUE,
+    opened_at INTEGER NOT NULL,
+    -- The next four repeat what `body` says, for queries.
+    moved_at  INTEGER NOT NULL,
+    due_at    INTEGER,
+    holds     TEXT UNIQUE,
+    waits_for TEXT,
+    body      TEXT NOT NULL
+) STRICT;
+CREATE INDEX cases_due ON cases (due_at) WHERE due_at IS NOT NULL;
+
+-- Each dump that was counted or passed over. `published` is on SAP's clock.
+CREATE TABLE seen_dumps (
+    system    TEXT NOT NULL,
+    id        TEXT NOT NULL,
+    published INTEGER NOT NULL,
+    PRIMARY KEY (system, id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX seen_dumps_published ON seen_dumps (system, published);
+
+CREATE TABLE timeline (
+    number  INTEGER PRIMARY KEY AUTOINCREMENT,
+    case_id TEXT NOT NULL REFERENCES cases ON DELETE CASCADE,
+    at      INTEGER NOT NULL,
+    text    TEXT NOT NULL
+) STRICT;
+CREATE INDEX timeline_case ON timeline (case_id);
+
+-- Pushes that are not yet known to have arrived.
+CREATE TABLE outbox (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    body   TEXT NOT NULL
+) STRICT;
+
+-- The stateful session that may hold a lock on an object.
+CREATE TABLE sessions (
+    object TEXT PRIMARY KEY,
+    ticket TEXT NOT NULL
+) STRICT;
+
+-- The next two also serve `watcher analyze`, which stores no case.
+CREATE TABLE checkpoints (
+    case_id TEXT PRIMARY KEY,
+    state   TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE exchanges (
+    number  INTEGER PRIMARY KEY,
+    case_id TEXT NOT NULL,
+    at      INTEGER NOT NULL,
+    calls   INTEGER NOT NULL,
+    dollars REAL NOT NULL,
+    body    TEXT NOT NULL
+) STRICT;
+CREATE INDEX exchanges_case ON exchanges (case_id);
+CREATE INDEX exchanges_at ON exchanges (at);
+
+CREATE TABLE facts (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) STRICT;

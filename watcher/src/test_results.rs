@@ -1,0 +1,57 @@
+//! Reading an ABAP Unit run: which tests passed, and what went wrong with the others.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use adt::{Alert, TestRun};
+use regex::Regex;
+
+/// The tests that ran with no alert on any level, each as `CLASS=>METHOD`.
+pub fn passed(run: &TestRun) -> BTreeSet<String> {
+    let classes = run.classes.iter().filter(|class| class.alerts.is_empty() && !run.alerts.iter().any(is_serious));
+    let tests = classes.flat_map(|class| {
+        let methods = class.methods.iter().filter(|method| method.alerts.is_empty());
+        methods.map(|method| test_name(&class.name, &method.name))
+    });
+    tests.collect()
+}
+
+pub fn test_name(class: &str, method: &str) -> String {
+    format!("{class}=>{method}").to_uppercase()
+}
+
+/// The alerts that kept this test from passing. A dump takes its whole class down, and lists no methods.
+pub fn alerts_of<'a>(run: &'a TestRun, test: &str) -> Vec<&'a Alert> {
+    let (class_name, method_name) = test.split_once("=>").unwrap_or((test, ""));
+    let classes = run.classes.iter().filter(|class| class.name.eq_ignore_ascii_case(class_name));
+    let own = classes.flat_map(|class| {
+        let methods = class.methods.iter().filter(|method| method.name.eq_ignore_ascii_case(method_name));
+        methods.flat_map(|method| &method.alerts).chain(&class.alerts)
+    });
+    own.chain(run.alerts.iter().filter(|alert| is_serious(alert))).collect()
+}
+
+/// For each of these tests that did not pass, its name and the reason.
+pub fn failures<'a>(run: &TestRun, tests: impl IntoIterator<Item = &'a String>) -> Vec<String> {
+    let passed = passed(run);
+    let reason = |test| alerts_of(run, test).first().map_or("it did not run".into(), |alert| describe(alert));
+    tests.into_iter().filter(|test| !passed.contains(*test)).map(|test| format!("{test} ({})", reason(test))).collect()
+}
+
+pub fn describe(alert: &Alert) -> String {
+    const MOST_CHARACTERS: usize = 400;
+    let parts = [&alert.title].into_iter().chain(&alert.details).map(|part| part.trim().trim_end_matches('.'));
+    parts.collect::<Vec<_>>().join("; ").chars().take(MOST_CHARACTERS).collect()
+}
+
+/// The value that a failed assertion saw.
+pub fn actual_value(alert: &Alert) -> Option<String> {
+    static VALUES: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?s)Expected \[.*\] Actual \[(.*)\]").expect("the pattern is valid"));
+    alert.details.iter().find_map(|detail| Some(VALUES.captures(detail)?[1].to_owned()))
+}
+
+/// A run also reports that a class has no tests, and other things that take nothing from a pass.
+fn is_serious(alert: &Alert) -> bool {
+    alert.severity != "tolerable"
+}
