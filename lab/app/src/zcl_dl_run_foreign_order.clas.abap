@@ -1,0 +1,11 @@
+"! Recalculates the order in currency XYZ, as its button on the Orders page does.
+CLASS zcl_dl_run_foreign_order DEFINITION PUBLIC FINAL CREATE PUBLIC.
+  PUBLIC SECTION.
+    INTERFACES if_oo_adt_classrun.
+ENDCLASS.
+
+CLASS zcl_dl_run_foreign_order IMPLEMENTATION.
+  METHOD if_oo_adt_classrun~main.
+    out->write( zcl_dl_orders=>recalculate( '1003' ) ).
+  ENDMETHOD.
+ENDCLASS.

@@ -1,0 +1,102 @@
+//! Checks that change nothing: the syntax of saved or unsaved text, and whether a change needs a transport.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use roxmltree::Node;
+use serde_json::{Value, json};
+
+use super::call::{Call, attribute, elements};
+use super::editing::file_at;
+use super::reply::{ABAP_XML, Refusal, Reply, rendered};
+use crate::Error;
+use crate::repository::{BASIS, Files, ObjectId, PACKAGES, holds_kernel_call, source_uri};
+use crate::worker::{Finding, Request};
+
+const CHECK_MESSAGES: &str = "application/vnd.sap.adt.checkmessages+xml";
+
+struct CheckObject {
+    uri: String,
+    with_drafts: bool,
+    unsaved: Files,
+}
+
+pub async fn syntax(call: &Call<'_>) -> Reply {
+    call.accepting(&[CHECK_MESSAGES, "application/*"])?;
+    let wanted: Option<Vec<_>> = elements(call.document("checkObjectList")?.root(), "checkObject").map(parse).collect();
+    let mut reports = Vec::new();
+    for CheckObject { uri, with_drafts, unsaved } in wanted.ok_or_else(Refusal::invalid_data)? {
+        let found = ObjectId::of_uri(&uri).and_then(|(id, _)| Some((call.object(&id).ok()?, id)));
+        let Some((object, id)) = found else {
+            reports.push(json!({ "uri": uri, "status": "notProcessed", "text": "The object does not exist" }));
+            continue;
+        };
+        let findings = match unsaved.iter().find(|(_, text)| holds_kernel_call(text)) {
+            Some((file, text)) => {
+                let line = text.lines().position(holds_kernel_call).unwrap_or_default() + 1;
+                vec![Finding {
+                    file: file.clone(),
+                    line,
+                    column: 0,
+                    message: Error::Kernel(id.name.clone()).to_string(),
+                }]
+            }
+            None => {
+                let mut files = call.system.repository().active_files();
+                let drafts = object.drafts().filter(|_| with_drafts);
+                files.extend(drafts.map(|(file, draft)| (file.clone(), draft.text.clone())));
+                files.extend(unsaved.into_iter().filter(|_| object.package != BASIS));
+                call.system.worker.ask(files, Request::Check { objects: vec![id.name.clone()] }).await?
+            }
+        };
+        let (text, messages) =
+            (format!("Object {} has been checked", id.name), Vec::from_iter(findings.iter().map(message)));
+        reports.push(json!({ "uri": uri, "status": "processed", "text": text, "messages": messages }));
+    }
+    rendered(CHECK_MESSAGES, "check-reports.xml", &reports)
+}
+
+fn parse(node: Node) -> Option<CheckObject> {
+    let uri = attribute(node, "uri")?;
+    let mut unsaved = Files::new();
+    for artifact in elements(node, "artifact") {
+        let encoded: String =
+            elements(artifact, "content").next()?.text().unwrap_or_default().split_whitespace().collect();
+        let text = String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()?;
+        let (id, below) = ObjectId::of_uri(attribute(artifact, "uri")?)?;
+        if ObjectId::of_uri(uri).is_some_and(|(checked, _)| checked == id) {
+            unsaved.insert(
+                file_at(&id, if below.is_empty() { "source/main" } else { &below })?,
+                text.replace("\r\n", "\n"),
+            );
+        }
+    }
+    Some(CheckObject { uri: uri.to_owned(), with_drafts: attribute(node, "version") != Some("active"), unsaved })
+}
+
+pub fn message(finding: &Finding) -> Value {
+    let object = ObjectId::of_file(&finding.file).map(|id| format!("{} {}", id.kind.label, id.name));
+    let uri = format!("{}#start={},{}", source_uri(&finding.file).unwrap_or_default(), finding.line, finding.column);
+    json!({ "object": object, "uri": uri, "text": finding.message })
+}
+
+pub fn transport(call: &Call) -> Reply {
+    let document = call.document("abap")?;
+    let field = |name| elements(document.root(), name).find_map(|node| node.text()).unwrap_or_default();
+    let id = ObjectId::of_uri(field("URI")).ok_or_else(Refusal::invalid_data)?.0;
+    let package = call.object(&id).map_or_else(|_| field("DEVCLASS").to_uppercase(), |object| object.package);
+    let description = PACKAGES.iter().find(|(name, _)| *name == package).map(|(_, description)| description);
+    let error = match description {
+        None => Some(format!("Package {package} does not exist")),
+        Some(_) if package == BASIS => Some(format!("Package {package} cannot be changed")),
+        Some(_) => None,
+    };
+    let data = json!({
+        "object": id.kind.adt_type.split('/').next(),
+        "name": id.name,
+        "operation": field("OPERATION"),
+        "uri": field("URI"),
+        "package": package,
+        "description": description,
+        "error": error,
+    });
+    rendered(ABAP_XML, "transport-check.xml", &data)
+}

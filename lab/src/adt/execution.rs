@@ -1,0 +1,135 @@
+//! Executes the active code: a classrun, or the unit tests of classes.
+
+use axum::http::StatusCode;
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use super::call::{Call, attribute, elements, referenced_objects};
+use super::checks::message;
+use super::reply::{PLAIN, Refusal, Reply, body, page, rendered};
+use crate::dump::{Dump, Entry, Frame, INSTANCE};
+use crate::repository::{CLASS, ObjectId, source_uri};
+use crate::worker::{Alert, Job, TestClass};
+
+const RUN_RESULT: &str = "application/vnd.sap.adt.abapunit.testruns.result.v2+xml";
+
+pub async fn classrun(call: &Call<'_>, class: &str) -> Reply {
+    let dump = match call.system.run(call.user, Job::Classrun { class: class.to_owned() }).await? {
+        Ok(outcome) => return Ok(body(PLAIN, outcome.output)),
+        Err(dump) => dump,
+    };
+    if let Some(context) = call.context {
+        call.system.sessions().end_context(context);
+    }
+    let messages = [
+        format!("{} (Message {:.61})", dump.short_text(), dump.id()),
+        Timestamp::now().strftime("Server time: %Y-%m-%d %H:%M:%S").to_string(),
+    ];
+    Ok(page(StatusCode::INTERNAL_SERVER_ERROR, "Application Server Error", &messages))
+}
+
+pub async fn unit_tests(call: &Call<'_>) -> Reply {
+    let (ids, risks, durations) = {
+        let document = call.document("runConfiguration")?;
+        let allowed = |element, levels: [&'static str; 3]| {
+            let setting = elements(document.root(), element).next();
+            Vec::from_iter(
+                levels.into_iter().filter(|level| setting.is_none_or(|node| attribute(node, level) == Some("true"))),
+            )
+        };
+        let risks = allowed("testRiskLevels", ["harmless", "dangerous", "critical"]);
+        (referenced_objects(&document), risks, allowed("testDurations", ["short", "medium", "long"]))
+    };
+    let mut programs = Vec::new();
+    for id in ids.iter().filter(|id| id.kind == &CLASS) {
+        let job = Job::Unit { class: id.name.clone(), risks: risks.clone(), durations: durations.clone() };
+        let (classes, alerts) = match call.system.run(call.user, job).await? {
+            Ok(outcome) => {
+                let syntax = outcome.findings.iter().take(1).map(|finding| {
+                    json!({
+                        "kind": "warning",
+                        "severity": "critical",
+                        "syntax": true,
+                        "title": format!("{} has syntax errors and cannot be analyzed for existence of unit tests", id.name),
+                        "details": [{ "text": finding.message }],
+                        "stack": [{ "uri": message(finding)["uri"], "description": format!("{}:{}", id.name, finding.line) }],
+                    })
+                });
+                let classes = outcome.classes.into_iter().map(|class| test_class(call, id, class));
+                (classes.collect::<Result<Vec<_>, _>>()?, Vec::from_iter(syntax))
+            }
+            // The run had to be ended from outside, so nobody knows which test class it was in.
+            Err(dump) => (Vec::new(), vec![abortion(&dump)]),
+        };
+        if !classes.is_empty() || !alerts.is_empty() {
+            programs.push(json!({ "uri": id.uri(), "name": id.name, "classes": classes, "alerts": alerts }));
+        }
+    }
+    rendered(RUN_RESULT, "unit-result.xml", &programs)
+}
+
+fn test_class(call: &Call, id: &ObjectId, class: TestClass) -> Result<Value, Refusal> {
+    let within = |test: String| format!("{test} in Main Program '{}'", id.pool("CP"));
+    let place = within(format!("Test Class '{}'", class.name));
+    let mut alerts = Vec::from_iter(class.alerts.iter().map(|found| alert(found, &place)));
+    if let Some(failure) = class.dump {
+        alerts.push(abortion(&call.system.dumps().record(call.user, Entry::UnitTest, failure)?));
+    }
+    let methods = class.methods.iter().map(|method| {
+        let place = within(format!("Test '{}->{}'", class.name, method.name));
+        json!({
+            "name": method.name,
+            "key": format!("{:<30}{}", class.name, method.name).replace(' ', "%20"),
+            "seconds": method.seconds,
+            "alerts": Vec::from_iter(method.alerts.iter().map(|found| alert(found, &place))),
+        })
+    });
+    let methods = Vec::from_iter(methods);
+    Ok(
+        json!({ "name": class.name, "risk": class.risk, "duration": class.duration, "alerts": alerts, "methods": methods }),
+    )
+}
+
+/// The first detail says what kind of fault it is, and the others hang below it.
+fn alert(alert: &Alert, place: &str) -> Value {
+    let first = alert.details.split_first().map(|(text, below)| json!({ "text": text, "below": below }));
+    json!({
+        "kind": alert.kind,
+        "severity": alert.severity,
+        "title": alert.title,
+        "details": Vec::from_iter(first.into_iter().chain([json!({ "text": place })])),
+        "stack": stack(&alert.stack),
+    })
+}
+
+fn abortion(dump: &Dump) -> Value {
+    let details = [
+        dump.short_text(),
+        format!("Runtime Error: {}", dump.failure.error),
+        format!("User: {}", dump.user),
+        format!("Application Server: {INSTANCE}"),
+        dump.at.strftime("Date: %Y%m%d").to_string(),
+        dump.at.strftime("Time: %H%M%S").to_string(),
+    ];
+    json!({
+        "kind": "runtimeAbortion",
+        "severity": "fatal",
+        "title": "Failed due to a runtime abortion",
+        "details": details.map(|text| json!({ "text": text })),
+        "stack": stack(&dump.failure.frames),
+    })
+}
+
+fn stack(frames: &[Frame]) -> Vec<Value> {
+    let entry = |frame: &Frame| {
+        let (id, uri, line) = (ObjectId::of_file(&frame.file)?, source_uri(&frame.file)?, frame.offset + frame.line);
+        let include = uri.split_once("/includes/").filter(|_| id.kind == &CLASS);
+        Some(json!({
+            "uri": format!("{uri}#start={line},0;end={line},0"),
+            "type": include.map_or(id.kind.adt_type.to_owned(), |(_, name)| format!("CLAS/OCN/{name}")),
+            "name": id.name,
+            "description": format!("Include: <{}> Line: <{}> ({})", frame.include, frame.line, frame.event()),
+        }))
+    };
+    frames.iter().filter_map(entry).collect()
+}

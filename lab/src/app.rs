@@ -1,0 +1,72 @@
+//! The deliberately broken Orders app, and the sources that can take its place.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+
+use crate::Error;
+use crate::repository::{ObjectId, holds_kernel_call};
+
+/// One way to make the app dump.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scenario {
+    pub title: &'static str,
+    /// A classrun class that does what the click on the Orders page does.
+    pub trigger: &'static str,
+}
+
+/// No discount tier matches, and a field symbol stays unassigned.
+pub const SMALL_ORDER: Scenario = Scenario { title: "Recalculate a 5-unit order", trigger: "ZCL_DL_RUN_SMALL_ORDER" };
+/// An annotation points at its own view, and the framework dumps.
+pub const VALUE_HELP: Scenario =
+    Scenario { title: "Open the customer value help", trigger: "CL_LAB_CUSTOMER_VALUE_HELP" };
+/// A configuration row is missing, and the app dumps on purpose.
+pub const UNKNOWN_CURRENCY: Scenario =
+    Scenario { title: "Recalculate an order in currency XYZ", trigger: "ZCL_DL_RUN_FOREIGN_ORDER" };
+/// The click that works from the start.
+pub const LARGE_ORDER: Scenario = Scenario { title: "Recalculate a 50-unit order", trigger: "ZCL_DL_RUN_LARGE_ORDER" };
+
+static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/app/src");
+pub(crate) const ROWS: &str = include_str!("../app/rows.sql");
+
+/// The abapGit file name and the text of each source in the lab package, sorted by name: the app's as shipped, or
+/// those in and below the folder `src`. Files that the lab has no use for, such as `.clas.xml`, are left out.
+pub fn files(src: Option<&Path>) -> Result<Vec<(String, String)>, Error> {
+    let Some(src) = src else { return Ok(embedded(&SOURCES)) };
+    let mut found = BTreeMap::new();
+    collect(src, &mut found)?;
+    if found.is_empty() {
+        return Err(Error::NoSources(src.to_owned()));
+    }
+    Ok(found.into_iter().collect())
+}
+
+pub(crate) fn embedded(folder: &Dir) -> Vec<(String, String)> {
+    let text = |file: &include_dir::File| String::from_utf8_lossy(file.contents()).into_owned();
+    let sorted: BTreeMap<_, _> = folder.files().map(|file| (file.path().display().to_string(), text(file))).collect();
+    sorted.into_iter().collect()
+}
+
+fn collect(folder: &Path, found: &mut BTreeMap<String, String>) -> Result<(), Error> {
+    for entry in fs::read_dir(folder).map_err(Error::at(folder))? {
+        let entry = entry.map_err(Error::at(folder))?;
+        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().to_lowercase());
+        if name.starts_with('.') {
+            continue;
+        }
+        if entry.file_type().map_err(Error::at(&path))?.is_dir() {
+            collect(&path, found)?;
+        } else if ObjectId::of_file(&name).is_some() {
+            let text = fs::read_to_string(&path).map_err(Error::at(&path))?;
+            if holds_kernel_call(&text) {
+                return Err(Error::Kernel(name));
+            }
+            if found.insert(name.clone(), text.trim_start_matches('\u{feff}').to_owned()).is_some() {
+                return Err(Error::Duplicate(name));
+            }
+        }
+    }
+    Ok(())
+}

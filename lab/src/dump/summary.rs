@@ -1,0 +1,57 @@
+//! The HTML summary of a dump, as the feed carries it. It has no variables.
+
+use serde_json::json;
+
+use super::{Dump, Frame, INSTANCE};
+use crate::repository::Repository;
+use crate::{CLIENT, SYSTEM_ID, templates};
+
+pub fn html(dump: &Dump, repository: &Repository) -> String {
+    let stop = dump.stop();
+    let time = dump.at.strftime("%d.%m.%Y %H:%M:%S (System)").to_string();
+    let short_text = dump.short_text();
+    let mut header = vec![
+        ("Short Text", short_text.as_str()),
+        ("Runtime Error", &dump.failure.error),
+        ("Exception", dump.exception()),
+        ("Program", &stop.program),
+        ("Date/Time", &time),
+        ("User", &dump.user),
+        ("Client", CLIENT),
+        ("Host", INSTANCE),
+    ];
+    header.retain(|(_, value)| !value.is_empty());
+    let prose = [
+        ("WHATHAPPENED", "What happened?", dump.what_happened()),
+        ("ERROR", "Error analysis", dump.analysis()),
+        ("TERMINATION", "Information on where terminated", dump.termination()),
+    ];
+    let source = stop.extract(repository).into_iter().map(|(number, code)| {
+        let marker = (number == stop.line).then(|| ">".repeat(number.to_string().len()));
+        json!({ "number": number, "code": code, "marker": marker })
+    });
+    let stack = dump.numbered_frames().map(|(number, frame)| {
+        json!({
+            "number": number,
+            "link": link(frame, repository),
+            "event": frame.event(),
+            "program": frame.program,
+            "include": frame.include,
+            "line": frame.line,
+        })
+    });
+    let data = json!({
+        "system": SYSTEM_ID,
+        "id": dump.encoded_id(),
+        "header": header,
+        "prose": prose.map(|(id, title, text)| json!({ "id": id, "title": title, "lines": Vec::from_iter(text.lines()) })),
+        "termination": link(stop, repository),
+        "source": Vec::from_iter(source),
+        "stack": Vec::from_iter(stack),
+    });
+    templates::render("dump-summary.html", &data)
+}
+
+pub fn link(frame: &Frame, repository: &Repository) -> Option<String> {
+    frame.position(repository).map(|(uri, line)| format!("adt://{SYSTEM_ID}{uri}#start={line}"))
+}

@@ -1,0 +1,114 @@
+//! Starts and stops the lab: its state folder, its worker and its two listeners.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::{Request, State};
+use axum::http::StatusCode;
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use tokio::net::TcpListener;
+use tokio::sync::watch;
+use tokio::task::JoinSet;
+
+use crate::system::System;
+use crate::{Error, adt, orders};
+
+/// How long `stop` waits for requests that are under way.
+const DRAIN: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Holds all state. A lab started on the same folder goes on where the last one stopped.
+    pub dir: PathBuf,
+    /// A folder of abapGit files to serve as the lab package, in place of the app.
+    pub src: Option<PathBuf>,
+    /// How long after its trace line a dump appears in the feed.
+    pub feed_lag: Duration,
+    /// How long one request may execute ABAP before it dumps with TIME_OUT.
+    pub time_limit: Duration,
+}
+
+impl Options {
+    pub fn new(dir: impl Into<PathBuf>) -> Self {
+        Options { dir: dir.into(), src: None, feed_lag: Duration::ZERO, time_limit: Duration::from_secs(10) }
+    }
+}
+
+/// A running lab. Dropping it stops it too, without waiting.
+pub struct Lab {
+    system: Arc<System>,
+    adt: SocketAddr,
+    orders: SocketAddr,
+    stopping: watch::Sender<()>,
+    servers: JoinSet<()>,
+}
+
+impl Lab {
+    pub async fn start(options: Options) -> Result<Lab, Error> {
+        let system = Arc::new(System::open(options).await?);
+        let (stopping, _) = watch::channel(());
+        let mut servers = JoinSet::new();
+        let mut serve = async |router: Router<Arc<System>>| {
+            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(Error::Listen)?;
+            let address = listener.local_addr().map_err(Error::Listen)?;
+            let router = router.layer(middleware::from_fn_with_state(system.clone(), complete_and_log));
+            let mut stopped = stopping.subscribe();
+            let server = axum::serve(listener, router.with_state(system.clone()))
+                .with_graceful_shutdown(async move { stopped.changed().await.unwrap_or_default() });
+            servers.spawn(async move { server.await.unwrap_or_default() });
+            Ok::<_, Error>(address)
+        };
+        let (adt, orders) = (serve(adt::router()).await?, serve(orders::router()).await?);
+        Ok(Lab { system, adt, orders, stopping, servers })
+    }
+
+    /// The system's address, to which a client appends `/sap/bc/adt`.
+    pub fn url(&self) -> String {
+        format!("http://{}", self.adt)
+    }
+
+    pub fn orders_url(&self) -> String {
+        format!("http://{}/", self.orders)
+    }
+
+    /// The folder of the `dev_w<n>` traces.
+    pub fn trace_dir(&self) -> PathBuf {
+        self.system.trace_dir()
+    }
+
+    /// Once this returns, the ports are closed, the worker has ended and the folder is free for another lab.
+    pub async fn stop(mut self) {
+        self.stopping.send_replace(());
+        let _ = tokio::time::timeout(DRAIN, async { while self.servers.join_next().await.is_some() {} }).await;
+        self.system.close().await;
+    }
+}
+
+/// The user that a response was made for, for the request log.
+#[derive(Clone, Copy)]
+pub(crate) struct ServedTo(pub &'static str);
+
+/// SAP finishes a request whose client has gone. Here that takes a task, because hyper would drop the handler.
+async fn complete_and_log(State(system): State<Arc<System>>, request: Request, next: Next) -> Response {
+    let work = tokio::spawn(async move {
+        let (method, uri) = (request.method().to_string(), request.uri().clone());
+        let response = next.run(request).await;
+        let entry = serde_json::json!({
+            "method": method,
+            "path": uri.path(),
+            "query": uri.query().unwrap_or_default(),
+            "user": response.extensions().get::<ServedTo>().map(|served| served.0),
+            "status": response.status().as_u16(),
+        });
+        if let Err(error) = system.log_request(&entry) {
+            eprintln!("{error}");
+        }
+        response
+    });
+    work.await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+}

@@ -1,0 +1,5 @@
+"! An object that can describe itself in words.
+INTERFACE if_message PUBLIC.
+  METHODS get_text RETURNING VALUE(result) TYPE string.
+  METHODS get_longtext RETURNING VALUE(result) TYPE string.
+ENDINTERFACE.

@@ -1,0 +1,178 @@
+// Makes the transpiler emit code that keeps an ABAP call stack: each procedure enters a frame, and each statement
+// notes its line there. `run/stack.js` is the other half, which the generated code knows as `lab`.
+
+import { core, transpiler } from "./abaplint.js";
+import { describe, lineOf, raising } from "./procedure.js";
+
+const { BasicTypes, Expressions, Statements, Structures } = core;
+const { Traversal } = transpiler("traversal");
+const { Chunk } = transpiler("chunk");
+
+const HEADS = [Statements.MethodImplementation, Statements.Form, Statements.FunctionModule];
+const ENDS = [Statements.EndMethod, Statements.EndForm, Statements.EndFunction];
+
+/**
+ * The procedure that a traversal is in: the code that closes it, and its conditions that are evaluated on their own.
+ * @type {WeakMap<object, { closing: string, conditions: Map<object, number> }>}
+ */
+const inside = new WeakMap();
+
+/** @param {(file: string) => boolean} isNative Files that may hold JavaScript. Like SAP's kernel, they get no frames. */
+export function instrument(isNative) {
+  // The generated code uses these names itself, so ABAP variables must not.
+  for (const name of ["e", "abap", "lab"]) transpiler("keywords").DEFAULT_KEYWORDS.add(name);
+
+  around(Traversal, "traverseStatement", (code, node, traversal) =>
+    isNative(traversal.getFilename()) ? code : statement(code, node, traversal),
+  );
+  around(Traversal, "traverseStructure", (code, node, traversal) =>
+    inside.has(traversal) && node.get() instanceof Structures.Normal ? before(node.getFirstStatement(), traversal) + code : code,
+  );
+  around(Traversal, "traverseExpression", (code, node, traversal) => {
+    const line = inside.get(traversal)?.conditions.get(node);
+    return line === undefined ? code : `($f.at(${line}), ${code})`;
+  });
+  around(transpiler("structures/try").TryTranspiler, "buildHandlerCode", (code) =>
+    code.replace("} catch (e) {", "$& e = lab.noticed(e);"),
+  );
+  instrumentFunctionModules();
+}
+
+/**
+ * Passes the code that a method of the transpiler returns through `edit`.
+ * @param {any} owner
+ * @param {string} method
+ * @param {(code: string, node: any, self: any) => string} edit
+ */
+function around(owner, method, edit) {
+  const original = owner.prototype[method];
+  owner.prototype[method] = function (/** @type {any[]} */ ...args) {
+    const chunk = original.apply(this, args);
+    const edited = chunk && edit(chunk.getCode(), args[0], this);
+    return edited === chunk?.getCode() ? chunk : new Chunk(edited);
+  };
+}
+
+// Function modules are the one kind of procedure whose first and last statement the transpiler writes in passing.
+function instrumentFunctionModules() {
+  const { prototype } = transpiler("structures/function_module").FunctionModuleTranspiler;
+  const original = prototype.transpile;
+  prototype.transpile = function (/** @type {any} */ node, /** @type {any} */ traversal) {
+    const opening = open(node.getFirstStatement(), traversal);
+    const code = original.call(this, node, traversal).getCode();
+    const closing = close(traversal);
+    return new Chunk(code.replace("{\n", () => `{${opening}`).replace(/\nabap\.FunctionModules.*\n$/, (/** @type {string} */ end) => closing + end));
+  };
+}
+
+/**
+ * @param {string} code
+ * @param {any} node
+ * @param {any} traversal
+ */
+function statement(code, node, traversal) {
+  const kind = node.get();
+  // The server refuses this word too, but a macro can put it together from pieces.
+  if (kind instanceof Statements.Write && /@KERNEL/i.test(node.concatTokens())) {
+    throw Object.assign(new Error("@KERNEL is refused."), { file: traversal.getFilename(), line: lineOf(node) });
+  }
+  if (HEADS.some((head) => kind instanceof head)) return code + open(node, traversal);
+  if (ENDS.some((end) => kind instanceof end)) return code + close(traversal);
+  if (kind instanceof Statements.Raise) return raise(code, node);
+  // Only ASSIGN may look behind an empty data reference.
+  return kind instanceof Statements.Assign ? code : outsideLiterals(code, ".dereference()", ".follow()");
+}
+
+/**
+ * @param {any} head
+ * @param {any} traversal
+ */
+function open(head, traversal) {
+  /** @type {any[]} */
+  const all = traversal.getFile().getStatements();
+  const rest = all.slice(all.indexOf(head) + 1);
+  const end = rest.findIndex((node) => ENDS.some((kind) => node.get() instanceof kind));
+  const body = rest.slice(0, end).filter((node) => !(node.get() instanceof core.Comment));
+  const { procedure, accessors } = describe(head, body, traversal);
+
+  const repeated = body.filter((node) => node.get() instanceof Statements.ElseIf || node.get() instanceof Statements.While);
+  const declared = raising(head, traversal)?.map((name) => traversal.lookupClassOrInterface(name, head.getLastToken()));
+  inside.set(traversal, {
+    closing: ` catch ($x) { throw lab.escaping($x, ${declared && `[${declared}]`}); } finally { lab.leave(); }\n}`,
+    conditions: new Map(repeated.map((node) => [node.findDirectExpression(Expressions.Cond), lineOf(node)])),
+  });
+
+  const owner = procedure.kind === "METHOD" ? useClass(procedure.name.split("=>")[0], head, traversal) : "";
+  const cases = accessors.map((accessor, index) => `case ${index}: return ${accessor};`).join(" ");
+  // The description is a JSON text in a literal, so a call costs nothing for it until there is a dump.
+  const description = JSON.stringify(JSON.stringify(procedure));
+  return `\n${owner}const $f = lab.enter(${description}, ${lineOf(head)});\ntry {\n$f.read = ($i) => { switch ($i) { ${cases} } };\n`;
+}
+
+/** @param {any} traversal */
+function close(traversal) {
+  const closing = inside.get(traversal)?.closing ?? "";
+  inside.delete(traversal);
+  return closing;
+}
+
+/**
+ * @param {any} node
+ * @param {any} traversal
+ */
+function before(node, traversal) {
+  /** @type {any[]} */
+  const tokens = node.getTokens();
+  const classes = tokens.filter((_, index) => tokens[index + 1]?.getStr() === "=>" && /^[\w/]+$/.test(tokens[index].getStr()));
+  const uses = classes.map((token) => useClass(token.getStr(), node, traversal)).join("");
+  return `$f.at(${lineOf(node)}${assignsPacked(node, traversal) ? ", true" : ""}); ${uses}`;
+}
+
+/**
+ * A class constructor runs when its class is first used, as in SAP, and not when the program is loaded.
+ * @param {string} name
+ * @param {any} node
+ * @param {any} traversal
+ */
+function useClass(name, node, traversal) {
+  return `if (lab.unprepared.size) await lab.prepare(${traversal.lookupClassOrInterface(name, node.getLastToken())}); `;
+}
+
+/**
+ * The target's type counts towards the type of a calculation, and so decides what a division by zero is called.
+ * @param {any} node
+ * @param {any} traversal
+ */
+function assignsPacked(node, traversal) {
+  if (!(node.get() instanceof Statements.Move) || !/ (\/=?|DIV|MOD) /i.test(node.concatTokens())) return false;
+  const target = node.findDirectExpression(Expressions.Target);
+  const [first, ...components] = target.concatTokens().replace(/^me->/i, "").split("-");
+  let type = traversal.findCurrentScopeByToken(node.getFirstToken())?.findVariable(first)?.getType();
+  for (const component of components) type = type?.getComponentByName?.(component);
+  return type instanceof BasicTypes.PackedType;
+}
+
+/**
+ * The transpiler drops the exception of RAISE SHORTDUMP, or makes it an ordinary one that CATCH would see.
+ * @param {string} code
+ * @param {any} node
+ */
+function raise(code, node) {
+  const through = node.findDirectTokenByText("SHORTDUMP") ? "lab.shortDump" : "lab.raised";
+  const exception = /const (unique\d+) = await \(new /.exec(code)?.[1];
+  return code
+    .trimEnd()
+    .replace(/throw new Error\("short dump"\);$/, `throw ${exception};`)
+    .replace(/(?<=^|\n)throw ((?:(?!\nthrow ).)*);$/s, (_, thrown) => `throw ${through}(${thrown});\n`);
+}
+
+/**
+ * @param {string} code
+ * @param {string} text
+ * @param {string} replacement
+ */
+function outsideLiterals(code, text, replacement) {
+  if (!code.includes(text)) return code;
+  const parts = code.split(/('(?:\\.|[^'\\])*'|`(?:\\.|[^`\\])*`)/);
+  return parts.map((part, index) => (index % 2 ? part : part.replaceAll(text, replacement))).join("");
+}

@@ -1,0 +1,54 @@
+// The shapes that pass between the server, the compiler and the thread that executes ABAP.
+// `lab/src/worker/protocol.rs` is the server's side of them.
+
+/**
+ * @typedef {{ files: Record<string, string> } & (
+ *   { kind: "check", objects: string[] } |
+ *   { kind: "usages", name: string } |
+ *   { kind: "run", job: Job, session: Session })} Request
+ *
+ * @typedef {{ kind: "classrun", class: string } |
+ *   { kind: "call", class: string, method: string, arguments: Record<string, string> } |
+ *   { kind: "rows", table: string } |
+ *   { kind: "unit", class: string, risks: string[], durations: string[] }} Job
+ *
+ * @typedef {object} Session
+ * @property {string} system
+ * @property {string} client
+ * @property {string} user
+ * @property {string} database Path of the SQLite file.
+ * @property {string} seed SQL that fills a new database.
+ * @property {number} seconds How long the job may run.
+ *
+ * @typedef {{ file: string, line: number, column: number, message: string }} Finding
+ *
+ * @typedef {object} Procedure What the compiler knows of a method, form or function module.
+ * @property {string} kind
+ * @property {string} name As the call stack shows it, such as CLASS=>METHOD.
+ * @property {string} program
+ * @property {string} include
+ * @property {string} file
+ * @property {number} offset Lines of the file that come before the include.
+ * @property {number} begins
+ * @property {string[]} variables The parameters, then whatever its statements name.
+ * @property {number} parameters
+ * @property {{ line: number, calls: boolean, variables: number[] }[]} statements
+ *
+ * @typedef {{ name: string, risk: string, duration: string, methods: string[] }} TestClass
+ * @typedef {{ name: string, code: string, needs: string[], exports: string[] }} Module
+ * @typedef {{ element: string, entity: string }} ValueHelp
+ *
+ * @typedef {object} Unit One repository object, compiled.
+ * @property {string} name
+ * @property {string} type
+ * @property {Finding[]} findings
+ * @property {Module[]} modules
+ * @property {TestClass[]} tests
+ * @property {ValueHelp[]} valueHelps
+ * @property {string} [clientColumn]
+ *
+ * @typedef {{ units: Unit[], schema: string[] }} Program
+ * @typedef {{ program: Program, job: Job, session: Session }} Task
+ */
+
+export {};

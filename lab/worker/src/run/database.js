@@ -1,0 +1,113 @@
+// The lab's database: a SQLite file that is read when a job first uses it, and written back if the job committed.
+
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { abap, isTable, patch, require, resolved, sy } from "./runtime.js";
+
+/** @import { Task } from "../protocol.js" */
+
+const QUERIES = ["select", "openCursor"];
+const CHANGES = ["insert", "update", "delete"];
+
+/** @type {Database} */
+let current;
+
+export class Database {
+  /** @type {any} */
+  #client;
+  #changed = false;
+
+  /** @param {Task} task */
+  constructor(task) {
+    this.task = task;
+    current = this;
+    /** @type {Record<string, Function>} */
+    const connection = { commit: () => this.#client?.commit(), rollback: () => this.rollback() };
+    for (const method of [...QUERIES, ...CHANGES]) {
+      connection[method] = async (/** @type {any} */ options) => {
+        this.#changed ||= CHANGES.includes(method);
+        return (await this.#connect())[method](options);
+      };
+    }
+    abap.context.databaseConnections.DEFAULT = connection;
+  }
+
+  /**
+   * @param {string} table
+   * @returns {Promise<Record<string, string>[]>}
+   */
+  async rows(table) {
+    const { rows } = await (await this.#connect()).select({ select: `SELECT * FROM ${quoted(table)}` });
+    return rows.map((/** @type {object} */ row) =>
+      Object.fromEntries(Object.entries(row).map(([name, value]) => [name.toLowerCase(), String(value ?? "").trimEnd()])),
+    );
+  }
+
+  /** @param {string} table Is hidden behind an empty temporary table until `dropDoubles`. */
+  async double(table) {
+    const client = await this.#connect();
+    const created = this.task.program.schema.find((sql) => sql.toLowerCase().startsWith(`create table '${table.toLowerCase()}'`));
+    const view = `CREATE TEMP TABLE IF NOT EXISTS ${quoted(table)} AS SELECT * FROM main.${quoted(table)} WHERE 0`;
+    await client.execute(created?.replace(/^CREATE TABLE/i, "CREATE TEMP TABLE IF NOT EXISTS") ?? view);
+  }
+
+  /** @param {"DELETE FROM" | "DROP TABLE"} command Applied to every double. */
+  async onDoubles(command) {
+    if (!this.#client) return;
+    const { rows } = await this.#client.select({ select: "SELECT name FROM sqlite_temp_master WHERE type = 'table'" });
+    for (const { name } of rows) await this.#client.execute(`${command} temp.${quoted(name)}`);
+  }
+
+  async rollback() {
+    await this.#client?.rollback();
+  }
+
+  /** Commits what is open, as the end of a request does. */
+  async close() {
+    if (!this.#client) return;
+    const path = this.task.session.database;
+    if (this.#changed) {
+      writeFileSync(`${path}.new`, this.#client.export());
+      renameSync(`${path}.new`, path);
+    }
+    await this.#client.disconnect();
+  }
+
+  async #connect() {
+    if (this.#client) return this.#client;
+    const { session, program } = this.task;
+    const stored = existsSync(session.database) ? readFileSync(session.database) : undefined;
+    const client = new (require("@abaplint/database-sqlite").SQLiteDatabaseClient)();
+    await client.connect(stored);
+    // Views are temporary: they follow the active source, and see test doubles in place of their tables.
+    for (const sql of program.schema) {
+      await client.execute(sql.replace(/^CREATE TABLE/i, "$& IF NOT EXISTS").replace(/^CREATE VIEW/i, "CREATE TEMP VIEW"));
+    }
+    if (!stored) await client.execute(session.seed);
+    return (this.#client = client);
+  }
+}
+
+export function database() {
+  return current;
+}
+
+/** SAP writes the logon client into the client column, whatever the program has put there. */
+export function fillClientColumn() {
+  for (const name of ["insertDatabase", "modifyDatabase", "updateDatabase", "deleteDatabase"]) {
+    patch(abap.statements, name, (execute, table, options) => {
+      const tableName = String(table.get?.() ?? table).trimEnd().toUpperCase();
+      const column = current.task.program.units.find((unit) => unit.type === "TABL" && unit.name === tableName)?.clientColumn;
+      const filled = { ...options };
+      for (const source of ["values", "from", "table"].filter((source) => column && resolved(options[source]))) {
+        const data = (filled[source] = resolved(options[source]).clone());
+        for (const row of isTable(data) ? data.array() : [data]) row.get()[String(column)]?.set(sy.mandt);
+      }
+      return execute(table, filled);
+    });
+  }
+}
+
+/** @param {string} name */
+function quoted(name) {
+  return `"${name.toLowerCase().replaceAll('"', '""')}"`;
+}

@@ -1,0 +1,70 @@
+// The two ways ABAP goes wrong: runtime errors that end the program, and exceptions that CATCH can handle.
+
+import { EXCEPTIONS } from "../exceptions.js";
+import { abap } from "./runtime.js";
+
+/** A runtime error. It is no ABAP exception, so no CATCH matches it. */
+export class RuntimeError extends Error {
+  /**
+   * @param {string} error SAP's name for it.
+   * @param {{ reason?: string, exception?: any }} [details]
+   */
+  constructor(error, details = {}) {
+    super(error);
+    this.error = error;
+    this.reason = details.reason;
+    this.exception = details.exception;
+  }
+}
+
+/**
+ * @param {string} name A class of `EXCEPTIONS`.
+ * @param {string} [error] The runtime error if nobody catches it, where that is not the class's usual one.
+ */
+export function systemException(name, error) {
+  return Object.assign(new abap.Classes[name](), { $error: error });
+}
+
+/** @param {any} thrown */
+export function isException(thrown) {
+  return thrown instanceof abap.Classes.CX_ROOT;
+}
+
+/**
+ * @param {any} object
+ * @returns {string}
+ */
+export function className(object) {
+  return object.constructor.INTERNAL_NAME.split("-").at(-1);
+}
+
+/**
+ * What `get_text( )` answers unless a class redefines it.
+ * @param {any} exception
+ * @returns {string}
+ */
+export function defaultText(exception) {
+  const key = exception.if_t100_message$t100key?.get();
+  /** @type {string | undefined} */
+  const message = key && abap.MSAG[key.msgid.get().trimEnd()]?.[key.msgno.get()];
+  if (message === undefined) return EXCEPTIONS[className(exception)]?.text ?? "An exception was raised";
+  return message.replace(/&([1-4])/g, (_, number) => {
+    const attribute = key[`attr${number}`].get().trimEnd().toLowerCase().replace("~", "$");
+    return String(exception[attribute]?.get() ?? "").trimEnd();
+  });
+}
+
+/**
+ * The runtime error that a thrown value ends in when nothing handles it.
+ * @param {any} thrown
+ * @returns {RuntimeError}
+ */
+export function unhandled(thrown) {
+  if (thrown instanceof RuntimeError) return thrown;
+  if (thrown instanceof abap.ClassicError) {
+    return new RuntimeError("RAISE_EXCEPTION", { reason: `Exception condition "${thrown.classic.toUpperCase()}" triggered` });
+  }
+  const exception = thrown.$undeclared ?? thrown;
+  const usual = exception.$raised ? undefined : EXCEPTIONS[className(exception)]?.error;
+  return new RuntimeError(exception.$error ?? usual ?? "UNCAUGHT_EXCEPTION", { exception });
+}

@@ -1,0 +1,156 @@
+// The ABAP call stack. Generated code reports to it (see `compile/instrument.js`), and it remembers where each
+// failure arose. ABAP runs one statement at a time, so one stack is enough although the code is asynchronous.
+
+import { getHeapStatistics } from "node:v8";
+import { RuntimeError, isException, systemException } from "./errors.js";
+import { abap, sy } from "./runtime.js";
+
+/** @import { Procedure } from "../protocol.js" */
+/** @typedef {{ frames: { frame: Frame, line: number }[], system: Record<string, string> }} Origin */
+
+const MAX_DEPTH = 1000;
+const MAX_HEAP = 300e6;
+const STATEMENTS_PER_CHECK = 4096;
+const SYSTEM_FIELDS = "subrc index tabix dbcnt fdpos msgty msgid msgno msgv1 msgv2 msgv3 msgv4 datum uzeit".split(" ");
+
+/** @type {Frame[]} */
+const frames = [];
+/** @type {WeakMap<object, Origin>} */
+const origins = new WeakMap();
+let deadline = Infinity;
+let executed = 0;
+
+/** What is known of the statement being executed. */
+export const statement = {
+  assignsPacked: false,
+  /** The kind of reference that was last found empty. @type {"object" | "data" | undefined} */
+  emptyReference: undefined,
+};
+
+/** Classes whose class constructor has not run yet. @type {Set<any>} */
+export const unprepared = new Set();
+
+export class Frame {
+  /** Reads a variable by its index in the procedure's description. @type {(index: number) => any} */
+  read = () => undefined;
+
+  /**
+   * @param {string} description
+   * @param {number} line
+   */
+  constructor(description, line) {
+    this.description = description;
+    this.line = line;
+  }
+
+  /** @returns {Procedure} */
+  get procedure() {
+    return JSON.parse(this.description);
+  }
+
+  /** @param {number} line */
+  at(line, assignsPacked = false) {
+    this.line = line;
+    statement.assignsPacked = assignsPacked;
+    statement.emptyReference = undefined;
+    if (++executed % STATEMENTS_PER_CHECK !== 0) return;
+    if (Date.now() > deadline) throw new RuntimeError("TIME_OUT");
+    if (getHeapStatistics().used_heap_size > MAX_HEAP) throw new RuntimeError("TSV_TNEW_PAGE_ALLOC_FAILED");
+  }
+}
+
+/** @param {number} seconds */
+export function limitTime(seconds) {
+  deadline = Date.now() + seconds * 1000;
+}
+
+/**
+ * @param {string} description
+ * @param {number} line
+ */
+export function enter(description, line) {
+  if (frames.length >= MAX_DEPTH) throw new RuntimeError("SYSTEM_NO_ROLL");
+  const frame = new Frame(description, line);
+  frames.push(frame);
+  return frame;
+}
+
+export function leave() {
+  frames.pop();
+}
+
+/** @param {any} type Its class constructor runs now, after those of its superclasses, unless it has already. */
+export async function prepare(type) {
+  if (!type?.INTERNAL_NAME) return;
+  const pending = unprepared.delete(type);
+  await prepare(Object.getPrototypeOf(type));
+  if (pending) await type.class_constructor();
+}
+
+/**
+ * Called wherever a thrown value first arrives, while the stack still is as it was. Returns its ABAP meaning.
+ * @param {any} thrown
+ */
+export function noticed(thrown) {
+  if (origins.has(thrown)) return thrown;
+  const failure = translate(thrown);
+  origins.set(failure, {
+    frames: frames.map((frame) => ({ frame, line: frame.line })).reverse(),
+    system: Object.fromEntries(SYSTEM_FIELDS.map((name) => [name, String(sy[name].get()).trimEnd()])),
+  });
+  return failure;
+}
+
+/**
+ * A failure leaves a procedure. An exception that its RAISING clause does not cover becomes CX_SY_NO_HANDLER.
+ * @param {any} thrown
+ * @param {any[] | undefined} declared
+ */
+export function escaping(thrown, declared) {
+  const failure = noticed(thrown);
+  if (!declared || !isException(failure)) return failure;
+  if ([abap.Classes.CX_NO_CHECK, ...declared].some((type) => type && failure instanceof type)) return failure;
+  const violation = Object.assign(systemException("CX_SY_NO_HANDLER"), { $undeclared: failure });
+  violation.previous.set(failure);
+  origins.set(violation, originOf(failure));
+  return violation;
+}
+
+/** @param {any} exception Raised by a RAISE statement, perhaps for the second time and so at a new place. */
+export function raised(exception) {
+  if (exception === undefined) return new RuntimeError("OBJECTS_OBJREF_NOT_ASSIGNED_NO");
+  origins.delete(exception);
+  return Object.assign(exception, { $raised: true });
+}
+
+/** @param {any} exception */
+export function shortDump(exception) {
+  return new RuntimeError("RAISE_SHORTDUMP", { exception });
+}
+
+/**
+ * @param {any} failure One that was noticed.
+ * @returns {Origin}
+ */
+export function originOf(failure) {
+  return origins.get(failure) ?? { frames: [], system: {} };
+}
+
+/** @param {any} thrown */
+function translate(thrown) {
+  if (thrown instanceof RuntimeError || thrown instanceof abap.ClassicError || isException(thrown)) return thrown;
+  const message = String(thrown?.message ?? thrown);
+  if (/^[A-Z]+(_[A-Z]+)+$/.test(message)) return new RuntimeError(message);
+  if (/(fs|field symbol) not assigned/i.test(message)) return new RuntimeError("GETWA_NOT_ASSIGNED");
+  if (message === "Changing constant") return new RuntimeError("MOVE_TO_LIT_NOTALLOWED_NODATA");
+  if (thrown instanceof RangeError && message.includes("call stack")) return new RuntimeError("SYSTEM_NO_ROLL");
+  if (thrown instanceof RangeError && message.includes("string length")) return new RuntimeError("STRING_SIZE_TOO_LARGE");
+  if (thrown instanceof TypeError && statement.emptyReference === "data") return new RuntimeError("DATREF_NOT_ASSIGNED");
+  if (thrown instanceof TypeError && statement.emptyReference === "object") {
+    // SAP lets a program catch a method call on an empty reference, but not an access to an attribute.
+    const top = frames.at(-1);
+    const calls = top?.procedure.statements.some(({ line, calls }) => calls && line === top.line);
+    return calls ? systemException("CX_SY_REF_IS_INITIAL") : new RuntimeError("OBJECTS_OBJREF_NOT_ASSIGNED_NO");
+  }
+  return new RuntimeError("LAB_NOT_SUPPORTED", { reason: message });
+}

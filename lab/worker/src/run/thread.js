@@ -1,0 +1,72 @@
+// The thread that executes ABAP: takes one task at a time and answers with output, test results or a dump.
+
+import { parentPort } from "node:worker_threads";
+import { assert } from "./assertions.js";
+import { Database, database, fillClientColumn } from "./database.js";
+import { dumpOf } from "./dump.js";
+import { defaultText } from "./errors.js";
+import { load } from "./load.js";
+import { abap, isTable, resolved } from "./runtime.js";
+import * as stack from "./stack.js";
+import { strictAccess } from "./strict-access.js";
+import { strictArithmetic } from "./strict-arithmetic.js";
+import { strictTables } from "./strict-tables.js";
+import { runTests } from "./unit.js";
+import { text } from "./values.js";
+
+/** @import { Task } from "../protocol.js" */
+
+strictAccess();
+strictArithmetic();
+strictTables();
+fillClientColumn();
+
+/** @type {string[]} */
+let output = [];
+
+// All that generated code and the kernel's classes call.
+const lab = { ...stack, assert, database, defaultText, valueHelps, write };
+Object.assign(globalThis, { lab });
+
+parentPort?.on("message", async (/** @type {Task} */ task) => {
+  const connection = new Database(task);
+  output = [];
+  stack.limitTime(task.session.seconds);
+  const result = await perform(task).catch(async (failure) => {
+    await connection.rollback();
+    return { dump: await dumpOf(stack.noticed(failure)) };
+  });
+  await connection.close();
+  parentPort?.postMessage(result);
+});
+
+/** @param {Task} task */
+async function perform(task) {
+  const { job } = task;
+  if (job.kind === "unit") return runTests(task, job);
+  await load(task);
+  if (job.kind === "rows") return { rows: await database().rows(job.table) };
+  const type = abap.Classes[job.class];
+  if (job.kind === "call") {
+    const input = Object.entries(job.arguments).map(([name, value]) => [name, new abap.types.String().set(value)]);
+    return { output: text(await type[job.method](Object.fromEntries(input))) };
+  }
+  if (!type?.prototype.if_oo_adt_classrun$main) {
+    return { output: "Error: Class does not implement if_oo_adt_classrun~main method!" };
+  }
+  const out = new abap.types.ABAPObject().set(await new abap.Classes.CL_LAB_CONSOLE().constructor_());
+  await (await new type().constructor_()).if_oo_adt_classrun$main({ out });
+  return { output: output.map((line) => `${line}\n`).join("") };
+}
+
+/** @param {any} data Goes to the console of a classrun: a table row by row, a structure field by field. */
+function write(data) {
+  const value = resolved(data);
+  if (isTable(value)) value.array().forEach(write);
+  else output.push(value instanceof abap.types.Structure ? Object.values(value.get()).map(text).join("  ") : text(data));
+}
+
+/** @param {string} view */
+function valueHelps(view) {
+  return database().task.program.units.find(({ name, type }) => name === view && type === "DDLS")?.valueHelps ?? [];
+}
