@@ -1,0 +1,13 @@
+//! The lab, tested from outside: over HTTP, through its files, and with an ADT client that others wrote.
+
+mod cases;
+mod client;
+mod dumps;
+mod editing;
+mod lifecycle;
+mod logon;
+mod orders;
+mod outside_client;
+mod reading;
+mod runtime;
+mod unit;

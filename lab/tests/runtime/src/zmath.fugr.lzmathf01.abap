@@ -1,0 +1,3 @@
+FORM invert USING number TYPE i CHANGING result TYPE i.
+  result = 1 / number.
+ENDFORM.

@@ -1,0 +1,3 @@
+INCLUDE lzmathtop.
+INCLUDE lzmathuxx.
+INCLUDE lzmathf01.
