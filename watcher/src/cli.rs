@@ -77,6 +77,9 @@ pub enum Command {
     Keep(CaseId),
     /// Put the lab's objects back, and forget their cases
     Reset,
+    /// Measure the watcher against the lab
+    #[command(subcommand)]
+    Rehearse(Rehearsal),
     /// The practice system
     #[command(subcommand)]
     Lab(LabCommand),
@@ -87,6 +90,14 @@ pub struct CaseId {
     /// The case, as `watcher cases` lists it
     #[arg(value_parser = |id: &str| Ok::<_, std::convert::Infallible>(id.trim().to_lowercase()))]
     pub id: String,
+}
+
+#[derive(Subcommand)]
+pub enum Rehearsal {
+    /// Kill and disturb the watcher at every step, and check that its promises hold
+    Crashes(rehearsals::crashes::Options),
+    /// Run the repair benchmark
+    Repairs(rehearsals::repairs::Options),
 }
 
 #[derive(Subcommand)]

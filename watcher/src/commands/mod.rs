@@ -5,6 +5,7 @@ mod decide;
 mod demo;
 mod dump;
 mod lab;
+mod rehearse;
 mod reset;
 
 use anyhow::Result;
@@ -43,6 +44,7 @@ pub async fn run(Cli { command, engine: outer, config, json }: Cli) -> Result<()
         Command::Broken(case) => decide(case, answer(Decision::Broken)).await,
         Command::Undo(case) => decide(case, Order::Undo).await,
         Command::Keep(case) => decide(case, Order::Keep).await,
+        Command::Rehearse(rehearsal) => rehearse::run(rehearsal, config.as_deref(), json).await,
         Command::Reset => reset::run(load()?, json).await,
         Command::Lab(LabCommand::Serve { dir, src, feed_lag }) => lab::serve(&dir, src.as_deref(), feed_lag).await,
         Command::Lab(LabCommand::Run { class }) => lab::run(&load()?, &class, json).await,

@@ -1,0 +1,163 @@
+//! A lab in a temporary folder, and the `watcher` program set up against it. The end-to-end tests use it too.
+
+mod colleague;
+mod process;
+
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+use tempfile::TempDir;
+use tokio::process::Command;
+
+pub use colleague::{Colleague, class, view};
+pub use process::{Output, Process};
+
+/// How long to wait for what must happen. It only ends a run that hangs, and says nothing about speed.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+/// What the lab needs to find Node and its installed packages. No other child gets more than `PATH`.
+const LAB_VARIABLES: [&str; 3] = ["HOME", "XDG_CACHE_HOME", "DUMP_WATCHER_CACHE"];
+
+pub struct Rig {
+    /// The lab's ADT address.
+    pub url: String,
+    pub orders_url: String,
+    pub colleague: Colleague,
+    /// Given to every command and service that starts from now on.
+    pub environment: Vec<(String, String)>,
+    program: PathBuf,
+    _lab: Process,
+    folder: TempDir,
+}
+
+/// One line of the lab's request log.
+#[derive(Debug, Clone, Deserialize)]
+pub struct Request {
+    pub method: String,
+    pub path: String,
+    pub query: Option<String>,
+    pub user: Option<String>,
+    pub status: u16,
+}
+
+impl Rig {
+    /// `arguments` go to `watcher lab serve`, such as `--src`.
+    pub async fn start(program: &Path, arguments: &[&str]) -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("watcher-rig-").tempdir()?;
+        let mut serve = cleared(program);
+        serve.args(["lab", "serve", "--dir"]).arg(folder.path()).args(arguments);
+        serve.envs(LAB_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+        let mut lab = Process::spawn(serve)?;
+        let greeting: Value = serde_json::from_str(&lab.wait_for_line("\"url\"").await?)?;
+        let field =
+            |name| greeting[name].as_str().map(str::to_owned).with_context(|| format!("the lab names no {name}"));
+        let (url, client, user, password) = (field("url")?, field("client")?, field("user")?, field("password")?);
+        Ok(Self {
+            colleague: Colleague(adt::Client::new(adt::Logon { url: url.clone(), client, user, password })?),
+            url,
+            orders_url: field("orders_url")?,
+            environment: Vec::new(),
+            program: program.to_owned(),
+            _lab: lab,
+            folder,
+        })
+    }
+
+    /// Holds the lab's files, `watcher.toml`, and the watcher's `state` folder.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Adds tables to the configuration.
+    pub fn configure(&self, tables: &str) -> Result<()> {
+        self.edit_configuration(|text| format!("{text}\n{tables}\n"))
+    }
+
+    pub fn edit_configuration(&self, edit: impl FnOnce(&str) -> String) -> Result<()> {
+        let file = self.folder().join("watcher.toml");
+        let old = std::fs::read_to_string(&file)?;
+        let new = edit(&old);
+        ensure!(new != old, "the edit left the configuration as it was");
+        Ok(std::fs::write(file, new)?)
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = cleared(&self.program);
+        command.current_dir(self.folder()).args(arguments).envs(self.environment.iter().cloned());
+        command
+    }
+
+    pub async fn run(&self, arguments: &[&str]) -> Result<Output> {
+        Output::of(self.command(arguments)).await
+    }
+
+    /// Runs a command with `--json`, and fails unless it succeeds.
+    pub async fn json(&self, arguments: &[&str]) -> Result<Value> {
+        self.run(&[arguments, &["--json"]].concat()).await?.json()
+    }
+
+    /// Starts `watcher run` with these further arguments, and waits until it has read the feed once.
+    pub async fn service(&self, arguments: &[&str]) -> Result<Process> {
+        let mut service = Process::spawn(self.command(&[&["run"], arguments].concat()))?;
+        service.wait_for_line("watching ").await?;
+        Ok(service)
+    }
+
+    /// Runs a classrun class as the demo user, and says whether it dumped.
+    pub async fn dumps(&self, class: &str) -> Result<bool> {
+        Ok(self.json(&["lab", "run", class]).await?["dumped"] == true)
+    }
+
+    pub async fn cases(&self) -> Result<Vec<Value>> {
+        Ok(serde_json::from_value(self.json(&["cases"]).await?)?)
+    }
+
+    /// The first case that fits, once there is one. `what` completes "gave up waiting for".
+    pub async fn case_where(&self, what: &str, fits: impl Fn(&Value) -> bool) -> Result<Value> {
+        let found = wait_for(what, async || Ok(self.cases().await?.into_iter().find(&fits))).await;
+        let standing = |case: &Value| format!("{} ({} {})", case["state"], case["message"], case["cause"]);
+        let cases = if found.is_err() { self.cases().await? } else { Vec::new() };
+        found.with_context(|| format!("the cases are {:?}", cases.iter().map(standing).collect::<Vec<_>>()))
+    }
+
+    /// The case at this place in the list, once a person has the next move or it is closed.
+    pub async fn settled(&self, place: usize) -> Result<Value> {
+        let is_settled =
+            |case: &Value| !["queued", "analyzing", "applying"].iter().any(|state| case["state"] == *state);
+        wait_for("a case to settle", async || Ok(self.cases().await?.into_iter().nth(place).filter(is_settled))).await
+    }
+
+    /// Every request that the lab has answered so far.
+    pub fn requests(&self) -> Result<Vec<Request>> {
+        let log = std::fs::read_to_string(self.folder().join("requests.jsonl"))?;
+        let whole_lines = log.split_inclusive('\n').filter(|line| line.ends_with('\n'));
+        whole_lines.map(|line| Ok(serde_json::from_str(line)?)).collect()
+    }
+}
+
+/// Repeats `probe` until it has a result. `what` completes "gave up waiting for".
+pub async fn wait_for<T>(what: &str, mut probe: impl AsyncFnMut() -> Result<Option<T>>) -> Result<T> {
+    let start = std::time::Instant::now();
+    loop {
+        if let Some(result) = probe().await? {
+            return Ok(result);
+        }
+        ensure!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+}
+
+/// A command with `PATH` as its whole environment, and no input.
+pub fn cleared(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    command
+        .env_clear()
+        .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
+        .stdin(Stdio::null())
+        .kill_on_drop(true);
+    command
+}

@@ -1,0 +1,27 @@
+//! `watcher rehearse`: hands this very program to the rehearsals, which drive it from outside.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use lab::{Lab, Options};
+use rehearsals::{crashes, repairs};
+
+use crate::cli::Rehearsal;
+use crate::terminal;
+
+pub async fn run(rehearsal: Rehearsal, config: Option<&Path>, json: bool) -> Result<()> {
+    // The rehearsals' labs run in a cleared environment, where npm may not reach its registry. So it installs here.
+    Lab::start(Options::new(tempfile::tempdir()?.path())).await?.stop().await;
+    let program = std::env::current_exe()?;
+    let report = match rehearsal {
+        Rehearsal::Crashes(options) => crashes::run(&program, options).await?,
+        Rehearsal::Repairs(options) => repairs::run(&program, config, options).await?,
+    };
+    if json {
+        terminal::print_json(&report.json)
+    } else {
+        terminal::print(&report.table)
+    }
+    ensure!(report.failures == 0, "{} of the rehearsal's runs failed. Only labs were written to", report.failures);
+    Ok(())
+}
