@@ -23,7 +23,7 @@ pub struct Finding {
 impl Client {
     /// Checks the object as it would be with these texts in place of its active ones.
     pub async fn check_syntax(&self, object: &Object, texts: &[(Include, &Source)]) -> Result<Vec<Finding>, Error> {
-        let request = Request::post(format!("{ROOT}/checkruns"))
+        let request = Request::inquiry(format!("{ROOT}/checkruns"))
             .query("reporters", "abapCheckRun")
             .accept("application/vnd.sap.adt.checkmessages+xml")
             .body("application/*", check_list(object, texts));

@@ -18,6 +18,9 @@ pub enum ClassRun {
 impl Client {
     /// Creates an empty, inactive class in a local package. One that exists already is [`Error::Refused`].
     pub async fn create_class(&self, name: &ObjectName, package: &str, description: &str) -> Result<(), Error> {
+        if !package.starts_with('$') && !self.package_is_local(package).await? {
+            return Err(Error::NoTransport(format!("package {package}")));
+        }
         let (package, description) = (escape(&package.to_uppercase()), escape(description));
         let user = escape(&self.wire.logon().user.to_uppercase());
         let class = format!(

@@ -6,8 +6,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::Error;
 use crate::wire::{Jar, Renewal, Request, Wire};
+use crate::{Error, Route};
 
 /// A connection to one client of one SAP system. Clones share their cookies and the memory of a refused logon.
 #[derive(Clone)]
@@ -29,16 +29,23 @@ pub struct Logon {
 impl Client {
     /// Sends nothing yet. Proxy settings in the environment are ignored.
     pub fn new(logon: Logon) -> Result<Self, Error> {
-        Wire::new(logon, None).map(Self::over)
+        Self::via(logon, Route::default())
     }
 
     /// Like [`Client::new`], with every request going through the HTTP proxy at this URL.
     pub fn through_proxy(logon: Logon, proxy: &str) -> Result<Self, Error> {
-        Wire::new(logon, Some(proxy)).map(Self::over)
+        Self::via(logon, Route { proxy: Some(proxy.to_owned()), ..Route::default() })
     }
 
-    fn over(wire: Wire) -> Self {
-        Self { wire: Arc::new(wire), reads: Arc::new(Jar::stateless()) }
+    /// Like [`Client::new`], with every request taking this route.
+    pub fn via(logon: Logon, route: Route) -> Result<Self, Error> {
+        Ok(Self { wire: Arc::new(Wire::new(logon, &route)?), reads: Arc::new(Jar::stateless()) })
+    }
+
+    /// A client that answers every call that locks, writes, creates, activates or runs anything with
+    /// [`Error::ReadOnly`], without sending it. So do its clones and sessions, and there is no way back.
+    pub fn read_only(self) -> Self {
+        Self { wire: Arc::new(self.wire.read_only()), ..self }
     }
 
     /// Sends a request that changes nothing, and returns the body of a successful reply.

@@ -22,6 +22,21 @@ pub enum Error {
     #[error("SAP no longer knows the lock. Lock the object in a new session and compare its source again")]
     LockLost,
 
+    /// Unlike [`Error::LockLost`], this happens to every write.
+    #[error(
+        "SAP keeps no session from the lock to the write, so nothing can be written. Releases before 7.51 need the \
+         abapfs_extensions enhancement for that; on later ones, check that no proxy drops the cookie sap-contextid"
+    )]
+    LocksNotKept,
+
+    /// Nothing was sent.
+    #[error("this system is read-only, so nothing is locked, written or run in it. Use its development system")]
+    ReadOnly,
+
+    /// Nothing was written, since SAP would have generated a request of its own.
+    #[error("{0} is transported, but no transport request was named for it. Choose a modifiable request")]
+    NoTransport(String),
+
     #[error("SAP does not have {0}")]
     NotFound(String),
 

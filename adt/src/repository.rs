@@ -66,7 +66,7 @@ impl Client {
 
     /// The objects that use this one, each once.
     pub async fn where_used(&self, object: &Object) -> Result<Vec<SearchHit>, Error> {
-        let request = Request::post(format!("{ROOT}/repository/informationsystem/usageReferences"))
+        let request = Request::inquiry(format!("{ROOT}/repository/informationsystem/usageReferences"))
             .query("uri", object_path(object))
             .accept("application/vnd.sap.adt.repository.usagereferences.result.v1+xml")
             .body("application/vnd.sap.adt.repository.usagereferences.request.v1+xml", USAGE_REQUEST);

@@ -31,10 +31,12 @@ pub struct SessionTicket(Cookies);
 pub struct Lock {
     /// No transport request is needed.
     pub is_local: bool,
-    /// The request that already holds the object. Writes are recorded in it.
+    /// The request that writes are recorded in: the one that already holds the object, until [`Lock::record_in`].
     pub transport: Option<String>,
     object: Object,
     handle: String,
+    /// Releases before 7.51 grant the lock but open no context, so it ends with its own request.
+    has_context: bool,
 }
 
 impl Client {
@@ -59,7 +61,8 @@ impl Session {
 
     /// Locks the object with all its includes.
     pub async fn lock(&mut self, object: &Object) -> Result<Lock, Error> {
-        let lock = Lock::parse(&self.send(Request::lock(object_path(object))).await?, object)?;
+        let reply = self.send(Request::lock(object_path(object))).await?;
+        let lock = Lock::parse(&reply, object, self.jar.has_context())?;
         self.locks_held += 1;
         Ok(lock)
     }
@@ -75,6 +78,9 @@ impl Session {
 
     /// Saves the text as a draft, creating the test include if need be. Repeating it saves the same text again.
     pub async fn write(&mut self, lock: &Lock, include: Include, source: &Source) -> Result<(), Error> {
+        if !lock.is_local && lock.transport.is_none() {
+            return Err(Error::NoTransport(lock.object.to_string()));
+        }
         if include == Include::TestClasses && !self.has_test_include(&lock.object).await? {
             // An include cannot be deleted again, so none is created just to be empty.
             if source.is_empty() {
@@ -85,7 +91,7 @@ impl Session {
         let request = Request::put(source_path(&lock.object, include))
             .accept("*/*")
             .body("text/plain; charset=utf-8", source.as_str());
-        self.send(lock.authorize(request)).await.map(drop)
+        self.send_under(lock, request).await
     }
 
     /// Succeeds as well if the lock is gone already.
@@ -119,18 +125,30 @@ impl Session {
   adtcore:name="dummy" class:includeType="testclasses"/>"#
         );
         let request = Request::post(format!("{}/includes", object_path(&lock.object))).body("application/*", include);
-        self.send(lock.authorize(request)).await.map(drop)
+        self.send_under(lock, request).await
     }
 
     async fn send(&mut self, request: Request) -> Result<String, Error> {
         let renewal = if self.locks_held == 0 { Renewal::Allowed } else { Renewal::Forbidden };
         self.client.wire.send(&self.jar, &request, renewal).await
     }
+
+    async fn send_under(&mut self, lock: &Lock, request: Request) -> Result<(), Error> {
+        match self.send(lock.authorize(request)).await {
+            Err(Error::LockLost) if !lock.has_context => Err(Error::LocksNotKept),
+            result => result.map(drop),
+        }
+    }
 }
 
 impl Lock {
+    /// Has the writes under this lock recorded in that request. SAP refuses them if another one holds the object.
+    pub fn record_in(&mut self, request: &str) {
+        self.transport = Some(request.trim().to_uppercase()).filter(|number| !number.is_empty());
+    }
+
     /// Only a missing handle is a refusal. `NoModification` appears on writable local objects too.
-    fn parse(body: &str, object: &Object) -> Result<Self, Error> {
+    fn parse(body: &str, object: &Object, has_context: bool) -> Result<Self, Error> {
         let document = xml::parse(body, &["abap"])?;
         let field = |name| document.root_element().all(name).find_map(Element::content);
         let handle = field("LOCK_HANDLE").ok_or_else(|| Error::Refused {
@@ -143,6 +161,7 @@ impl Lock {
             transport: field("CORRNR").map(str::to_owned),
             object: object.clone(),
             handle: handle.to_owned(),
+            has_context,
         })
     }
 

@@ -43,6 +43,11 @@ impl Jar {
         self.contents().cookies.clone()
     }
 
+    /// Whether SAP has named a stateful context for these cookies. It names `0` to say that there is none.
+    pub fn has_context(&self) -> bool {
+        self.contents().cookies.0.get("sap-contextid").is_some_and(|id| id != "0")
+    }
+
     pub(super) fn session_type(&self) -> &'static str {
         self.session_type
     }

@@ -5,27 +5,30 @@ mod jar;
 mod reply;
 mod request;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, COOKIE};
-use reqwest::{Method, Proxy, StatusCode, Url, redirect};
+use reqwest::{Method, StatusCode, Url};
 
-use crate::{Error, Logon};
+use crate::{Error, Logon, Route};
 use gate::Gate;
 pub(crate) use jar::{Cookies, Jar};
 use reply::Reply;
 use request::Purpose;
 pub(crate) use request::Request;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const TOKEN_HEADER: &str = "x-csrf-token";
 const SESSION_TYPE_HEADER: &str = "x-sap-adt-sessiontype";
 
+#[derive(Clone)]
 pub(crate) struct Wire {
     http: reqwest::Client,
     origin: String,
     logon: Logon,
-    gate: Gate,
+    timeout: Duration,
+    is_read_only: bool,
+    gate: Arc<Gate>,
 }
 
 /// Whether a stale token or a dead context may be replaced. Under a lock it may not: the request would go on in a
@@ -37,19 +40,17 @@ pub(crate) enum Renewal {
 }
 
 impl Wire {
-    pub fn new(logon: Logon, proxy: Option<&str>) -> Result<Self, Error> {
+    pub fn new(logon: Logon, route: &Route) -> Result<Self, Error> {
         let origin = origin_of(&logon.url)?;
         if logon.user.is_empty() || logon.user.contains(':') {
             return Err(Error::Configuration("the user name must not be empty or hold a colon".into()));
         }
-        // A redirect would carry the password to a place that nobody configured.
-        let mut http =
-            reqwest::Client::builder().redirect(redirect::Policy::none()).no_proxy().connect_timeout(CONNECT_TIMEOUT);
-        if let Some(proxy) = proxy {
-            http = http.proxy(Proxy::all(proxy).map_err(|_| Error::Configuration("the proxy is not a URL".into()))?);
-        }
-        let http = http.build().map_err(|error| Error::Configuration(describe(error)))?;
-        Ok(Self { http, origin, logon, gate: Gate::default() })
+        let http = route.http_client()?.build().map_err(|error| Error::Configuration(describe(error)))?;
+        Ok(Self { http, origin, logon, timeout: route.request_timeout(), is_read_only: false, gate: Arc::default() })
+    }
+
+    pub fn read_only(&self) -> Self {
+        Self { is_read_only: true, ..self.clone() }
     }
 
     pub fn logon(&self) -> &Logon {
@@ -58,6 +59,9 @@ impl Wire {
 
     /// Returns the body of a successful reply. A request is repeated only after SAP turned it away unprocessed.
     pub async fn send(&self, jar: &Jar, request: &Request, renewal: Renewal) -> Result<String, Error> {
+        if self.is_read_only && !request.only_reads {
+            return Err(Error::ReadOnly);
+        }
         let mut reply = self.attempt(jar, request).await?;
         if reply.is_dead_context() || reply.is_stale_token() {
             if renewal == Renewal::Forbidden {
@@ -131,7 +135,7 @@ impl Wire {
         let mut builder = self
             .http
             .request(request.method.clone(), format!("{}{target}", self.origin))
-            .timeout(request.timeout)
+            .timeout(request.timeout(self.timeout))
             .basic_auth(&self.logon.user, Some(&self.logon.password))
             .header(ACCEPT, request.accept)
             .header(SESSION_TYPE_HEADER, jar.session_type());
@@ -171,7 +175,15 @@ fn origin_of(url: &str) -> Result<String, Error> {
 }
 
 fn unreachable(error: reqwest::Error) -> Error {
-    Error::Unreachable(describe(error))
+    let causes = describe(error);
+    // Waiting does not mend a certificate. rustls's error is boxed too deeply to be reached by its type.
+    if causes.contains("invalid peer certificate") {
+        return Error::Configuration(format!(
+            "SAP's certificate is not trusted ({causes}). Configure the CA that signed it, and use a host name that \
+             the certificate lists"
+        ));
+    }
+    Error::Unreachable(causes)
 }
 
 /// The whole chain of causes, without the URL, which can hold a lock handle.

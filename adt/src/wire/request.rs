@@ -6,8 +6,7 @@ use reqwest::Method;
 
 use crate::uri::{ROOT, encode};
 
-const TIMEOUT: Duration = Duration::from_secs(60);
-const SLOW_TIMEOUT: Duration = Duration::from_secs(10 * 60);
+const SLOW_FACTOR: u32 = 10;
 const LOGOFF_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
@@ -19,7 +18,9 @@ pub(crate) struct Request {
     pub(super) accept: &'static str,
     pub(super) content_type: Option<&'static str>,
     pub(super) body: String,
-    pub(super) timeout: Duration,
+    /// Known to lock, write and run nothing. A POST has to say so, which keeps new calls out of read-only systems.
+    pub(super) only_reads: bool,
+    is_slow: bool,
     pub(super) purpose: Purpose,
 }
 
@@ -41,6 +42,11 @@ impl Request {
         Self::new(Method::POST, path.into())
     }
 
+    /// A POST that only asks a question.
+    pub fn inquiry(path: impl Into<String>) -> Self {
+        Self { only_reads: true, ..Self::post(path) }
+    }
+
     pub fn put(path: impl Into<String>) -> Self {
         Self::new(Method::PUT, path.into())
     }
@@ -60,18 +66,19 @@ impl Request {
 
     pub(super) fn logoff() -> Self {
         let request = Self::get("/sap/public/bc/icf/logoff").accept("*/*");
-        Self { purpose: Purpose::Logoff, timeout: LOGOFF_TIMEOUT, ..request }
+        Self { purpose: Purpose::Logoff, ..request }
     }
 
     fn new(method: Method, path: String) -> Self {
         Self {
+            only_reads: method == Method::GET,
             method,
             path,
             query: Vec::new(),
             accept: "application/*",
             content_type: None,
             body: String::new(),
-            timeout: TIMEOUT,
+            is_slow: false,
             purpose: Purpose::Ordinary,
         }
     }
@@ -99,7 +106,15 @@ impl Request {
 
     /// Allows minutes, for requests that compile or run ABAP.
     pub fn slow(self) -> Self {
-        Self { timeout: SLOW_TIMEOUT, ..self }
+        Self { is_slow: true, ..self }
+    }
+
+    pub(super) fn timeout(&self, ordinary: Duration) -> Duration {
+        match self.purpose {
+            Purpose::Logoff => ordinary.min(LOGOFF_TIMEOUT),
+            _ if self.is_slow => ordinary.saturating_mul(SLOW_FACTOR),
+            _ => ordinary,
+        }
     }
 
     /// The path and the query, with these parameters last.

@@ -177,7 +177,7 @@ async fn locks_and_errors() {
     let reply = |status, name| answer(status, &replies.text(name));
     let sap = Sap::answering_in_turn([
         reply(403, "error-lock-held-403.xml"),
-        reply(200, "lock-local.xml"),
+        reply(200, "lock-local.xml").with("set-cookie", "sap-contextid=7"),
         reply(423, "error-lock-handle-423.xml"),
         reply(500, "error-no-test-include-500.xml"),
         reply(404, "error-package-404.xml"),

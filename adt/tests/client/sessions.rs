@@ -5,12 +5,13 @@ use adt::{Error, SessionTicket, Version};
 
 use crate::sap::*;
 
+const LOCAL: &str = "<IS_LOCAL>X</IS_LOCAL>";
 const HANDLE: &str = "a+b/c==";
 
 #[tokio::test]
 async fn a_lock_window_is_stateful_throughout_and_shares_no_cookie_with_reads() {
     let sap = Sap::start(|asked| match asked.parameter("_action").as_deref() {
-        Some("LOCK") => granted("<IS_LOCAL>X</IS_LOCAL>").with("set-cookie", "sap-contextid=7"),
+        Some("LOCK") => granted(LOCAL),
         _ if asked.path.contains("search") => ok("<objectReferences/>"),
         _ => text(""),
     })
@@ -54,9 +55,13 @@ async fn a_missing_test_include_is_created_in_the_objects_transport_request() {
 
 #[tokio::test]
 async fn empty_text_empties_a_test_include_but_creates_none() {
-    let sap =
-        Sap::answering_in_turn([granted(""), not_found(), text("CLASS ltc"), ok("").with("content-type", "text/html")])
-            .await;
+    let sap = Sap::answering_in_turn([
+        granted(LOCAL),
+        not_found(),
+        text("CLASS ltc"),
+        ok("").with("content-type", "text/html"),
+    ])
+    .await;
     let mut session = sap.client.open_session().await.unwrap();
     let lock = session.lock(&class("ZCL_A")).await.unwrap();
     for _ in 0..2 {
@@ -69,7 +74,7 @@ async fn empty_text_empties_a_test_include_but_creates_none() {
 #[tokio::test]
 async fn nothing_is_renewed_or_repeated_under_a_lock() {
     for loss in [stale_token(), dead_context(), exception(423, "ExceptionResourceInvalidLockHandle")] {
-        let sap = Sap::answering_in_turn([granted(""), loss.clone(), loss]).await;
+        let sap = Sap::answering_in_turn([granted(LOCAL), loss.clone(), loss]).await;
         let mut session = sap.client.open_session().await.unwrap();
         let lock = session.lock(&class("ZCL_A")).await.unwrap();
         assert_eq!(session.write(&lock, Include::Main, &Source::new("a.")).await, Err(Error::LockLost));
@@ -78,6 +83,27 @@ async fn nothing_is_renewed_or_repeated_under_a_lock() {
         assert_eq!(session.unlock(lock).await, Ok(()));
         assert_eq!(sap.requests().last().unwrap().path, LOGOFF_PATH);
     }
+}
+
+#[tokio::test]
+async fn a_release_that_keeps_no_lock_is_told_from_a_lost_lock() {
+    let without_context = granted_without_context(LOCAL);
+    for lock in [without_context.clone(), without_context.with("set-cookie", "sap-contextid=0")] {
+        let sap = Sap::answering_in_turn([lock, exception(423, "ExceptionResourceInvalidLockHandle")]).await;
+        let mut session = sap.client.open_session().await.unwrap();
+        let lock = session.lock(&class("ZCL_A")).await.unwrap();
+        let error = session.write(&lock, Include::Main, &Source::new("a.")).await.unwrap_err();
+        assert_eq!((error.is_transient(), error), (false, Error::LocksNotKept));
+    }
+}
+
+#[tokio::test]
+async fn a_context_that_is_withdrawn_at_the_write_is_a_lost_lock() {
+    let loss = exception(423, "ExceptionResourceInvalidLockHandle").with("set-cookie", "sap-contextid=0");
+    let sap = Sap::answering_in_turn([granted(LOCAL), loss]).await;
+    let mut session = sap.client.open_session().await.unwrap();
+    let lock = session.lock(&class("ZCL_A")).await.unwrap();
+    assert_eq!(session.write(&lock, Include::Main, &Source::new("a.")).await, Err(Error::LockLost));
 }
 
 #[tokio::test]
@@ -100,7 +126,7 @@ async fn a_refused_lock_says_whether_somebody_holds_it() {
 
 #[tokio::test]
 async fn a_saved_ticket_ends_its_session_from_another_client() {
-    let sap = Sap::answering(granted("")).await;
+    let sap = Sap::answering(granted(LOCAL)).await;
     let mut session = sap.client.open_session().await.unwrap();
     let saved = serde_json::to_string(&session.ticket()).unwrap();
     let lock = session.lock(&class("ZCL_A")).await.unwrap();
@@ -116,7 +142,11 @@ async fn a_saved_ticket_ends_its_session_from_another_client() {
     assert_eq!(forgetful.client.end_session(&ticket).await, Ok(()));
 }
 
-fn granted(fields: &str) -> Answer {
+pub fn granted(fields: &str) -> Answer {
+    granted_without_context(fields).with("set-cookie", "sap-contextid=7")
+}
+
+fn granted_without_context(fields: &str) -> Answer {
     ok(&format!(
         "<abap><values><DATA><LOCK_HANDLE>{HANDLE}</LOCK_HANDLE>{fields}\
          <MODIFICATION_SUPPORT>NoModification</MODIFICATION_SUPPORT></DATA></values></abap>"
