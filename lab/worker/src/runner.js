@@ -8,6 +8,7 @@ import { Worker } from "node:worker_threads";
 
 // A running program notices its own time limit and dumps with a call stack. This is for one that cannot.
 const GRACE_MS = 3000;
+const OUT_OF_MEMORY = "TSV_TNEW_PAGE_ALLOC_FAILED";
 
 export class Runner {
   #thread = startThread();
@@ -18,14 +19,20 @@ export class Runner {
     const signal = AbortSignal.timeout(task.session.seconds * 1000 + GRACE_MS);
     try {
       const [result] = await once(this.#thread, "message", { signal });
+      // What such a program leaves on the heap would count against the next one.
+      if ([result, ...(result.classes ?? [])].some(({ dump }) => dump?.error === OUT_OF_MEMORY)) await this.#restart();
       return result;
     } catch (/** @type {any} */ error) {
-      await this.#thread.terminate();
-      this.#thread = startThread();
+      await this.#restart();
       if (signal.aborted) return { dump: { error: "TIME_OUT" } };
-      if (error.code === "ERR_WORKER_OUT_OF_MEMORY") return { dump: { error: "TSV_TNEW_PAGE_ALLOC_FAILED" } };
+      if (error.code === "ERR_WORKER_OUT_OF_MEMORY") return { dump: { error: OUT_OF_MEMORY } };
       throw error;
     }
+  }
+
+  async #restart() {
+    await this.#thread.terminate();
+    this.#thread = startThread();
   }
 }
 

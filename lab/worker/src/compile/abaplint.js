@@ -9,3 +9,13 @@ const require = createRequire(import.meta.url);
 export const transpiler = (path) => require(`@abaplint/transpiler/build/src/${path}.js`);
 
 export const core = require("@abaplint/core");
+
+// abaplint's grammar lacks THROW SHORTDUMP. The word goes where RESUMABLE may stand.
+const COMBINATORS = "@abaplint/core/build/src/abap/2_statements/combi.js";
+const { altPrio, optPrio } = require(COMBINATORS);
+const { getRunnable } = core.Expressions.Throw.prototype;
+core.Expressions.Throw.prototype.getRunnable = function () {
+  const sequence = getRunnable.call(this);
+  sequence.list[1] = optPrio(altPrio("RESUMABLE", "SHORTDUMP"));
+  return sequence;
+};

@@ -34,7 +34,10 @@ const LINE_LENGTH = 255;
  */
 export function check(object, registry) {
   /** @type {any[]} */
-  const issues = registry.getConfig().getEnabledRules().flatMap((/** @type {any} */ rule) => rule.initialize(registry).run(object));
+  const issues = registry
+    .getConfig()
+    .getEnabledRules()
+    .flatMap((/** @type {any} */ rule) => rule.initialize(registry).run(object));
   const findings = issues.map((issue) => finding(issue.getFilename(), issue.getStart(), issue.getMessage()));
   if (object instanceof core.ABAPObject) findings.push(...object.getABAPFiles().flatMap(limits));
   if (object.getType() === "DDLS") findings.push(...viewName(object));
@@ -49,7 +52,10 @@ export function check(object, registry) {
 function limits(file) {
   const { ClassName, MethodName, DefinitionName, MethodParamName, TargetField } = core.Expressions;
   /** @type {any[]} */
-  const names = file.getStructure()?.findAllExpressionsMulti([ClassName, MethodName, DefinitionName, MethodParamName, TargetField]) ?? [];
+  const names =
+    file
+      .getStructure()
+      ?.findAllExpressionsMulti([ClassName, MethodName, DefinitionName, MethodParamName, TargetField]) ?? [];
   const longNames = names
     .map((name) => name.getFirstToken())
     .filter((token) => token.getStr().split(/[~!]/).at(-1).length > NAME_LENGTH)

@@ -68,8 +68,12 @@ export class Compiler {
     const others = this.#objects().filter((object) => object.getName() !== name);
     return others.flatMap((object) => {
       if (object instanceof core.ABAPObject) {
-        const uses = (/** @type {any} */ file) => file.getTokens().some((/** @type {any} */ t) => pattern.test(t.getStr()));
-        return object.getABAPFiles().filter(uses).map((/** @type {any} */ file) => file.getFilename());
+        const uses = (/** @type {any} */ file) =>
+          file.getTokens().some((/** @type {any} */ t) => pattern.test(t.getStr()));
+        return object
+          .getABAPFiles()
+          .filter(uses)
+          .map((/** @type {any} */ file) => file.getFilename());
       }
       const view = object.getParsedData?.();
       const sources = [...(view?.sources ?? []), ...(view?.associations ?? []), ...(view?.relations ?? [])];
@@ -129,7 +133,14 @@ export class Compiler {
 function compile(object, registry) {
   const type = object.getType();
   /** @type {Unit} */
-  const unit = { name: object.getName(), type, findings: check(object, registry), modules: [], tests: [], valueHelps: [] };
+  const unit = {
+    name: object.getName(),
+    type,
+    findings: check(object, registry),
+    modules: [],
+    tests: [],
+    valueHelps: [],
+  };
   if (unit.findings.length > 0) return unit;
   try {
     transpiler("unique_identifier").UniqueIdentifier.reset();

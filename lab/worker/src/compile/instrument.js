@@ -26,15 +26,18 @@ export function instrument(isNative) {
     isNative(traversal.getFilename()) ? code : statement(code, node, traversal),
   );
   around(Traversal, "traverseStructure", (code, node, traversal) =>
-    inside.has(traversal) && node.get() instanceof Structures.Normal ? before(node.getFirstStatement(), traversal) + code : code,
+    inside.has(traversal) && node.get() instanceof Structures.Normal
+      ? before(node.getFirstStatement(), traversal) + code
+      : code,
   );
-  around(Traversal, "traverseExpression", (code, node, traversal) => {
+  around(transpiler("expressions/cond").CondTranspiler, "transpile", (code, node, traversal) => {
     const line = inside.get(traversal)?.conditions.get(node);
     return line === undefined ? code : `($f.at(${line}), ${code})`;
   });
   around(transpiler("structures/try").TryTranspiler, "buildHandlerCode", (code) =>
     code.replace("} catch (e) {", "$& e = lab.noticed(e);"),
   );
+  around(transpiler("expressions/throw").ThrowTranspiler, "transpile", raise);
   instrumentFunctionModules();
 }
 
@@ -42,13 +45,13 @@ export function instrument(isNative) {
  * Passes the code that a method of the transpiler returns through `edit`.
  * @param {any} owner
  * @param {string} method
- * @param {(code: string, node: any, self: any) => string} edit
+ * @param {(code: string, node: any, traversal: any) => string} edit
  */
 function around(owner, method, edit) {
   const original = owner.prototype[method];
   owner.prototype[method] = function (/** @type {any[]} */ ...args) {
     const chunk = original.apply(this, args);
-    const edited = chunk && edit(chunk.getCode(), args[0], this);
+    const edited = chunk && edit(chunk.getCode(), args[0], args[1] ?? this);
     return edited === chunk?.getCode() ? chunk : new Chunk(edited);
   };
 }
@@ -61,7 +64,11 @@ function instrumentFunctionModules() {
     const opening = open(node.getFirstStatement(), traversal);
     const code = original.call(this, node, traversal).getCode();
     const closing = close(traversal);
-    return new Chunk(code.replace("{\n", () => `{${opening}`).replace(/\nabap\.FunctionModules.*\n$/, (/** @type {string} */ end) => closing + end));
+    return new Chunk(
+      code
+        .replace("{\n", () => `{${opening}`)
+        .replace(/\nabap\.FunctionModules.*\n$/, (/** @type {string} */ end) => closing + end),
+    );
   };
 }
 
@@ -95,7 +102,9 @@ function open(head, traversal) {
   const body = rest.slice(0, end).filter((node) => !(node.get() instanceof core.Comment));
   const { procedure, accessors } = describe(head, body, traversal);
 
-  const repeated = body.filter((node) => node.get() instanceof Statements.ElseIf || node.get() instanceof Statements.While);
+  const repeated = body.filter(
+    (node) => node.get() instanceof Statements.ElseIf || node.get() instanceof Statements.While,
+  );
   const declared = raising(head, traversal)?.map((name) => traversal.lookupClassOrInterface(name, head.getLastToken()));
   inside.set(traversal, {
     closing: ` catch ($x) { throw lab.escaping($x, ${declared && `[${declared}]`}); } finally { lab.leave(); }\n}`,
@@ -106,7 +115,7 @@ function open(head, traversal) {
   const cases = accessors.map((accessor, index) => `case ${index}: return ${accessor};`).join(" ");
   // The description is a JSON text in a literal, so a call costs nothing for it until there is a dump.
   const description = JSON.stringify(JSON.stringify(procedure));
-  return `\n${owner}const $f = lab.enter(${description}, ${lineOf(head)});\ntry {\n$f.read = ($i) => { switch ($i) { ${cases} } };\n`;
+  return `\n${owner}const $f = lab.enter(${description}, ${lineOf(head)}, arguments[0]);\ntry {\n$f.read = ($i) => { switch ($i) { ${cases} } };\n`;
 }
 
 /** @param {any} traversal */
@@ -123,7 +132,9 @@ function close(traversal) {
 function before(node, traversal) {
   /** @type {any[]} */
   const tokens = node.getTokens();
-  const classes = tokens.filter((_, index) => tokens[index + 1]?.getStr() === "=>" && /^[\w/]+$/.test(tokens[index].getStr()));
+  const classes = tokens.filter(
+    (_, index) => tokens[index + 1]?.getStr() === "=>" && /^[\w/]+$/.test(tokens[index].getStr()),
+  );
   const uses = classes.map((token) => useClass(token.getStr(), node, traversal)).join("");
   return `$f.at(${lineOf(node)}${assignsPacked(node, traversal) ? ", true" : ""}); ${uses}`;
 }

@@ -29,10 +29,13 @@ const DATA_ELEMENTS = {
   symsgno: ["NUMC", 3],
   symsgty: ["CHAR", 1],
   symsgv: ["CHAR", 50],
+  scx_attrname: ["CHAR", 255],
   sysubrc: ["INT4", 10],
   sysuuid_x16: ["RAW", 16],
   sysuuid_c32: ["CHAR", 32],
-  ...Object.fromEntries([1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30, 32, 40, 50, 80, 100, 255].map((n) => [`char${n}`, ["CHAR", n]])),
+  ...Object.fromEntries(
+    [1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30, 32, 40, 50, 80, 100, 255].map((n) => [`char${n}`, ["CHAR", n]]),
+  ),
   ...Object.fromEntries([1, 2, 3, 4, 5, 6, 8, 10].map((n) => [`numc${n}`, ["NUMC", n]])),
 };
 
@@ -47,8 +50,15 @@ export function kernelFiles() {
     const fields = `<DATATYPE>${type}</DATATYPE><LENG>${length}</LENG><DECIMALS>${decimals}</DECIMALS>`;
     files.set(`${name}.dtel.xml`, abapGit(`<DD04V><ROLLNAME>${name.toUpperCase()}</ROLLNAME>${fields}</DD04V>`));
   }
-  const strings = "<TYPENAME>STRING_TABLE</TYPENAME><DATATYPE>STRG</DATATYPE><ACCESSMODE>T</ACCESSMODE><KEYDEF>D</KEYDEF>";
+  const strings =
+    "<TYPENAME>STRING_TABLE</TYPENAME><DATATYPE>STRG</DATATYPE><ACCESSMODE>T</ACCESSMODE><KEYDEF>D</KEYDEF>";
   files.set("string_table.ttyp.xml", abapGit(`<DD40V>${strings}<KEYKIND>N</KEYKIND></DD40V>`));
+  const key = [["MSGID", "SYMSGID"], ["MSGNO", "SYMSGNO"], ...[1, 2, 3, 4].map((n) => [`ATTR${n}`, "SCX_ATTRNAME"])];
+  const fields = key.map(
+    ([name, type]) => `<DD03P><FIELDNAME>${name}</FIELDNAME><ROLLNAME>${type}</ROLLNAME><COMPTYPE>E</COMPTYPE></DD03P>`,
+  );
+  const head = "<DD02V><TABNAME>SCX_T100KEY</TABNAME><TABCLASS>INTTAB</TABCLASS></DD02V>";
+  files.set("scx_t100key.tabl.xml", abapGit(`${head}<DD03P_TABLE>${fields.join("")}</DD03P_TABLE>`));
   return files;
 }
 

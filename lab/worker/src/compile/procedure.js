@@ -25,10 +25,16 @@ export function describe(head, body, traversal) {
     const named = operands(statement, traversal);
     for (const [name, accessor] of named) variables.set(name, variables.get(name) ?? accessor);
     const names = [...variables.keys()];
-    const calls = statement.findFirstExpression(Expressions.MethodCall) !== undefined || statement.get() instanceof Statements.Call;
+    const calls =
+      statement.findFirstExpression(Expressions.MethodCall) !== undefined || statement.get() instanceof Statements.Call;
     return { line: lineOf(statement), calls, variables: named.map(([name]) => names.indexOf(name)) };
   });
-  const procedure = { ...place(head, scope, traversal), variables: [...variables.keys()], parameters: parameterCount, statements };
+  const procedure = {
+    ...place(head, scope, traversal),
+    variables: [...variables.keys()],
+    parameters: parameterCount,
+    statements,
+  };
   return { procedure, accessors: [...variables.values()] };
 }
 
@@ -54,8 +60,10 @@ export function raising(head, traversal) {
   const scope = traversal.findCurrentScopeByToken(head.getLastToken());
   /** @type {any[]} */
   const references = scope.getData().references;
-  let method = references.find(({ referenceType }) => referenceType === core.ReferenceType.MethodImplementationReference)?.resolved;
-  for (let owner = traversal.getClassDefinition(head.getLastToken()); method?.isRedefinition(); ) {
+  let method = references.find(
+    ({ referenceType }) => referenceType === core.ReferenceType.MethodImplementationReference,
+  )?.resolved;
+  for (let owner = traversal.getClassDefinition(head.getLastToken()); method?.isRedefinition();) {
     owner = owner && traversal.findClassDefinition(owner.getSuperClass(), scope);
     if (!owner) return undefined;
     method = owner.getMethodDefinitions().getByName(method.getName()) ?? method;
@@ -74,12 +82,15 @@ function place(head, scope, traversal) {
   const object = traversal.getCurrentObject();
   const kind = head.getFirstToken().getStr().toUpperCase();
   const own = scope.getIdentifier().sname.toUpperCase();
-  const name = kind === "METHOD" ? `${traversal.getClassDefinition(head.getLastToken()).getName().toUpperCase()}=>${own}` : own;
+  const name =
+    kind === "METHOD" ? `${traversal.getClassDefinition(head.getLastToken()).getName().toUpperCase()}=>${own}` : own;
   const whole = { kind, name, file, offset: 0, begins: lineOf(head) };
   const part = file.split(".")[2];
   if (object.getType() === "FUGR") {
-    const number = object.getModules().findIndex((/** @type {any} */ module) => module.getName().toUpperCase() === own) + 1;
-    const include = kind === "FUNCTION" ? `L${object.getName()}U${String(number).padStart(2, "0")}` : part.toUpperCase();
+    const number =
+      object.getModules().findIndex((/** @type {any} */ module) => module.getName().toUpperCase() === own) + 1;
+    const include =
+      kind === "FUNCTION" ? `L${object.getName()}U${String(number).padStart(2, "0")}` : part.toUpperCase();
     return { ...whole, program: `SAPL${object.getName()}`, include };
   }
   const pool = object.getName().padEnd(30, "=");
@@ -87,7 +98,11 @@ function place(head, scope, traversal) {
   // SAP numbers methods as they are created. The alphabet gives an order just as unrelated to the source.
   /** @type {any[]} */
   const methods = traversal.getFile().getInfo().listClassImplementations()[0].methods;
-  const number = methods.map((method) => method.getName().toUpperCase()).sort().indexOf(own) + 1;
+  const number =
+    methods
+      .map((method) => method.getName().toUpperCase())
+      .sort()
+      .indexOf(own) + 1;
   const include = `${pool}CM${number.toString(36).toUpperCase().padStart(3, "0")}`;
   return { ...whole, program: `${pool}CP`, include, offset: whole.begins - 1, begins: 1 };
 }
@@ -117,7 +132,10 @@ function parameters(head, scope, traversal) {
 function operands(statement, traversal) {
   if (/^(DATA|TYPES|CONSTANTS|STATICS|FIELD-SYMBOLS) /i.test(statement.concatTokens())) return [];
   /** @type {any[]} */
-  const nodes = statement.findAllExpressionsMulti([Expressions.FieldChain, Expressions.Target, Expressions.FSTarget], true);
+  const nodes = statement.findAllExpressionsMulti(
+    [Expressions.FieldChain, Expressions.Target, Expressions.FSTarget],
+    true,
+  );
   return nodes.flatMap((node) => {
     const text = node.concatTokens().toUpperCase();
     const inline = /^(?:DATA|FINAL|FIELD-SYMBOL)\((.+)\)$/.exec(text)?.[1];
@@ -159,5 +177,7 @@ function accessorOf(node, traversal) {
 /** @param {string} name */
 function local(name) {
   const lower = name.toLowerCase();
-  return lower.startsWith("<") ? `fs_${lower.slice(1, -1)}_` : Traversal.prefixVariable(Traversal.escapeNamespace(lower));
+  return lower.startsWith("<")
+    ? `fs_${lower.slice(1, -1)}_`
+    : Traversal.prefixVariable(Traversal.escapeNamespace(lower));
 }

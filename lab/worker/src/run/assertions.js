@@ -1,9 +1,8 @@
 // What the methods of CL_ABAP_UNIT_ASSERT do.
 
-import { RuntimeError } from "./errors.js";
+import { RuntimeError, requireAssigned } from "./errors.js";
 import { abap, isTable, resolved, sy } from "./runtime.js";
 import { noticed } from "./stack.js";
-import { requireAssigned } from "./strict-access.js";
 import { text } from "./values.js";
 
 /** @typedef {Record<string, any>} Input */
@@ -27,7 +26,8 @@ export const tolerated = [];
 
 /** Each returns what is wrong, or something false. @type {Record<string, (input: Input) => string[] | false>} */
 const CHECKS = {
-  assert_equals: ({ act, exp, tol }) => !equal(act, exp, tol) && ["Different values", `Expected [${text(exp)}] Actual [${text(act)}]`],
+  assert_equals: ({ act, exp, tol }) =>
+    !equal(act, exp, tol) && ["Different values", `Expected [${text(exp)}] Actual [${text(act)}]`],
   assert_differs: ({ act, exp }) => equal(act, exp) && [`Both values are [${text(act)}]`],
   assert_true: ({ act }) => text(act) !== "X" && ["Different values", `Expected [X] Actual [${text(act)}]`],
   assert_false: ({ act }) => text(act) !== "" && ["Different values", `Expected [] Actual [${text(act)}]`],
@@ -39,10 +39,13 @@ const CHECKS = {
     const expected = exp?.get() ?? 0;
     return act.get() !== expected && ["Unexpected return code", `Expected [${expected}] Actual [${text(act)}]`];
   },
-  assert_char_cp: ({ act, exp }) => !compare.cp(act, exp) && [`[${text(act)}] does not match the pattern [${text(exp)}]`],
+  assert_char_cp: ({ act, exp }) =>
+    !compare.cp(act, exp) && [`[${text(act)}] does not match the pattern [${text(exp)}]`],
   assert_char_np: ({ act, exp }) => compare.cp(act, exp) && [`[${text(act)}] matches the pattern [${text(exp)}]`],
   assert_number_between: ({ number, lower, upper }) =>
-    !compare.between(number, lower, upper) && [`[${text(number)}] is not between [${text(lower)}] and [${text(upper)}]`],
+    !compare.between(number, lower, upper) && [
+      `[${text(number)}] is not between [${text(lower)}] and [${text(upper)}]`,
+    ],
   assert_table_contains: ({ line, table }) => !contains(table, line) && [`The table has no line [${text(line)}]`],
   assert_table_not_contains: ({ line, table }) => contains(table, line) && [`The table has the line [${text(line)}]`],
   fail: ({ detail }) => (detail ? [text(detail)] : []),
@@ -83,7 +86,8 @@ function equal(actual, expected, tolerance) {
     if (!partsOfA || !partsOfB || isTable(a) !== isTable(b) || partsOfA.length !== partsOfB.length) return false;
     return partsOfA.every((part, index) => equal(part, partsOfB[index], tolerance));
   }
-  if (tolerance && a instanceof abap.types.Float) return Math.abs(a.getRaw() - Number(text(b))) <= Number(text(tolerance));
+  if (tolerance && a instanceof abap.types.Float)
+    return Math.abs(a.getRaw() - Number(text(b))) <= Number(text(tolerance));
   return compare.eq(a, b);
 }
 

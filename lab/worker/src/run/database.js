@@ -38,14 +38,18 @@ export class Database {
   async rows(table) {
     const { rows } = await (await this.#connect()).select({ select: `SELECT * FROM ${quoted(table)}` });
     return rows.map((/** @type {object} */ row) =>
-      Object.fromEntries(Object.entries(row).map(([name, value]) => [name.toLowerCase(), String(value ?? "").trimEnd()])),
+      Object.fromEntries(
+        Object.entries(row).map(([name, value]) => [name.toLowerCase(), String(value ?? "").trimEnd()]),
+      ),
     );
   }
 
   /** @param {string} table Is hidden behind an empty temporary table until `dropDoubles`. */
   async double(table) {
     const client = await this.#connect();
-    const created = this.task.program.schema.find((sql) => sql.toLowerCase().startsWith(`create table '${table.toLowerCase()}'`));
+    const created = this.task.program.schema.find((sql) =>
+      sql.toLowerCase().startsWith(`create table '${table.toLowerCase()}'`),
+    );
     const view = `CREATE TEMP TABLE IF NOT EXISTS ${quoted(table)} AS SELECT * FROM main.${quoted(table)} WHERE 0`;
     await client.execute(created?.replace(/^CREATE TABLE/i, "CREATE TEMP TABLE IF NOT EXISTS") ?? view);
   }
@@ -80,7 +84,9 @@ export class Database {
     await client.connect(stored);
     // Views are temporary: they follow the active source, and see test doubles in place of their tables.
     for (const sql of program.schema) {
-      await client.execute(sql.replace(/^CREATE TABLE/i, "$& IF NOT EXISTS").replace(/^CREATE VIEW/i, "CREATE TEMP VIEW"));
+      await client.execute(
+        sql.replace(/^CREATE TABLE/i, "$& IF NOT EXISTS").replace(/^CREATE VIEW/i, "CREATE TEMP VIEW"),
+      );
     }
     if (!stored) await client.execute(session.seed);
     return (this.#client = client);
@@ -95,8 +101,12 @@ export function database() {
 export function fillClientColumn() {
   for (const name of ["insertDatabase", "modifyDatabase", "updateDatabase", "deleteDatabase"]) {
     patch(abap.statements, name, (execute, table, options) => {
-      const tableName = String(table.get?.() ?? table).trimEnd().toUpperCase();
-      const column = current.task.program.units.find((unit) => unit.type === "TABL" && unit.name === tableName)?.clientColumn;
+      const tableName = String(table.get?.() ?? table)
+        .trimEnd()
+        .toUpperCase();
+      const column = current.task.program.units.find(
+        (unit) => unit.type === "TABL" && unit.name === tableName,
+      )?.clientColumn;
       const filled = { ...options };
       for (const source of ["values", "from", "table"].filter((source) => column && resolved(options[source]))) {
         const data = (filled[source] = resolved(options[source]).clone());

@@ -25,6 +25,11 @@ export function systemException(name, error) {
   return Object.assign(new abap.Classes[name](), { $error: error });
 }
 
+/** @param {any} value */
+export function requireAssigned(value) {
+  if (value instanceof abap.types.FieldSymbol && !value.isAssigned()) throw new RuntimeError("GETWA_NOT_ASSIGNED");
+}
+
 /** @param {any} thrown */
 export function isException(thrown) {
   return thrown instanceof abap.Classes.CX_ROOT;
@@ -62,7 +67,9 @@ export function defaultText(exception) {
 export function unhandled(thrown) {
   if (thrown instanceof RuntimeError) return thrown;
   if (thrown instanceof abap.ClassicError) {
-    return new RuntimeError("RAISE_EXCEPTION", { reason: `Exception condition "${thrown.classic.toUpperCase()}" triggered` });
+    return new RuntimeError("RAISE_EXCEPTION", {
+      reason: `Exception condition "${thrown.classic.toUpperCase()}" triggered`,
+    });
   }
   const exception = thrown.$undeclared ?? thrown;
   const usual = exception.$raised ? undefined : EXCEPTIONS[className(exception)]?.error;

@@ -32,7 +32,9 @@ export async function load({ program, session }, tested) {
 
   const isCode = (/** @type {string} */ type) => ["CLAS", "INTF", "FUGR"].includes(type);
   const units = program.units.toSorted((a, b) => Number(isCode(a.type)) - Number(isCode(b.type)));
-  const wanted = units.flatMap((unit) => unit.modules.filter((m) => unit.name === tested || !m.name.endsWith(".testclasses")));
+  const wanted = units.flatMap((unit) =>
+    unit.modules.filter((m) => unit.name === tested || !m.name.endsWith(".testclasses")),
+  );
   const modules = new Map(wanted.map((module) => [module.name, module]));
   /** @type {Map<string, object>} */
   const loaded = new Map();
@@ -50,7 +52,8 @@ export async function load({ program, session }, tested) {
       loaded.set(module.name, await functionOf(module, Object.keys(imports))(imports));
     } catch (/** @type {any} */ error) {
       // One object that cannot be loaded stops only those programs that use it.
-      const failure = error instanceof RuntimeError ? error : new RuntimeError("LAB_NOT_SUPPORTED", { reason: error.message });
+      const failure =
+        error instanceof RuntimeError ? error : new RuntimeError("LAB_NOT_SUPPORTED", { reason: error.message });
       const name = module.name.split(".")[0].toUpperCase().replaceAll("#", "/");
       Object.defineProperty(abap.Classes, name, {
         configurable: true,

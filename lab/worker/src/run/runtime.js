@@ -8,6 +8,10 @@ export const require = createRequire(import.meta.url);
 
 const { ABAP, MemoryConsole } = require("@abaplint/runtime");
 
+/**
+ * Untyped, because the lab reaches into parts that the package's declarations leave out.
+ * @type {any}
+ */
 export const abap = new ABAP({ console: new MemoryConsole() });
 Object.assign(globalThis, { abap });
 

@@ -2,7 +2,7 @@
 // failure arose. ABAP runs one statement at a time, so one stack is enough although the code is asynchronous.
 
 import { getHeapStatistics } from "node:v8";
-import { RuntimeError, isException, systemException } from "./errors.js";
+import { RuntimeError, isException, requireAssigned, systemException } from "./errors.js";
 import { abap, sy } from "./runtime.js";
 
 /** @import { Procedure } from "../protocol.js" */
@@ -67,8 +67,10 @@ export function limitTime(seconds) {
 /**
  * @param {string} description
  * @param {number} line
+ * @param {Record<string, any>} [input] The arguments. A fault in them is the caller's.
  */
-export function enter(description, line) {
+export function enter(description, line, input) {
+  for (const name in input) requireAssigned(input[name]);
   if (frames.length >= MAX_DEPTH) throw new RuntimeError("SYSTEM_NO_ROLL");
   const frame = new Frame(description, line);
   frames.push(frame);
@@ -144,8 +146,10 @@ function translate(thrown) {
   if (/(fs|field symbol) not assigned/i.test(message)) return new RuntimeError("GETWA_NOT_ASSIGNED");
   if (message === "Changing constant") return new RuntimeError("MOVE_TO_LIT_NOTALLOWED_NODATA");
   if (thrown instanceof RangeError && message.includes("call stack")) return new RuntimeError("SYSTEM_NO_ROLL");
-  if (thrown instanceof RangeError && message.includes("string length")) return new RuntimeError("STRING_SIZE_TOO_LARGE");
-  if (thrown instanceof TypeError && statement.emptyReference === "data") return new RuntimeError("DATREF_NOT_ASSIGNED");
+  if (thrown instanceof RangeError && message.includes("string length"))
+    return new RuntimeError("STRING_SIZE_TOO_LARGE");
+  if (thrown instanceof TypeError && statement.emptyReference === "data")
+    return new RuntimeError("DATREF_NOT_ASSIGNED");
   if (thrown instanceof TypeError && statement.emptyReference === "object") {
     // SAP lets a program catch a method call on an empty reference, but not an access to an attribute.
     const top = frames.at(-1);

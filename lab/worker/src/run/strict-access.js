@@ -1,15 +1,10 @@
 // Makes the runtime fail where SAP does when data is reached through a field symbol, a reference or an offset.
 
-import { RuntimeError, systemException } from "./errors.js";
+import { RuntimeError, requireAssigned, systemException } from "./errors.js";
 import { abap, patch, resolved } from "./runtime.js";
 import { statement } from "./stack.js";
 
 const { ABAPObject, DataReference, FieldSymbol, Structure } = abap.types;
-
-/** @param {any} value */
-export function requireAssigned(value) {
-  if (value instanceof FieldSymbol && !value.isAssigned()) throw new RuntimeError("GETWA_NOT_ASSIGNED");
-}
 
 export function strictAccess() {
   fieldSymbols();
@@ -45,7 +40,11 @@ function fieldSymbols() {
 
 // An empty reference is a legal value, so reading one cannot fail. It explains the TypeError that may follow.
 function references() {
-  for (const [type, method, kind] of [[ABAPObject, "get", "object"], [DataReference, "get", "data"], [DataReference, "dereference", "data"]]) {
+  for (const [type, method, kind] of [
+    [ABAPObject, "get", "object"],
+    [DataReference, "get", "data"],
+    [DataReference, "dereference", "data"],
+  ]) {
     patch(type.prototype, method, (read) => {
       const target = read();
       if (target === undefined) statement.emptyReference = kind;

@@ -3,10 +3,9 @@
 // Whether a calculation is done in integers depends on all its operands and on its target, which a single operator
 // cannot see. So each result carries the integer outcome beside the exact one, and an integer target takes that.
 
-import { systemException } from "./errors.js";
+import { requireAssigned, systemException } from "./errors.js";
 import { abap, patch, resolved } from "./runtime.js";
 import { statement } from "./stack.js";
-import { requireAssigned } from "./strict-access.js";
 
 const { Character, DecFloat34, Float, Integer, Integer8, Packed } = abap.types;
 
@@ -76,7 +75,9 @@ function calculate(name, operator, left, right) {
  */
 function asInteger(value) {
   if (value?.$integer !== undefined) return value.$integer;
-  return value instanceof Integer && value.isIntegerCalculationType() && !("$packed" in value) ? value.get() : undefined;
+  return value instanceof Integer && value.isIntegerCalculationType() && !("$packed" in value)
+    ? value.get()
+    : undefined;
 }
 
 /**

@@ -1,8 +1,7 @@
 // Makes internal tables defend their keys, their sort order and their indexes, as they do in SAP.
 
-import { RuntimeError, systemException } from "./errors.js";
+import { RuntimeError, requireAssigned, systemException } from "./errors.js";
 import { abap, isTable, patch, require, resolved } from "./runtime.js";
-import { requireAssigned } from "./strict-access.js";
 
 const { compareRows } = require("@abaplint/runtime/build/src/statements/sort.js");
 const { HashedTable, Table } = abap.types;
@@ -40,7 +39,12 @@ export function strictTables() {
     if (index > table.getArrayLength() + 1) return abap.builtin.sy.get().subrc.set(4);
     const primary = table.getOptions()?.primaryKey;
     // A duplicate of the primary key only sets sy-subrc, before any secondary key is looked at.
-    if (options.data && !options.lines && secondaryKeys(table).length > 0 && !(primary?.isUnique && collides(table, primary, options.data))) {
+    if (
+      options.data &&
+      !options.lines &&
+      secondaryKeys(table).length > 0 &&
+      !(primary?.isUnique && collides(table, primary, options.data))
+    ) {
       requireFreeSecondaryKeys(table, options.data);
     }
     insert(options);
@@ -80,7 +84,18 @@ function uniqueKeys(table) {
  */
 function collides(table, key, row) {
   const candidate = table.cloneRow(resolved(row));
-  return table.array().some((/** @type {any} */ other) => compareRows(other, candidate, key.keyFields) === 0);
+  const order = (/** @type {any} */ other) => compareRows(other, candidate, key.keyFields);
+  if (key !== table.getOptions().primaryKey)
+    return table.array().some((/** @type {any} */ other) => order(other) === 0);
+  if (table instanceof HashedTable) return table.read(table.buildHashFromData(candidate)) !== undefined;
+  const rows = table.array();
+  let [low, high] = [0, rows.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (order(rows[middle]) < 0) low = middle + 1;
+    else high = middle;
+  }
+  return low < rows.length && order(rows[low]) === 0;
 }
 
 /**

@@ -63,7 +63,8 @@ async function perform(task) {
 function write(data) {
   const value = resolved(data);
   if (isTable(value)) value.array().forEach(write);
-  else output.push(value instanceof abap.types.Structure ? Object.values(value.get()).map(text).join("  ") : text(data));
+  else
+    output.push(value instanceof abap.types.Structure ? Object.values(value.get()).map(text).join("  ") : text(data));
 }
 
 /** @param {string} view */

@@ -92,7 +92,13 @@ async function alertsOf(step) {
     } else if (isException(failure)) {
       const { error, exceptions } = await dumpOf(failure);
       const details = [exceptions[0].text, `Exception ${exceptions[0].class} was not caught`];
-      alerts.push({ kind: "exception", severity: "critical", title: `Exception Error <${error}>`, details, stack: stackOf(failure) });
+      alerts.push({
+        kind: "exception",
+        severity: "critical",
+        title: `Exception Error <${error}>`,
+        details,
+        stack: stackOf(failure),
+      });
     } else {
       throw failure;
     }

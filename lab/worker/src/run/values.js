@@ -28,7 +28,13 @@ export function dumped(variable) {
   if (value === undefined) return { kind: "unassigned" };
   if (isTable(value)) {
     const rows = value.array().slice(0, MAX_ROWS).map(dumped);
-    return { kind: "table", id: handle(value), length: value.getArrayLength(), width: memory(value.getRowType()).length, rows };
+    return {
+      kind: "table",
+      id: handle(value),
+      length: value.getArrayLength(),
+      width: memory(value.getRowType()).length,
+      rows,
+    };
   }
   if (value instanceof types.String && value.get() === "") {
     return { kind: "bytes", text: "<empty string>", hex: memory(value).toString("hex") };
@@ -37,7 +43,10 @@ export function dumped(variable) {
     const characters = value.get().slice(0, MAX_LENGTH);
     return { kind: "characters", text: characters.trimEnd(), hex: Buffer.from(characters, "utf16le").toString("hex") };
   }
-  const bytes = (value instanceof types.XString ? Buffer.from(value.get(), "hex") : memory(value)).subarray(0, MAX_LENGTH);
+  const bytes = (value instanceof types.XString ? Buffer.from(value.get(), "hex") : memory(value)).subarray(
+    0,
+    MAX_LENGTH,
+  );
   const shown = isBytes(value) ? bytes.toString("latin1").replace(/[^ -~]/g, "#") : text(value);
   return { kind: "bytes", text: shown.slice(0, MAX_LENGTH), hex: bytes.toString("hex") };
 }
@@ -83,12 +92,15 @@ function memory(value) {
   if (isCharacters(value)) return Buffer.from(value.get(), "utf16le");
   if (value instanceof types.Hex || value instanceof types.HexUInt8) return Buffer.from(value.get(), "hex");
   if (value instanceof types.Packed) {
-    const digits = text(value).replace(/\D/g, "").padStart(value.getLength() * 2 - 1, "0");
+    const digits = text(value)
+      .replace(/\D/g, "")
+      .padStart(value.getLength() * 2 - 1, "0");
     return Buffer.from(digits.slice(1 - value.getLength() * 2) + (value.get() < 0 ? "d" : "c"), "hex");
   }
   if (value instanceof types.Integer) return Buffer.from(Int32Array.of(value.get()).buffer);
   if (value instanceof types.Integer8) return Buffer.from(BigInt64Array.of(value.get()).buffer);
-  if (value instanceof types.Float || value instanceof types.DecFloat34) return Buffer.from(Float64Array.of(value.getRaw()).buffer);
+  if (value instanceof types.Float || value instanceof types.DecFloat34)
+    return Buffer.from(Float64Array.of(value.getRaw()).buffer);
   return Buffer.from(Int32Array.of(handle(value), 0).buffer);
 }
 

@@ -1,0 +1,3 @@
+INTERFACE lif_named.
+  METHODS name RETURNING VALUE(result) TYPE string.
+ENDINTERFACE.

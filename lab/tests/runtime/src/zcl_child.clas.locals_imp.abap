@@ -1,0 +1,16 @@
+CLASS lcl_named DEFINITION INHERITING FROM zcl_helper.
+  PUBLIC SECTION.
+    INTERFACES lif_named.
+    METHODS constructor IMPORTING number TYPE i.
+ENDCLASS.
+
+CLASS lcl_named IMPLEMENTATION.
+  METHOD constructor.
+    super->constructor( ).
+    count = number.
+  ENDMETHOD.
+
+  METHOD lif_named~name.
+    result = |local { count }|.
+  ENDMETHOD.
+ENDCLASS.
