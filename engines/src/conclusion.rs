@@ -15,6 +15,15 @@ pub struct Conclusion {
     /// Why it dumped, for an ABAP developer.
     pub cause: String,
     pub verdict: Verdict,
+    /// Without a fix, a developer can still use a test that repeats the dump. The watcher runs it before showing it.
+    pub reproduction: Option<Reproduction>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Reproduction {
+    pub target: Object,
+    /// The test class that the briefing names.
+    pub test: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

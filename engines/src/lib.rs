@@ -16,7 +16,7 @@ mod workbench;
 
 pub use agent::{Agent, AgentFailed};
 pub use builtin::Builtin;
-pub use conclusion::{Analysis, Conclusion, Draft, KeyField, MissingRow, Verdict};
+pub use conclusion::{Analysis, Conclusion, Draft, KeyField, MissingRow, Reproduction, Verdict};
 pub use explain::explain;
 pub use settings::{AgentSettings, Api, InvalidSettings, ModelSettings, WhenUnreachable};
 pub use spending::{Allowance, Exchange, Usage};

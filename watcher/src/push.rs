@@ -1,7 +1,6 @@
 //! Sends the pushes in the outbox to ntfy, in order.
 
 use std::convert::Infallible;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use ntfy::dispatcher::Async;
@@ -18,9 +17,6 @@ use crate::{crash, page};
 /// Firebase takes 4,000 bytes for everything, links and buttons included, and JSON escapes can double a text.
 const LONGEST_TEXT: usize = 1400;
 const LONGEST_TITLE: usize = 200;
-/// ntfy's rate limit lets one push through every 5 seconds, and names no time to come back.
-const SHORTEST_RETRY: Duration = Duration::from_secs(1);
-const LONGEST_RETRY: Duration = Duration::from_secs(60);
 
 pub struct Pusher<'a> {
     watcher: &'a Watcher,
@@ -40,25 +36,26 @@ impl<'a> Pusher<'a> {
         }
         // A push goes to the configured server and nowhere else.
         let client = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
-        let dispatcher = builder.build_async_with_client(client.timeout(Duration::from_secs(20)));
+        let dispatcher = builder.build_async_with_client(client.timeout(watcher.config.timing.request.unsigned_abs()));
         Ok(Self { watcher, ntfy: Some((dispatcher.context("cannot set up ntfy")?, topic.reveal())) })
     }
 
     pub async fn run(&self) -> Result<Infallible> {
         let mut changes = self.watcher.store.changes();
-        let mut retry = Duration::ZERO;
+        let mut failures = 0u32;
         loop {
             match self.send_all().await {
                 Ok(()) => {
-                    retry = Duration::ZERO;
+                    failures = 0;
                     changes.changed().await?;
                 }
                 Err(error) => {
-                    if retry.is_zero() {
+                    if failures == 0 {
                         tracing::warn!("a push is held up, and will be sent later: {error:#}");
                     }
-                    retry = (retry * 2).clamp(SHORTEST_RETRY, LONGEST_RETRY);
-                    tokio::time::sleep(retry).await;
+                    // ntfy's rate limit names no time to come back.
+                    tokio::time::sleep(self.watcher.config.timing.pause_after(failures)).await;
+                    failures = failures.saturating_add(1);
                 }
             }
         }

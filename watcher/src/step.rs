@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 use engines::Engine;
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use crate::analysis::{self, Finding, Request};
 use crate::case::{Aim, Case, Event, IllegalMove, Rest, State, Step};
+use crate::config::Timing;
 use crate::failure::{is_refused_logon, passes_by_itself};
 use crate::store::ObjectHeld;
 use crate::watcher::Watcher;
@@ -13,7 +14,6 @@ use crate::{apply, crash, review};
 
 /// An error that is not known to pass gets this many tries, since SAP and proxies also fail once for no reason.
 const MOST_FAULTS: u32 = 3;
-const LONGEST_REST: SignedDuration = SignedDuration::from_secs(15);
 
 /// Takes the step that is due. Only a refused logon and a store that cannot be written are errors here.
 pub async fn take(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()> {
@@ -79,15 +79,19 @@ fn cope(watcher: &Watcher, id: &str, error: anyhow::Error) -> Result<()> {
         return Ok(());
     }
     let now = Timestamp::now();
-    watcher.store.change(id, |case| Ok(case.on(event_after(case, &error, now), now)?)).map(drop)
+    watcher.store.change(id, |case| Ok(case.on(event_after(case, &error, &watcher.config.timing, now), now)?)).map(drop)
 }
 
-fn event_after(case: &Case, error: &anyhow::Error, now: Timestamp) -> Event {
+fn event_after(case: &Case, error: &anyhow::Error, timing: &Timing, now: Timestamp) -> Event {
     let reason = reason(error);
-    let wait = error.downcast_ref::<engines::Wait>().and_then(|wait| SignedDuration::try_from(wait.duration).ok());
+    let wait = error.downcast_ref::<engines::Wait>().map(|wait| wait.duration);
     let (tries, faults) = case.rest.map_or((0, 0), |rest| (rest.tries, rest.faults));
-    let faults = faults + u32::from(wait.is_none() && !passes_by_itself(error));
-    let pause = wait.unwrap_or_else(|| SignedDuration::from_secs(1 << tries.min(8)).min(LONGEST_REST));
+    let faults = match error.is::<engines::AgentFailed>() {
+        // Another run would cost money and end the same way.
+        true => MOST_FAULTS,
+        false => faults + u32::from(wait.is_none() && !passes_by_itself(error)),
+    };
+    let pause = wait.unwrap_or_else(|| timing.pause_after(tries));
     let fixing = case.journal.as_ref().filter(|journal| case.state == State::Applying && journal.aim == Aim::Fix);
     match fixing {
         Some(journal) if faults >= MOST_FAULTS && journal.touched => {

@@ -112,7 +112,7 @@ async fn try_out(
     }
     if objections.len() + 1 == ROUNDS {
         let cause = format!("{} No draft held in {ROUNDS} rounds. Of the last one, {objection}.", conclusion.cause);
-        return Ok(Step::Conclude(Conclusion { cause, verdict: Verdict::Unsure }));
+        return Ok(Step::Conclude(Conclusion { cause, verdict: Verdict::Unsure, reproduction: None }));
     }
     objections.push(objection);
     Ok(Step::Draft)

@@ -67,7 +67,7 @@ impl Desk {
             VerdictName::OutOfScope => Verdict::OutOfScope,
             VerdictName::Unsure => Verdict::Unsure,
         };
-        Ok(Conclusion { cause, verdict })
+        Ok(Conclusion { cause, verdict, reproduction: None })
     }
 
     /// The arguments of `try_repair`. The base is the source that was shown, so a change since then is noticed.

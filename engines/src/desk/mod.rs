@@ -90,7 +90,9 @@ impl Desk {
         let ending = format!("No draft held in {ROUNDS} rounds. Of the last one, {}.", reason.trim_end_matches('.'));
         self.refusals.push(reason);
         (self.refusals.len() >= ROUNDS).then(|| match cause {
-            Some(cause) => Conclusion { cause: format!("{cause} {ending}"), verdict: Verdict::Unsure },
+            Some(cause) => {
+                Conclusion { cause: format!("{cause} {ending}"), verdict: Verdict::Unsure, reproduction: None }
+            }
             None => unsure(workbench, &ending),
         })
     }
@@ -117,7 +119,11 @@ impl Desk {
 
 /// What the dump itself shows, and then why that is all.
 pub(crate) fn unsure(workbench: &dyn Workbench, why: &str) -> Conclusion {
-    Conclusion { cause: format!("{} {why}", explain(&workbench.briefing().dump)), verdict: Verdict::Unsure }
+    Conclusion {
+        cause: format!("{} {why}", explain(&workbench.briefing().dump)),
+        verdict: Verdict::Unsure,
+        reproduction: None,
+    }
 }
 
 /// A test that passes without the fix is good news if the target changed after the dump.
@@ -126,6 +132,7 @@ pub(crate) fn already_changed(workbench: &dyn Workbench, draft: &Draft, objectio
     (changed && *objection == Objection::PassesWithoutFix).then(|| Conclusion {
         cause: format!("{} changed after the dump, and the input that dumped now runs through.", draft.target),
         verdict: Verdict::AlreadyChanged,
+        reproduction: None,
     })
 }
 

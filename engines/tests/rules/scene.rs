@@ -151,7 +151,7 @@ impl Scene {
 
     #[track_caller]
     pub fn fix(&self) -> Fix {
-        let Conclusion { cause, verdict } = self.conclusion();
+        let Conclusion { cause, verdict, .. } = self.conclusion();
         let Verdict::CodeFix { draft, behaviour_change } = verdict else {
             panic!("{verdict:?}: {cause}\n{}", self.source())
         };
@@ -172,7 +172,7 @@ impl Scene {
 
     #[track_caller]
     pub fn assert_unsure(&self, reason: &str) {
-        let Conclusion { cause, verdict } = self.conclusion();
+        let Conclusion { cause, verdict, .. } = self.conclusion();
         assert!(
             verdict == Verdict::Unsure && cause.contains(reason),
             "not {reason:?}, but {verdict:?}: {cause}\n{}",

@@ -28,6 +28,10 @@ pub(super) async fn check(
         drafted_by,
         sources: suspects.iter().map(|suspect| (suspect.object.clone(), suspect.sources.hash())).collect(),
         missing: Vec::new(),
+        reproducing_test: match conclusion.reproduction {
+            Some(reproduction) if workbench.is_reproduced_by(&reproduction).await? => Some(reproduction.test),
+            _ => None,
+        },
     };
     Ok(Some(match conclusion.verdict {
         Claim::CodeFix { draft, behaviour_change } => {

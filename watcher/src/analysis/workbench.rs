@@ -2,7 +2,7 @@
 
 use abap::{Object, Sources};
 use anyhow::Result;
-use engines::{Allowance, Briefing, Draft, Exchange, Hit, Interrupted, Objection, Revision, Trial};
+use engines::{Allowance, Briefing, Draft, Exchange, Hit, Interrupted, Objection, Reproduction, Revision, Trial, Wait};
 use jiff::{SignedDuration, Timestamp};
 use tokio::sync::Mutex;
 
@@ -13,6 +13,7 @@ use crate::{crash, terminal};
 
 const MOST_HITS: usize = 50;
 const MOST_REVISIONS: usize = 3;
+const REST_WHEN_SPENT: std::time::Duration = std::time::Duration::from_mins(30);
 
 pub struct Workbench<'a> {
     watcher: &'a Watcher,
@@ -49,6 +50,15 @@ impl<'a> Workbench<'a> {
         Ok(result)
     }
 
+    pub async fn is_reproduced_by(&self, reproduction: &Reproduction) -> Result<bool> {
+        self.tell(&format!("Running a test against {}.", reproduction.target))?;
+        let result = trial::try_reproduction(&self.watcher.sap, &self.task, reproduction).await?;
+        if let Err(objection) = &result {
+            self.tell(&format!("The test is not shown: {objection}."))?;
+        }
+        Ok(result.is_ok())
+    }
+
     fn tell(&self, text: &str) -> Result<()> {
         self.watcher.note(self.case_id, &terminal::shorten(text, 600))
     }
@@ -57,9 +67,17 @@ impl<'a> Workbench<'a> {
         let (store, budget) = (&self.watcher.store, self.watcher.config.budget);
         let (case_calls, case_dollars) = store.spent(Some(self.case_id), Timestamp::UNIX_EPOCH)?;
         let (day_calls, day_dollars) = store.spent(None, Timestamp::now() - SignedDuration::from_hours(24))?;
+        let today = Allowance {
+            calls: budget.calls_per_day.saturating_sub(day_calls),
+            dollars: budget.dollars_per_day - day_dollars,
+        };
+        if today.is_spent() && !self.watcher.config.falls_back_to_rules() {
+            let reason = "the budget for 24 hours is spent. [budget] sets it".into();
+            return Err(Wait { reason, duration: REST_WHEN_SPENT }.into());
+        }
         Ok(Allowance {
-            calls: budget.calls_per_case.saturating_sub(case_calls).min(budget.calls_per_day.saturating_sub(day_calls)),
-            dollars: (budget.dollars_per_case - case_dollars).min(budget.dollars_per_day - day_dollars),
+            calls: budget.calls_per_case.saturating_sub(case_calls).min(today.calls),
+            dollars: (budget.dollars_per_case - case_dollars).min(today.dollars),
         })
     }
 }
@@ -146,6 +164,11 @@ fn interrupted(error: impl Into<anyhow::Error>) -> Interrupted {
 pub fn cause_of(interrupted: Interrupted) -> anyhow::Error {
     match interrupted.0.downcast::<Carried>() {
         Ok(carried) => carried.0,
-        Err(other) => other.downcast::<engines::Wait>().map_or_else(anyhow::Error::from_boxed, |wait| (*wait).into()),
+        Err(other) => match other.downcast::<Wait>() {
+            Ok(wait) => (*wait).into(),
+            Err(other) => other
+                .downcast::<engines::AgentFailed>()
+                .map_or_else(anyhow::Error::from_boxed, |failed| (*failed).into()),
+        },
     }
 }

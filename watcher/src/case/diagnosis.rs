@@ -14,6 +14,8 @@ pub struct Diagnosis {
     pub sources: Vec<(Object, SourceHash)>,
     /// For a data case, each row that was found missing, oldest first.
     pub missing: Vec<MissingData>,
+    /// Where there is no fix: a test that repeated the dump in a trial.
+    pub reproducing_test: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,7 +39,14 @@ pub struct MissingData {
 impl Diagnosis {
     /// One that the watcher's own code made, before any engine was asked.
     pub fn by_triage(verdict: Verdict, cause: String) -> Self {
-        Self { verdict, cause, drafted_by: "triage".into(), sources: Vec::new(), missing: Vec::new() }
+        Self {
+            verdict,
+            cause,
+            drafted_by: "triage".into(),
+            sources: Vec::new(),
+            missing: Vec::new(),
+            reproducing_test: None,
+        }
     }
 
     /// What to do about the missing rows, the newest first.

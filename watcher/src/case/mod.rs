@@ -144,6 +144,9 @@ impl Case {
     /// Counts one more dump. Whether it is news is decided later, by [`Step::Review`].
     pub fn count_repeat(&mut self, dump: Sighting) {
         self.count += 1;
+        if self.state == State::Stale {
+            self.rest = None;
+        }
         self.last_seen = self.last_seen.max(dump.at);
         let place = self.repeats.partition_point(|repeat| repeat.at <= dump.at);
         self.repeats.insert(place, dump);

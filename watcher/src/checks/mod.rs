@@ -51,6 +51,9 @@ const MOST_NEW_BYTES: usize = 20_000;
 
 pub fn screen(draft: &Draft, task: &Task) -> Screening {
     let mut screening = Screening::default();
+    if draft.original == draft.fixed {
+        screening.refuse("the edits change nothing");
+    }
     check_text(draft, &mut screening);
     match draft.target.kind {
         _ if !screening.refusals.is_empty() => {}
@@ -61,10 +64,19 @@ pub fn screen(draft: &Draft, task: &Task) -> Screening {
     screening
 }
 
-fn check_text(draft: &Draft, screening: &mut Screening) {
-    if draft.original == draft.fixed {
-        screening.refuse("the edits change nothing");
+/// Screens a test that comes without a fix.
+pub fn screen_test(target: &Object, sources: &Sources, test: &str, task: &Task) -> Screening {
+    let mut screening = Screening::default();
+    check_text(&Draft { target, original: sources, fixed: sources, test: Some(test) }, &mut screening);
+    if screening.refusals.is_empty() {
+        let code = Outline::of(sources);
+        let test = test_class::check(test, target, &code, task, &mut screening);
+        screening.reached_effect = reach::effect_of_test(&test, &code);
     }
+    screening
+}
+
+fn check_text(draft: &Draft, screening: &mut Screening) {
     let lines = |sources: &Sources| -> Vec<String> {
         sources.iter().flat_map(|(_, source)| source.as_str().lines()).map(str::to_owned).collect()
     };

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use engines::{Agent, AgentSettings, Api, Builtin, Engine, ModelSettings};
+use engines::{Agent, AgentSettings, Api, Builtin, Engine, ModelSettings, WhenUnreachable};
 use playbooks::Playbooks;
 use serde::Deserialize;
 
@@ -79,6 +79,10 @@ impl Budget {
 impl Config {
     pub fn build_engine(&self, choice: &EngineChoice) -> Result<Arc<dyn Engine>> {
         self.engine_for(choice).map_err(Usage::wrap)
+    }
+
+    pub fn falls_back_to_rules(&self) -> bool {
+        self.model.as_ref().is_some_and(|model| model.when_unreachable == WhenUnreachable::Rules)
     }
 
     pub(super) fn api_keys(&self) -> Vec<Secret> {

@@ -55,6 +55,10 @@ pub struct Timing {
     pub reclick: SignedDuration,
     /// The time between two sweeps of the dump feed.
     pub sweep: SignedDuration,
+    /// How long SAP and ntfy may take over an ordinary request.
+    pub request: SignedDuration,
+    /// The first pause before something that failed is tried again.
+    pub retry: SignedDuration,
 }
 
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
@@ -142,11 +146,11 @@ impl Config {
         self.page.complete(&self.environment)?;
         self.ntfy.complete(&self.environment)?;
         self.budget.check()?;
-        let Timing { approval, reclick, sweep } = self.timing;
-        let sensible = SignedDuration::from_secs(1)..=SignedDuration::from_hours(24 * 30);
+        let Timing { approval, reclick, sweep, request, retry } = self.timing;
+        let sensible = SignedDuration::from_millis(10)..=SignedDuration::from_hours(24 * 30);
         ensure!(
-            [approval, reclick, sweep].iter().all(|time| sensible.contains(time)),
-            "[timing] takes times from 1s to 720h"
+            [approval, reclick, sweep, request, retry].iter().all(|time| sensible.contains(time)),
+            "[timing] takes times from 10ms to 720h"
         );
         for path in
             [self.lab.as_mut().and_then(|lab| lab.src.as_mut()), self.engine.playbooks.as_mut()].into_iter().flatten()
@@ -157,10 +161,23 @@ impl Config {
     }
 }
 
+impl Timing {
+    /// The pause after this many earlier failures in a row. It doubles four times.
+    pub fn pause_after(&self, failures: u32) -> std::time::Duration {
+        self.retry.unsigned_abs() * (1 << failures.min(4))
+    }
+}
+
 impl Default for Timing {
     fn default() -> Self {
         let hour = SignedDuration::from_hours(1);
-        Self { approval: hour, reclick: hour, sweep: SignedDuration::from_mins(5) }
+        Self {
+            approval: hour,
+            reclick: hour,
+            sweep: SignedDuration::from_mins(5),
+            request: SignedDuration::from_secs(60),
+            retry: SignedDuration::from_secs(1),
+        }
     }
 }
 

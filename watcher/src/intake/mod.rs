@@ -52,7 +52,7 @@ pub async fn run(watcher: &Watcher) -> Result<Infallible> {
                 }
                 Err(error) if is_refused_logon(&error) => return Err(error),
                 Err(error) => {
-                    schedule.failed(Instant::now());
+                    schedule.failed(Instant::now(), |failures| watcher.config.timing.pause_after(failures));
                     let problem = format!("{error:#}");
                     if last_problem.replace(problem.clone()).as_ref() != Some(&problem) {
                         tracing::warn!("cannot read the dump feed, and will keep trying: {problem}");

@@ -7,7 +7,6 @@ use tokio::time::Instant;
 
 const BURST_PACE: Duration = Duration::from_secs(1);
 const BURST_LENGTH: Duration = Duration::from_secs(60);
-const LONGEST_RETRY: Duration = Duration::from_secs(30);
 /// More markers than this add nothing: the burst is on anyway.
 const MOST_AWAITED: usize = 1000;
 
@@ -26,12 +25,12 @@ pub struct Schedule {
     earliest: Instant,
     /// For each marker whose dump is not listed yet, when to give up on it.
     awaited: VecDeque<Instant>,
-    retry: Duration,
+    failures: u32,
 }
 
 impl Schedule {
     pub fn new(now: Instant, sweep_interval: Duration) -> Self {
-        Self { sweep_interval, next_sweep: now, earliest: now, awaited: VecDeque::new(), retry: Duration::ZERO }
+        Self { sweep_interval, next_sweep: now, earliest: now, awaited: VecDeque::new(), failures: 0 }
     }
 
     pub fn next(&self) -> (Read, Instant) {
@@ -42,7 +41,7 @@ impl Schedule {
     }
 
     pub fn marker(&mut self, now: Instant) {
-        if self.awaited.is_empty() && self.retry.is_zero() {
+        if self.awaited.is_empty() && self.failures == 0 {
             self.earliest = self.earliest.min(now);
         }
         if self.awaited.len() == MOST_AWAITED {
@@ -59,16 +58,16 @@ impl Schedule {
     pub fn was_read(&mut self, read: Read, new_dumps: usize, now: Instant) {
         self.awaited.drain(..new_dumps.min(self.awaited.len()));
         self.awaited.retain(|&deadline| deadline > now);
-        (self.earliest, self.retry) = (now + BURST_PACE, Duration::ZERO);
+        (self.earliest, self.failures) = (now + BURST_PACE, 0);
         if read == Read::Sweep {
             self.next_sweep = now + self.sweep_interval;
         }
     }
 
     /// A burst may run out during an outage, so a sweep follows it.
-    pub fn failed(&mut self, now: Instant) {
-        self.retry = (self.retry * 2).clamp(BURST_PACE, LONGEST_RETRY);
-        (self.earliest, self.next_sweep) = (now + self.retry, now);
+    pub fn failed(&mut self, now: Instant, pause_after: impl FnOnce(u32) -> Duration) {
+        (self.earliest, self.next_sweep) = (now + pause_after(self.failures), now);
+        self.failures = self.failures.saturating_add(1);
     }
 }
 

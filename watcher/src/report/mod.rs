@@ -30,6 +30,10 @@ pub struct CaseReport {
     pub url: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     data_action: Option<String>,
+    /// Whether a test has repeated the dump.
+    reproduced: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    test_source: Option<String>,
     #[serde(flatten)]
     fix: Option<Fix>,
     #[serde(flatten)]
@@ -54,8 +58,6 @@ struct Fix {
     binding: String,
     diff: String,
     fixed_source: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    test_source: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -130,7 +132,10 @@ impl CaseReport {
         fix: Option<&Proposal>,
         message: String,
     ) -> Self {
+        let test_source = fix.and_then(|fix| fix.test_source.clone()).or_else(|| diagnosis?.reproducing_test.clone());
         Self {
+            reproduced: test_source.is_some(),
+            test_source,
             id: id.to_owned(),
             state: State::Diagnosed,
             count: 1,
@@ -168,7 +173,6 @@ impl Fix {
             binding: proposal.binding().to_string(),
             diff: proposal.diff(),
             fixed_source: proposal.fixed_source().to_owned(),
-            test_source: proposal.test_source.clone(),
         }
     }
 }

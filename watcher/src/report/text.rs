@@ -28,7 +28,7 @@ impl CaseReport {
 
     pub fn in_full(&self) -> String {
         let mut parts = vec![self.in_brief()];
-        parts.extend(self.fix.as_ref().and_then(|fix| fix.test_source.as_ref()).map(|test| section("New test", test)));
+        parts.extend(self.test_source.as_ref().map(|test| section("The test that repeats the dump", test)));
         if let Some(recovery) = &self.recovery {
             parts.push(section("What SAP held, against the original", &recovery.against_original));
             parts.push(section("What SAP held, against the fix", &recovery.against_fix));

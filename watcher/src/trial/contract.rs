@@ -13,33 +13,60 @@ use super::{Proof, Task, Texts, TrialClass, syntax, with_test};
 use crate::sap::Sap;
 use crate::test_results::{actual_value, alerts_of, describe, failures, passed, test_name};
 
+/// Where the new test repeated the dump.
+enum Reproduced {
+    /// With the results of all tests there.
+    OnCopy(TestRun),
+    /// Some classes do not compile under another name, for example because another class is their friend.
+    AgainstTarget,
+}
+
 pub(super) async fn prove(sap: &Sap, task: &Task, texts: &Texts<'_>) -> Result<Result<Proof, Objection>> {
     let class = TrialClass::take(sap).await?;
-    let proof = on_copy(&class, task, texts).await;
+    let proof = run_both(&class, task, texts).await;
     let emptied = class.empty().await;
     proof.and_then(|proof| emptied.map(|()| proof))
 }
 
-async fn on_copy(class: &TrialClass<'_>, task: &Task, texts: &Texts<'_>) -> Result<Result<Proof, Objection>> {
-    let copy = |sources: &Sources| sources.renamed(&texts.target.name, &class.object.name);
+/// The first half of the contract alone.
+pub(super) async fn reproduce(sap: &Sap, task: &Task, texts: &Texts<'_>) -> Result<Result<(), Objection>> {
+    let class = TrialClass::take(sap).await?;
+    let reproduced = run_old(&class, task, texts).await;
+    let emptied = class.empty().await;
+    reproduced.and_then(|reproduced| emptied.map(|()| reproduced.map(drop)))
+}
+
+async fn run_both(class: &TrialClass<'_>, task: &Task, texts: &Texts<'_>) -> Result<Result<Proof, Objection>> {
     let new_tests = tests_in(&only_test(texts.test));
-
-    let old_code = copy(&with_test(texts.original, texts.test));
-    let before = match class.run(&old_code).await? {
-        Ok(run) => run,
-        Err(errors) if class.install(&copy(texts.original)).await?.is_ok() => {
-            return Ok(Err(syntax(&errors, &old_code)));
-        }
-        Err(_) => return against_target(class, task, texts).await,
+    let before = match run_old(class, task, texts).await? {
+        Ok(Reproduced::OnCopy(run)) => run,
+        Ok(Reproduced::AgainstTarget) => return Ok(Ok(only_reproduced(new_tests, task, texts))),
+        Err(objection) => return Ok(Err(objection)),
     };
-    if let Err(objection) = check_reproduction(&before, &new_tests, task, texts.target, Some(&class.object)) {
-        return Ok(Err(objection));
-    }
-
-    let fixed_code = copy(&with_test(texts.fixed, texts.test));
+    let fixed_code = with_test(texts.fixed, texts.test).renamed(&texts.target.name, &class.object.name);
     Ok(match class.run(&fixed_code).await? {
         Ok(after) => judge_fix(&before, &after, new_tests, task, texts),
         Err(errors) => Err(syntax(&errors, &fixed_code)),
+    })
+}
+
+async fn run_old(class: &TrialClass<'_>, task: &Task, texts: &Texts<'_>) -> Result<Result<Reproduced, Objection>> {
+    let copy = |sources: &Sources| sources.renamed(&texts.target.name, &class.object.name);
+    let check =
+        |run: &TestRun, copy| check_reproduction(run, &tests_in(&only_test(texts.test)), task, texts.target, copy);
+
+    let old_code = copy(&with_test(texts.original, texts.test));
+    let errors = match class.run(&old_code).await? {
+        Ok(run) => return Ok(check(&run, Some(&class.object)).map(|()| Reproduced::OnCopy(run))),
+        Err(errors) => errors,
+    };
+    if class.install(&copy(texts.original)).await?.is_ok() {
+        return Ok(Err(syntax(&errors, &old_code)));
+    }
+    let test_alone = with_test(&class.shell(), texts.test);
+    Ok(match class.run(&test_alone).await? {
+        Ok(run) => check(&run, None).map(|()| Reproduced::AgainstTarget),
+        Err(errors) => Err(syntax(&errors, &test_alone)),
     })
 }
 
@@ -84,23 +111,13 @@ fn judge_fix(
     Ok(Proof { evidence: Evidence::Proven, details, tests: (&green | &new_tests).into_iter().collect() })
 }
 
-/// Some classes do not compile under another name, for example because another class is their friend.
-async fn against_target(class: &TrialClass<'_>, task: &Task, texts: &Texts<'_>) -> Result<Result<Proof, Objection>> {
-    let new_tests = tests_in(&only_test(texts.test));
-    let text = with_test(&class.shell(), texts.test);
-    let run = match class.run(&text).await? {
-        Ok(run) => run,
-        Err(errors) => return Ok(Err(syntax(&errors, &text))),
-    };
-    Ok(check_reproduction(&run, &new_tests, task, texts.target, None).map(|()| Proof {
-        evidence: Evidence::Reproduced,
-        details: vec![
-            format!("Against today's {}, the new test ends in {}, like the dump.", texts.target, error_and_place(task)),
-            "The fix passes SAP's syntax check. It has not run, since the class does not compile as a copy.".into(),
-            "Once you approve, the tests run in place. If one fails, the old code comes back.".into(),
-        ],
-        tests: new_tests.into_iter().collect(),
-    }))
+fn only_reproduced(new_tests: BTreeSet<String>, task: &Task, texts: &Texts) -> Proof {
+    let details = vec![
+        format!("Against today's {}, the new test ends in {}, like the dump.", texts.target, error_and_place(task)),
+        "The fix passes SAP's syntax check. It has not run, since the class does not compile as a copy.".into(),
+        "Once you approve, the tests run in place. If one fails, the old code comes back.".into(),
+    ];
+    Proof { evidence: Evidence::Reproduced, details, tests: new_tests.into_iter().collect() }
 }
 
 fn only_test(test: &str) -> Sources {

@@ -8,7 +8,7 @@ use abap::dump::Dump;
 use abap::{Include, Object, ObjectKind, Source, Sources};
 use adt::{Finding, Version};
 use anyhow::Result;
-use engines::{Draft, Evidence, Objection};
+use engines::{Draft, Evidence, Objection, Reproduction};
 
 pub use class::TrialClass;
 
@@ -101,6 +101,22 @@ pub async fn try_draft(sap: &Sap, task: &Task, draft: &Draft) -> Result<Result<P
         warnings,
         tests,
     }))
+}
+
+/// Runs a test that comes without a fix, under the same screen.
+pub async fn try_reproduction(sap: &Sap, task: &Task, reproduction: &Reproduction) -> Result<Result<(), Objection>> {
+    let Reproduction { target, test } = reproduction;
+    let screened = |reasons| Ok(Err(Objection::Screened(reasons)));
+    let is_allowed = target.kind == ObjectKind::Class && sap.allowed(target).await?.is_some();
+    let Some(original) = sap.active(target).await?.filter(|_| is_allowed) else {
+        return screened(vec![format!("{target} is not a class in an allowed package")]);
+    };
+    let mut screening = checks::screen_test(target, &original, test, task);
+    screening.refusals.extend(reason_not_to_run(sap, &screening));
+    if !screening.refusals.is_empty() {
+        return screened(screening.refusals);
+    }
+    contract::reproduce(sap, task, &Texts { target, original: &original, fixed: &original, test }).await
 }
 
 fn reason_not_to_run(sap: &Sap, screening: &checks::Screening) -> Option<String> {

@@ -57,7 +57,7 @@ pub(super) fn diagnose(site: &Site) -> Result<Conclusion, Doubt> {
     if let Some(name) = empty_result {
         cause += &format!(" A row that leaves {name} empty has the same effect.");
     }
-    Ok(Conclusion { cause, verdict: Verdict::DataFix(MissingRow { table: table.to_owned(), key }) })
+    Ok(Conclusion { cause, verdict: Verdict::DataFix(MissingRow { table: table.to_owned(), key }), reproduction: None })
 }
 
 /// Each `column = value` of a condition.

@@ -58,6 +58,7 @@ pub(super) async fn draft(workbench: &dyn Workbench, objections: &[Objection]) -
     Ok(outcome.unwrap_or_else(|Doubt(doubt)| Conclusion {
         cause: format!("{} No fix is proposed: {doubt}.", explain(&workbench.briefing().dump)),
         verdict: Verdict::Unsure,
+        reproduction: None,
     }))
 }
 
@@ -125,7 +126,7 @@ fn in_class(briefing: &Briefing, target: &Target, expectation: &Expectation) -> 
     let (stop, rule) = (Stop::find(dump, target.sources, target.outline), rule_for(dump));
     if suspect.changed_since_dump && is_gone(dump, stop.as_ref(), rule.as_ref()) {
         let cause = format!("{} changed after the dump, and the statement that failed is gone.", suspect.object);
-        return Ok(Conclusion { cause, verdict: Verdict::AlreadyChanged });
+        return Ok(Conclusion { cause, verdict: Verdict::AlreadyChanged, reproduction: None });
     }
     let rule = rule.ok_or_else(|| Doubt("no rule covers this kind of error".into()))?;
     let found = stop.and_then(|stop| Some((stop.method, failing_statement(&stop, &rule, suspect.changed_since_dump)?)));
@@ -142,7 +143,7 @@ fn in_class(briefing: &Briefing, target: &Target, expectation: &Expectation) -> 
     let (target, base) = (suspect.object.clone(), target.sources.hash());
     let draft = Draft { target, base, edits: vec![edit], test: Some(test.source) };
     let behaviour_change = format!("{change} {}", test.outcome);
-    Ok(Conclusion { cause: guard.cause, verdict: Verdict::CodeFix { draft, behaviour_change } })
+    Ok(Conclusion { cause: guard.cause, verdict: Verdict::CodeFix { draft, behaviour_change }, reproduction: None })
 }
 
 fn rule_for(dump: &Dump) -> Option<Rule> {

@@ -25,7 +25,7 @@ pub(super) fn repair(dump: &Dump, suspect: &Suspect, sources: &Sources) -> Resul
     if elements.is_empty() && suspect.changed_since_dump {
         let cause =
             format!("{name} changed after the dump, and none of its value helps points at the view itself now.");
-        return Ok(Conclusion { cause, verdict: Verdict::AlreadyChanged });
+        return Ok(Conclusion { cause, verdict: Verdict::AlreadyChanged, reproduction: None });
     }
     if elements.is_empty() {
         return Err(Doubt(format!(
@@ -43,7 +43,7 @@ pub(super) fn repair(dump: &Dump, suspect: &Suspect, sources: &Sources) -> Resul
     );
     let edits = vec![edit_of_lines(sources, source, &fixed)];
     let draft = Draft { target: suspect.object.clone(), base: sources.hash(), edits, test: None };
-    Ok(Conclusion { cause, verdict: Verdict::CodeFix { draft, behaviour_change } })
+    Ok(Conclusion { cause, verdict: Verdict::CodeFix { draft, behaviour_change }, reproduction: None })
 }
 
 /// A view appears in many a dump for other reasons. So the dump must speak of a value help, or be one in which the
