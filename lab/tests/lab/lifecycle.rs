@@ -59,7 +59,7 @@ fn unusable_source_folders_are_refused() {
     assert!(matches!(lab::files(Some(&without_abap.path().join("missing"))), Err(Error::File { .. })));
 }
 
-/// Runs the `serve` example with a stand-in for npm on its PATH, which notes each call.
+/// Starts itself twice as a child process that serves a lab, with a stand-in for npm that notes each call.
 #[cfg(unix)]
 #[tokio::test]
 async fn labs_that_start_together_install_once_and_their_workers_die_with_them() {
@@ -69,6 +69,12 @@ async fn labs_that_start_together_install_once_and_their_workers_die_with_them()
 
     use tokio::io::{AsyncBufReadExt, BufReader};
 
+    if let Some(dir) = std::env::var_os("SERVE_LAB_IN") {
+        let lab = Lab::start(Options::new(dir)).await.unwrap();
+        println!("\n{}", lab.orders_url());
+        return std::future::pending().await;
+    }
+
     let packages = concat!(env!("CARGO_MANIFEST_DIR"), "/worker/node_modules");
     assert!(fs::exists(packages).unwrap(), "{packages} is missing. Run tests/setup.");
     let home = tempfile::tempdir().unwrap();
@@ -76,25 +82,28 @@ async fn labs_that_start_together_install_once_and_their_workers_die_with_them()
         format!("#!/bin/sh\necho $1 >> '{}/calls'\nsleep 1\nln -s '{packages}' node_modules\n", home.path().display());
     let tools = folder_of(&[("npm", npm)]);
     fs::set_permissions(tools.path().join("npm"), fs::Permissions::from_mode(0o755)).unwrap();
-    let example = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("examples/serve");
+    let this_test = std::thread::current().name().unwrap().to_owned();
 
     let labs = ["one", "two"].map(|name| {
-        tokio::process::Command::new(&example)
-            .arg(home.path().join(name))
+        tokio::process::Command::new(std::env::current_exe().unwrap())
+            .args([&this_test, "--exact", "--nocapture"])
             .env_clear()
+            .env("SERVE_LAB_IN", home.path().join(name))
             .env("PATH", format!("{}:{}", tools.path().display(), std::env::var("PATH").unwrap()))
             .env("XDG_CACHE_HOME", home.path())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .kill_on_drop(true)
             .spawn()
-            .expect("`cargo test` builds the example, unless it is limited with --test")
+            .unwrap()
     });
     let mut progress = String::new();
     for mut lab in labs {
         let mut lines = BufReader::new(lab.stdout.take().unwrap()).lines();
-        lines.next_line().await.unwrap();
-        let orders = lines.next_line().await.unwrap().unwrap();
+        let mut orders = String::new();
+        while !orders.starts_with("http") {
+            orders = lines.next_line().await.unwrap().expect("the lab did not start");
+        }
         assert_eq!(http().get(orders).send().await.unwrap().status(), 200);
         lab.start_kill().unwrap();
         // The worker shares the lab's stderr, so that pipe ends only when both have.

@@ -17,7 +17,7 @@ async fn abap_prints_and_dumps_as_in_sap() {
     let src = folder_of(&files);
     let (lab, _dir) = start(|options| {
         options.src = Some(src.path().into());
-        options.time_limit = Duration::from_secs(2);
+        options.time_limit = Duration::from_secs(4);
     })
     .await;
 

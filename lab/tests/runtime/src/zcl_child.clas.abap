@@ -1,5 +1,5 @@
 "! Raises an exception that only the method it redefines declares, and has local classes.
-CLASS zcl_child DEFINITION PUBLIC INHERITING FROM zcl_helper CREATE PUBLIC.
+CLASS zcl_child DEFINITION PUBLIC INHERITING FROM zcl_base CREATE PUBLIC.
   PUBLIC SECTION.
     METHODS touch REDEFINITION.
     CLASS-METHODS through_local_class RETURNING VALUE(result) TYPE string.

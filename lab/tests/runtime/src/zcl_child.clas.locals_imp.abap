@@ -1,4 +1,4 @@
-CLASS lcl_named DEFINITION INHERITING FROM zcl_helper.
+CLASS lcl_named DEFINITION INHERITING FROM zcl_base.
   PUBLIC SECTION.
     INTERFACES lif_named.
     METHODS constructor IMPORTING number TYPE i.

@@ -3,6 +3,7 @@
 
 import { core, transpiler } from "./abaplint.js";
 import { describe, lineOf, raising } from "./procedure.js";
+import { assignSelectedColumns } from "./select-loop.js";
 
 const { BasicTypes, Expressions, Statements, Structures } = core;
 const { Traversal } = transpiler("traversal");
@@ -38,6 +39,7 @@ export function instrument(isNative) {
     code.replace("} catch (e) {", "$& e = lab.noticed(e);"),
   );
   around(transpiler("expressions/throw").ThrowTranspiler, "transpile", raise);
+  around(transpiler("structures/select").SelectTranspiler, "transpile", assignSelectedColumns);
   instrumentFunctionModules();
 }
 

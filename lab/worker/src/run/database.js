@@ -44,7 +44,7 @@ export class Database {
     );
   }
 
-  /** @param {string} table Is hidden behind an empty temporary table until `dropDoubles`. */
+  /** @param {string} table Is hidden behind an empty temporary table until that is dropped. */
   async double(table) {
     const client = await this.#connect();
     const created = this.task.program.schema.find((sql) =>
@@ -95,6 +95,19 @@ export class Database {
 
 export function database() {
   return current;
+}
+
+/**
+ * Fills the targets of a SELECT loop by position: single fields, or the components of a structure.
+ * @param {any} row
+ * @param {string[]} columns
+ * @param {any[]} targets
+ */
+export function assignColumns(row, columns, targets) {
+  const fields = targets
+    .map(resolved)
+    .flatMap((target) => (target instanceof abap.types.Structure ? Object.values(target.get()) : [target]));
+  columns.forEach((column, index) => fields[index].set(row.get()[column]));
 }
 
 /** SAP writes the logon client into the client column, whatever the program has put there. */

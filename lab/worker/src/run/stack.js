@@ -54,8 +54,8 @@ export class Frame {
     statement.assignsPacked = assignsPacked;
     statement.emptyReference = undefined;
     if (++executed % STATEMENTS_PER_CHECK !== 0) return;
-    if (Date.now() > deadline) throw new RuntimeError("TIME_OUT");
     if (getHeapStatistics().used_heap_size > MAX_HEAP) throw new RuntimeError("TSV_TNEW_PAGE_ALLOC_FAILED");
+    if (Date.now() > deadline) throw new RuntimeError("TIME_OUT");
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { parentPort } from "node:worker_threads";
 import { assert } from "./assertions.js";
-import { Database, database, fillClientColumn } from "./database.js";
+import { Database, assignColumns, database, fillClientColumn } from "./database.js";
 import { dumpOf } from "./dump.js";
 import { defaultText } from "./errors.js";
 import { load } from "./load.js";
@@ -25,7 +25,7 @@ fillClientColumn();
 let output = [];
 
 // All that generated code and the kernel's classes call.
-const lab = { ...stack, assert, database, defaultText, valueHelps, write };
+const lab = { ...stack, assert, assignColumns, database, defaultText, valueHelps, write };
 Object.assign(globalThis, { lab });
 
 parentPort?.on("message", async (/** @type {Task} */ task) => {

@@ -1,5 +1,5 @@
 "! Types and methods that the runtime cases share.
-CLASS zcl_helper DEFINITION PUBLIC CREATE PUBLIC.
+CLASS zcl_base DEFINITION PUBLIC CREATE PUBLIC.
   PUBLIC SECTION.
     TYPES: BEGIN OF ty_row,
              id   TYPE i,
@@ -16,7 +16,7 @@ CLASS zcl_helper DEFINITION PUBLIC CREATE PUBLIC.
     METHODS touch RAISING cx_abap_invalid_value.
 ENDCLASS.
 
-CLASS zcl_helper IMPLEMENTATION.
+CLASS zcl_base IMPLEMENTATION.
   METHOD class_constructor.
     prepared += 42.
   ENDMETHOD.
