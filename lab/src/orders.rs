@@ -82,7 +82,8 @@ async fn content(system: &System, click: Option<(String, Job)>) -> Result<Value,
     let customers = rows("ZDL_CUSTOMER").await?;
     let orders = rows("ZDL_ORDER").await?.into_iter().map(|order| {
         let customer = customers.iter().find(|customer| customer.get("customer_id") == order.get("customer_id"));
-        json!({ "customer": customer, "price": amount(&order, "unit_price"), "total": amount(&order, "total"), "row": order })
+        let (price, total) = (amount(&order, "unit_price"), amount(&order, "total"));
+        json!({ "customer": customer, "price": price, "total": total, "row": order })
     });
     data["orders"] = json!(Vec::from_iter(orders));
     Ok(data)

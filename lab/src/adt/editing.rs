@@ -104,8 +104,9 @@ fn skeleton(id: &ObjectId) -> String {
     let name = id.name.to_lowercase();
     match id.kind {
         kind if kind == &CLASS => format!(
-            "CLASS {name} DEFINITION\n  PUBLIC\n  FINAL\n  CREATE PUBLIC .\n\n  PUBLIC SECTION.\n  PROTECTED SECTION.\n  \
-             PRIVATE SECTION.\nENDCLASS.\n\n\n\nCLASS {name} IMPLEMENTATION.\nENDCLASS.\n"
+            "CLASS {name} DEFINITION\n  PUBLIC\n  FINAL\n  CREATE PUBLIC .\n\n  \
+             PUBLIC SECTION.\n  PROTECTED SECTION.\n  PRIVATE SECTION.\nENDCLASS.\n\n\n\n\
+             CLASS {name} IMPLEMENTATION.\nENDCLASS.\n"
         ),
         kind if kind == &INTERFACE => format!("INTERFACE {name}\n  PUBLIC .\n\nENDINTERFACE.\n"),
         _ => String::new(),

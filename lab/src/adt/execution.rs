@@ -9,7 +9,7 @@ use super::checks::message;
 use super::reply::{PLAIN, Refusal, Reply, body, page, rendered};
 use crate::dump::{Dump, Entry, Frame, INSTANCE};
 use crate::repository::{CLASS, ObjectId, source_uri};
-use crate::worker::{Alert, Job, TestClass};
+use crate::worker::{Alert, Finding, Job, TestClass};
 
 const RUN_RESULT: &str = "application/vnd.sap.adt.abapunit.testruns.result.v2+xml";
 
@@ -45,16 +45,7 @@ pub async fn unit_tests(call: &Call<'_>) -> Reply {
         let job = Job::Unit { class: id.name.clone(), risks: risks.clone(), durations: durations.clone() };
         let (classes, alerts) = match call.system.run(call.user, job).await? {
             Ok(outcome) => {
-                let syntax = outcome.findings.iter().take(1).map(|finding| {
-                    json!({
-                        "kind": "warning",
-                        "severity": "critical",
-                        "syntax": true,
-                        "title": format!("{} has syntax errors and cannot be analyzed for existence of unit tests", id.name),
-                        "details": [{ "text": finding.message }],
-                        "stack": [{ "uri": message(finding)["uri"], "description": format!("{}:{}", id.name, finding.line) }],
-                    })
-                });
+                let syntax = outcome.findings.first().map(|finding| syntax_alert(id, finding));
                 let classes = outcome.classes.into_iter().map(|class| test_class(call, id, class));
                 (classes.collect::<Result<Vec<_>, _>>()?, Vec::from_iter(syntax))
             }
@@ -84,10 +75,24 @@ fn test_class(call: &Call, id: &ObjectId, class: TestClass) -> Result<Value, Ref
             "alerts": Vec::from_iter(method.alerts.iter().map(|found| alert(found, &place))),
         })
     });
-    let methods = Vec::from_iter(methods);
-    Ok(
-        json!({ "name": class.name, "risk": class.risk, "duration": class.duration, "alerts": alerts, "methods": methods }),
-    )
+    Ok(json!({
+        "name": class.name,
+        "risk": class.risk,
+        "duration": class.duration,
+        "alerts": alerts,
+        "methods": Vec::from_iter(methods),
+    }))
+}
+
+fn syntax_alert(id: &ObjectId, finding: &Finding) -> Value {
+    json!({
+        "kind": "warning",
+        "severity": "critical",
+        "syntax": true,
+        "title": format!("{} has syntax errors and cannot be analyzed for existence of unit tests", id.name),
+        "details": [{ "text": finding.message }],
+        "stack": [{ "uri": message(finding)["uri"], "description": format!("{}:{}", id.name, finding.line) }],
+    })
 }
 
 /// The first detail says what kind of fault it is, and the others hang below it.

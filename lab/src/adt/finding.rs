@@ -79,7 +79,8 @@ pub async fn where_used(call: &Call<'_>) -> Reply {
         let places = files.iter().filter(|file| object.parts.contains_key(*file)).map(|file| {
             let is_test = user.include_file("testclasses").as_ref() == Some(file);
             let program = if user.kind == &CLASS { user.pool("CP") } else { user.name.clone() };
-            json!({ "uri": source_uri(file), "test": is_test, "identifier": format!("ABAPFullName;{program};\\TY:{}", id.name) })
+            let identifier = format!("ABAPFullName;{program};\\TY:{}", id.name);
+            json!({ "uri": source_uri(file), "test": is_test, "identifier": identifier })
         });
         let places = Vec::from_iter(places);
         if !places.is_empty() {

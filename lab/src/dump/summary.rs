@@ -25,7 +25,8 @@ pub fn html(dump: &Dump, repository: &Repository) -> String {
         ("WHATHAPPENED", "What happened?", dump.what_happened()),
         ("ERROR", "Error analysis", dump.analysis()),
         ("TERMINATION", "Information on where terminated", dump.termination()),
-    ];
+    ]
+    .map(|(id, title, text)| json!({ "id": id, "title": title, "lines": Vec::from_iter(text.lines()) }));
     let source = stop.extract(repository).into_iter().map(|(number, code)| {
         let marker = (number == stop.line).then(|| ">".repeat(number.to_string().len()));
         json!({ "number": number, "code": code, "marker": marker })
@@ -44,7 +45,7 @@ pub fn html(dump: &Dump, repository: &Repository) -> String {
         "system": SYSTEM_ID,
         "id": dump.encoded_id(),
         "header": header,
-        "prose": prose.map(|(id, title, text)| json!({ "id": id, "title": title, "lines": Vec::from_iter(text.lines()) })),
+        "prose": prose,
         "termination": link(stop, repository),
         "source": Vec::from_iter(source),
         "stack": Vec::from_iter(stack),

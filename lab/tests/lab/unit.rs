@@ -66,8 +66,10 @@ async fn assertions_exceptions_and_risks_raise_their_own_alerts_and_no_dump() {
     let doubled = "DATA rates TYPE STANDARD TABLE OF zdl_rate WITH EMPTY KEY.\n\
         rates = VALUE #( ( currency = 'XYZ' rate = 2 ) ).\n\
         cl_osql_test_environment=>create( VALUE #( ( 'ZDL_RATE' ) ) )->insert_test_data( rates ).\n\
-        cl_abap_unit_assert=>assert_equals( act = zcl_dl_exchange=>in_euros( iv_amount = 4 iv_currency = 'XYZ' ) exp = 8 ).";
-    let real = "SELECT COUNT( * ) FROM zdl_rate INTO @DATA(count).\ncl_abap_unit_assert=>assert_equals( act = count exp = 3 ).";
+        DATA(euros) = zcl_dl_exchange=>in_euros( iv_amount = 4 iv_currency = 'XYZ' ).\n\
+        cl_abap_unit_assert=>assert_equals( act = euros exp = 8 ).";
+    let real = "SELECT COUNT( * ) FROM zdl_rate INTO @DATA(count).\n\
+        cl_abap_unit_assert=>assert_equals( act = count exp = 3 ).";
     let classes = [
         ("ltc_a", "HARMLESS", "TRY.\ncl_abap_unit_assert=>assert_equals( act = 3 exp = 5 ).\nCATCH cx_root.\nENDTRY."),
         ("ltc_b", "HARMLESS", "DATA zero TYPE i.\nzero = 1 / zero."),
