@@ -19,9 +19,6 @@ pub use process::{Output, Process};
 /// How long to wait for what must happen. It only ends a run that hangs, and says nothing about speed.
 pub const PATIENCE: Duration = Duration::from_secs(120);
 
-/// What the lab needs to find Node and its installed packages. No other child gets more than `PATH`.
-const LAB_VARIABLES: [&str; 3] = ["HOME", "XDG_CACHE_HOME", "DUMP_WATCHER_CACHE"];
-
 pub struct Rig {
     /// The lab's ADT address.
     pub url: String,
@@ -50,7 +47,7 @@ impl Rig {
         let folder = tempfile::Builder::new().prefix("watcher-rig-").tempdir()?;
         let mut serve = cleared(program);
         serve.args(["lab", "serve", "--dir"]).arg(folder.path()).args(arguments);
-        serve.envs(LAB_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+        serve.envs(lab_environment());
         let mut lab = Process::spawn(serve)?;
         let greeting: Value = serde_json::from_str(&lab.wait_for_line("\"url\"").await?)?;
         let field =
@@ -149,6 +146,13 @@ pub async fn wait_for<T>(what: &str, mut probe: impl AsyncFnMut() -> Result<Opti
         ensure!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
         tokio::time::sleep(Duration::from_millis(100)).await;
     }
+}
+
+/// What a lab needs to find its installed packages. No other child gets more than `PATH`.
+pub fn lab_environment() -> impl Iterator<Item = (&'static str, std::ffi::OsString)> {
+    ["HOME", "XDG_CACHE_HOME", "DUMP_WATCHER_CACHE"]
+        .into_iter()
+        .filter_map(|name| Some((name, std::env::var_os(name)?)))
 }
 
 /// A command with `PATH` as its whole environment, and no input.

@@ -64,7 +64,7 @@ pub async fn run(config: &Config, class: &ObjectName, json: bool) -> Result<()> 
 
 pub async fn run_as_demo_user(config: &Config, class: &ObjectName) -> Result<ClassRun> {
     let (system, lab) = (config.system()?, settings(config)?);
-    Ok(client_for(system, &lab.demo_user, lab.demo_password.reveal())?.run_class(class).await?)
+    Ok(client_for(config, system, &lab.demo_user, lab.demo_password.reveal())?.run_class(class).await?)
 }
 
 pub fn settings(config: &Config) -> Result<&config::Lab> {

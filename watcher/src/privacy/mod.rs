@@ -59,7 +59,7 @@ impl Mask {
     /// `name` is that of the variable whose value the text is.
     fn recognise(&self, name: Option<&str>, text: &str, replacements: &mut Replacements) {
         by_form(text).into_iter().for_each(|(value, kind)| self.add(value, kind, replacements));
-        if name.is_some_and(|name| by_name(name) || (self.strict && text.contains(char::is_alphabetic))) {
+        if name.is_some_and(|name| (self.strict && !name.starts_with("SY-")) || by_name(name)) {
             self.add(text.trim(), Kind::Text, replacements);
         }
     }

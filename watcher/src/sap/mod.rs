@@ -32,7 +32,7 @@ impl Sap {
     pub fn new(config: &Config, folder: &Folder, store: &Store) -> Result<Self> {
         let system = config.system()?;
         let password = system.password(&config.environment).map_err(Usage::wrap)?;
-        let client = client_for(system, &system.user, password.reveal())?;
+        let client = client_for(config, system, &system.user, password.reveal())?;
         Ok(Self { client, system: Arc::new(system.clone()), folder: folder.clone(), store: store.clone() })
     }
 
@@ -79,7 +79,9 @@ impl Sap {
     }
 }
 
-pub fn client_for(system: &System, user: &str, password: &str) -> Result<Client> {
+pub fn client_for(config: &Config, system: &System, user: &str, password: &str) -> Result<Client> {
     let (url, client) = (system.url.clone(), system.client.clone());
-    Client::new(Logon { url, client, user: user.to_owned(), password: password.to_owned() }).map_err(Usage::wrap)
+    let mut route = adt::Route::default();
+    route.timeout = Some(config.timing.request.unsigned_abs());
+    Client::via(Logon { url, client, user: user.to_owned(), password: password.to_owned() }, route).map_err(Usage::wrap)
 }

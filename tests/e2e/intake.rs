@@ -1,0 +1,93 @@
+//! Which dumps become cases.
+
+use abap::Include;
+use anyhow::Result;
+use lab::app::{SMALL_ORDER, UNKNOWN_CURRENCY};
+use rehearsals::rig::class;
+
+use crate::scene::*;
+
+#[tokio::test]
+async fn dumps_from_before_the_start_are_caught_up_and_those_of_others_and_of_tests_do_not_count() -> Result<()> {
+    let rig = orders_lab().await?;
+    rig.dumps(SMALL_ORDER.trigger).await?;
+    rig.dumps(SMALL_ORDER.trigger).await?;
+    rig.colleague.0.run_class(&class(UNKNOWN_CURRENCY.trigger)?.name).await?;
+    let mut service = rig.service(&[]).await?;
+    rig.settled(0).await?;
+    service.stop().await?;
+
+    // Its trial has dumped meanwhile, under the watcher's own user.
+    rig.edit_configuration(|text| {
+        text.replace("dump_users = [", &format!("dump_users = [\"{}\", ", lab::WATCHER.user))
+    })?;
+    let _service = rig.service(&[]).await?;
+    let cases = rig.cases().await?;
+    assert!(cases.len() == 1 && cases[0]["count"] == 2, "{cases:?}");
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_dump_that_is_listed_late_is_waited_for() -> Result<()> {
+    let rig = lab_with(&["--feed-lag", "3"]).await?;
+    set_timing(&rig, "sweep = \"24h\"")?;
+    assert_eq!(case_of(&rig, SMALL_ORDER).await?.1["state"], "awaiting_approval");
+    Ok(())
+}
+
+#[tokio::test]
+async fn sweeps_find_a_dump_without_any_trace_access() -> Result<()> {
+    let rig = orders_lab().await?;
+    rig.edit_configuration(|text| text.replace("[[system.traces]]\ndir", "#"))?;
+    set_timing(&rig, "sweep = \"1s\"")?;
+    assert_eq!(case_of(&rig, SMALL_ORDER).await?.1["state"], "awaiting_approval");
+    Ok(())
+}
+
+#[tokio::test]
+async fn another_key_at_the_same_place_is_news_and_the_same_key_is_not() -> Result<()> {
+    let mut rig = orders_lab().await?;
+    let phone = Phone::for_rig(&mut rig);
+    let (_service, _) = case_of(&rig, UNKNOWN_CURRENCY).await?;
+    rig.dumps(UNKNOWN_CURRENCY.trigger).await?;
+    let other = "out->write( zcl_dl_exchange=>in_euros( iv_amount = 1 iv_currency = 'ABC' ) ).";
+    rig.colleague.edit(&class(SMALL_ORDER.trigger)?, Include::Main, |_| trigger(SMALL_ORDER.trigger, other)).await?;
+    rig.dumps(SMALL_ORDER.trigger).await?;
+
+    let case = rig.case_where("the new key", |case| text(case, "data_action").contains("'ABC'")).await?;
+    rehearsals::rig::wait_for("its push", async || Ok((phone.pushes().await.len() > 1).then_some(()))).await?;
+    let pushes = phone.pushes().await;
+    assert!(case["count"] == 3 && pushes.len() == 2 && text(&pushes[1], "message").contains("'ABC'"), "{pushes:?}");
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_dump_that_returns_after_its_fix_reopens_the_case() -> Result<()> {
+    let rig = orders_lab().await?;
+    let original = rig.colleague.active(&pricing()).await?;
+    let (_service, case) = case_of(&rig, SMALL_ORDER).await?;
+    decide(&rig, "approve", &case).await?;
+    rig.colleague.edit(&pricing(), Include::Main, |_| main_of(&original).to_owned()).await?;
+    // The feed counts in seconds, and a dump in the very second of the fix may have come before it.
+    let is_reopened =
+        async || Ok((rig.dumps(SMALL_ORDER.trigger).await? && rig.settled(0).await?["state"] != "fixed").then_some(()));
+    rehearsals::rig::wait_for("the case to reopen", is_reopened).await?;
+
+    let again = decide(&rig, "approve", &rig.settled(0).await?).await?;
+    assert!(
+        again["state"] == "fixed" && again["timeline"].to_string().contains("dumped again after the fix"),
+        "{again}"
+    );
+    Ok(())
+}
+
+#[tokio::test]
+async fn code_that_was_fixed_by_hand_since_the_dump_is_already_changed() -> Result<()> {
+    let rig = orders_lab().await?;
+    rig.dumps(SMALL_ORDER.trigger).await?;
+    let by_hand = |old: &str| old.replace(crate::engines::PRICING_STATEMENT, crate::engines::PRICING_GUARD);
+    rig.colleague.edit(&pricing(), Include::Main, by_hand).await?;
+    let case = rig.json(&["analyze", "latest"]).await?;
+    assert_eq!(case["verdict"], "already_changed", "{case}");
+    Ok(())
+}

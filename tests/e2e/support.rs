@@ -1,0 +1,12 @@
+//! The outside programs that these tests use.
+
+#[path = "../support/browser.rs"]
+pub mod browser;
+#[path = "../support/model/mod.rs"]
+pub mod model;
+#[path = "../support/ntfy.rs"]
+pub mod ntfy;
+#[path = "../support/process.rs"]
+pub mod process;
+#[path = "../support/sshd.rs"]
+pub mod sshd;
