@@ -1,10 +1,96 @@
-//! Not built yet.
+//! The repair benchmark: each case dumps in a lab of its own, an engine drafts a fix, and an oracle judges it.
+//!
+//! The engine never sees the case's folder. The lab gets a copy of `src/`, and the oracle only after the analysis.
 
-use std::path::Path;
+mod attempt;
+mod case;
+mod engine;
+mod patch;
+mod score;
+mod stage;
+mod text;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use futures_util::{StreamExt, TryStreamExt, stream};
+use include_dir::{Dir, include_dir};
+use serde_json::json;
+
+use self::attempt::Attempt;
+use self::case::Case;
+use self::engine::Engine;
+use self::stage::Stage;
+use crate::Report;
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
 #[derive(Debug, Clone, clap::Args)]
-pub struct Options {}
+pub struct Options {
+    /// A case's folder, or a folder of cases [default: the built-in cases]
+    #[arg(value_parser = folder)]
+    dir: Option<PathBuf>,
+    /// Run only the cases or sets of this name. May be repeated
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
+    /// Who drafts the fixes [default: as configured]
+    #[arg(long, value_parser = ["builtin", "agent", "langgraph", "claude"])]
+    engine: Option<String>,
+    /// The agent to run in place of Claude Code
+    #[arg(long, value_name = "CMD")]
+    agent_command: Option<String>,
+    /// The model to use, as AGENT_MODEL would name it
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+    /// How often to run each case
+    #[arg(long, default_value = "1", value_name = "N")]
+    repeat: NonZeroUsize,
+    /// How many cases run at once
+    #[arg(long, default_value = "2", value_name = "N")]
+    jobs: NonZeroUsize,
+    /// Ask no engine. Check that each case dumps as it says, and that its oracle fails on src/ and passes on the reference
+    #[arg(long, conflicts_with_all = ["engine", "agent_command", "model", "repeat"])]
+    check: bool,
+}
 
-pub async fn run(_program: &Path, _config: Option<&Path>, _options: Options) -> anyhow::Result<crate::Report> {
-    anyhow::bail!("this rehearsal is not built yet")
+/// `program` is the watcher to drive. Of `config`, only the choice of engine and its budget count.
+pub async fn run(program: &Path, config: Option<&Path>, options: Options) -> Result<Report> {
+    let unpacked = tempfile::tempdir()?;
+    if options.dir.is_none() {
+        BUILT_IN.extract(unpacked.path()).context("cannot unpack the built-in cases")?;
+    }
+    let cases = case::read_all(options.dir.as_deref().unwrap_or(unpacked.path()), &options.only)?;
+    if options.check {
+        return Ok(check(program, &cases, options.jobs).await);
+    }
+
+    let engine = Engine::choose(config, &options)?;
+    let rounds = cases.iter().flat_map(|case| (1..=options.repeat.get()).map(move |round| (case, round)));
+    let attempts = stream::iter(rounds).map(|(case, round)| Attempt::make(program, &engine, case, round));
+    let attempts = attempts.buffered(options.jobs.get()).inspect_ok(|attempt| eprintln!("{}", attempt.in_brief()));
+    Ok(score::report(&attempts.try_collect::<Vec<_>>().await?))
+}
+
+async fn check(program: &Path, cases: &[Case], jobs: NonZeroUsize) -> Report {
+    let fault_of = async |case: &Case| {
+        let checked = async { Stage::dumped(program, case).await?.check_oracle().await };
+        let fault = checked.await.err().map(|error| format!("{error:#}"));
+        eprintln!("{}: checked", case.name);
+        fault
+    };
+    let faults: Vec<_> = stream::iter(cases).map(fault_of).buffered(jobs.get()).collect().await;
+    let results = || cases.iter().zip(&faults);
+    let rows = results().map(|(case, fault)| vec![case.name.clone(), fault.clone().unwrap_or("sound".into())]);
+    Report {
+        table: score::aligned(rows.collect()),
+        json: results().map(|(case, fault)| json!({ "case": case.name, "fault": fault })).collect(),
+        failures: faults.iter().flatten().count(),
+    }
+}
+
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text))
+        .filter(|path| path.is_dir())
+        .ok_or("it is not a folder. Name the one that holds the cases")
 }
