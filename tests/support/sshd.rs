@@ -1,20 +1,24 @@
 //! A real OpenSSH server on a loopback port, with keys made for one test.
 //!
 //! The test holds the port and starts `sshd -i` for each connection, as inetd would. So no other test can take the
-//! port first, and a connection can be cut the way a network cuts it.
+//! port first, and a connection can be cut or frozen the way a network does it.
 #![allow(dead_code, reason = "each test binary uses a part of this")]
 
 use std::fs;
+use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use tempfile::TempDir;
 
-use super::process::{Process, command, output};
+use super::process::{Process, command, output, wait_for};
 
-/// Listens on 127.0.0.1, and lets the current user in with `key_file` only.
+/// Listens on 127.0.0.1, and lets the current user in with `key_file`. It forwards to loopback ports only.
 pub struct Sshd {
     pub port: u16,
     pub user: String,
@@ -31,6 +35,7 @@ impl Sshd {
         for (name, kind) in [("client", "ed25519"), ("host-ed25519", "ed25519"), ("host-ecdsa", "ecdsa")] {
             generate_key(&folder.path().join(name), kind);
         }
+        fs::copy(folder.path().join("client.pub"), folder.path().join("authorized_keys")).unwrap();
         let config = folder.path().join("sshd_config");
         fs::write(&config, configuration(folder.path())).unwrap();
         output(command("sshd").arg("-t").arg("-f").arg(&config));
@@ -59,6 +64,29 @@ impl Sshd {
     /// Cuts every open connection. New ones are still accepted.
     pub fn drop_connections(&self) {
         self.connections.lock().unwrap().clear();
+    }
+
+    /// Lets nothing more through the open connections, and closes none. New ones work.
+    pub fn freeze_connections(&self) {
+        for connection in self.connections.lock().unwrap().iter() {
+            connection.is_frozen.store(true, Ordering::SeqCst);
+        }
+    }
+
+    /// How many connections have not ended yet.
+    pub fn open_connections(&self) -> usize {
+        let mut connections = self.connections.lock().unwrap();
+        connections.iter_mut().map(|connection| usize::from(!connection.server.has_ended())).sum()
+    }
+
+    /// Replaces the server's `authorized_keys`.
+    pub fn authorize(&self, lines: &str) {
+        fs::write(self.folder.path().join("authorized_keys"), lines).unwrap();
+    }
+
+    /// How many logins succeeded so far.
+    pub fn logins(&self) -> usize {
+        self.log().matches("Accepted publickey").count()
     }
 
     /// The server's public key of the kind `ed25519` or `ecdsa`, as a line.
@@ -92,25 +120,83 @@ pub fn generate_key(file: &Path, kind: &str) {
     output(command("ssh-keygen").args(["-q", "-N", "", "-C", "test", "-t", kind, "-f"]).arg(file));
 }
 
+/// Encrypts a private key in place, with the cheapest key derivation.
+pub fn encrypt_key(file: &Path, passphrase: &str) {
+    output(command("ssh-keygen").args(["-q", "-p", "-a", "1", "-P", "", "-N", passphrase, "-f"]).arg(file));
+}
+
+/// A real `ssh-agent` that starts with no key.
+pub struct Agent {
+    pub socket: PathBuf,
+    _process: Process,
+    _folder: TempDir,
+}
+
+impl Agent {
+    pub fn start() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let socket = folder.path().join("agent");
+        let process = Process::spawn(command("ssh-agent").args(["-D", "-a"]).arg(&socket).stdout(Stdio::null()));
+        wait_for("ssh-agent to listen", || UnixStream::connect(&socket).ok());
+        Self { socket, _process: process, _folder: folder }
+    }
+
+    /// Adds a key that has no passphrase, and its certificate if there is one beside it.
+    pub fn add(&self, key_file: &Path) {
+        output(command("ssh-add").arg(key_file).env("SSH_AUTH_SOCK", &self.socket));
+    }
+}
+
+/// The bytes pass through the test, which can hold them back.
 struct Connection {
-    socket: TcpStream,
-    _server: Process,
+    outer: TcpStream,
+    inner: UnixStream,
+    is_frozen: Arc<AtomicBool>,
+    server: Process,
 }
 
 impl Connection {
-    fn serve(socket: TcpStream, config: &Path, log: &Path) -> Self {
-        let end = || OwnedFd::from(socket.try_clone().unwrap());
+    fn serve(outer: TcpStream, config: &Path, log: &Path) -> Self {
+        let (inner, servers_end) = UnixStream::pair().unwrap();
+        let end = || OwnedFd::from(servers_end.try_clone().unwrap());
         let mut sshd = command("sshd");
         sshd.arg("-i").arg("-f").arg(config).arg("-E").arg(log).stdin(end()).stdout(end());
-        Self { _server: Process::spawn(&mut sshd), socket }
+
+        outer.set_nodelay(true).ok();
+        let is_frozen = Arc::<AtomicBool>::default();
+        let ends = || (outer.try_clone().unwrap(), inner.try_clone().unwrap());
+        let ((from_client, to_server), (to_client, from_server)) = (ends(), ends());
+        relay(from_client, to_server, is_frozen.clone(), UnixStream::shutdown);
+        relay(from_server, to_client, is_frozen.clone(), TcpStream::shutdown);
+        Self { server: Process::spawn(&mut sshd), outer, inner, is_frozen }
     }
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
+        self.outer.shutdown(Shutdown::Both).ok();
         // This also ends the processes that sshd forked for the connection.
-        self.socket.shutdown(Shutdown::Both).ok();
+        self.inner.shutdown(Shutdown::Both).ok();
     }
+}
+
+fn relay<To: Write + Send + 'static>(
+    mut from: impl Read + Send + 'static,
+    mut to: To,
+    is_frozen: Arc<AtomicBool>,
+    shutdown: fn(&To, Shutdown) -> std::io::Result<()>,
+) {
+    std::thread::spawn(move || {
+        let mut buffer = [0; 16 * 1024];
+        while let Ok(length @ 1..) = from.read(&mut buffer) {
+            if !is_frozen.load(Ordering::SeqCst) && to.write_all(&buffer[..length]).is_err() {
+                break;
+            }
+        }
+        if !is_frozen.load(Ordering::SeqCst) {
+            shutdown(&to, Shutdown::Write).ok();
+        }
+    });
 }
 
 /// HOME is moved so that the login shell reads none of the user's start-up files.
@@ -119,12 +205,15 @@ fn configuration(folder: &Path) -> String {
     format!(
         r#"HostKey "{folder}/host-ed25519"
 HostKey "{folder}/host-ecdsa"
-AuthorizedKeysFile "{folder}/client.pub"
+AuthorizedKeysFile "{folder}/authorized_keys"
 AuthenticationMethods publickey
 SetEnv "HOME={folder}"
 StrictModes no
 PermitUserRC no
-DisableForwarding yes
+AllowAgentForwarding no
+AllowStreamLocalForwarding no
+AllowTcpForwarding local
+PermitOpen 127.0.0.1:*
 "#
     )
 }

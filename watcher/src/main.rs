@@ -23,6 +23,7 @@ mod sap;
 mod scheduler;
 mod secret;
 mod service;
+mod ssh;
 mod step;
 mod store;
 mod terminal;

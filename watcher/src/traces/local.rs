@@ -22,10 +22,7 @@ use super::{Report, TraceSource};
 const LOOK_ANYWAY_AFTER: Duration = Duration::from_secs(2);
 
 pub async fn follow(source: &TraceSource, report: &mut Report<'_>) -> Result<Infallible> {
-    let unreadable =
-        |error| anyhow!("The folder or a trace in it cannot be read: {error}. Check `dir` and the watcher's rights.");
-    let owned = source.clone();
-    let mut folder = spawn_blocking(move || Folder::open(&owned)).await?.map_err(unreadable)?;
+    let mut folder = open(source).await?;
 
     let changed = Arc::new(Notify::new());
     let wake = changed.clone();
@@ -45,6 +42,19 @@ pub async fn follow(source: &TraceSource, report: &mut Report<'_>) -> Result<Inf
         report.markers(markers.map_err(unreadable)?).await;
         tokio::time::timeout(LOOK_ANYWAY_AFTER, changed.notified()).await.ok();
     }
+}
+
+pub async fn probe(source: &TraceSource) -> Result<usize> {
+    Ok(open(source).await?.traces.len())
+}
+
+async fn open(source: &TraceSource) -> Result<Folder> {
+    let source = source.clone();
+    spawn_blocking(move || Folder::open(&source)).await?.map_err(unreadable)
+}
+
+fn unreadable(error: io::Error) -> anyhow::Error {
+    anyhow!("The folder or a trace in it cannot be read: {error}. Check `dir` and the watcher's rights.")
 }
 
 /// Our own reads cause access events. Looking again after those would never end.

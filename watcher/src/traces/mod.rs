@@ -3,11 +3,10 @@
 //! SAP writes a marker line there when it saves a dump. A marker is only a reason to read the dump feed, so one too
 //! many costs a request, and one that is lost is made up for by the next sweep.
 
-mod host_key;
 mod local;
+mod remote;
 mod scanner;
 mod source;
-mod ssh;
 mod tail;
 #[cfg(test)]
 mod tests;
@@ -17,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::Sender;
 
-pub use source::{Ssh, TraceSource};
+pub use source::TraceSource;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TraceEvent {
@@ -34,6 +33,15 @@ pub async fn follow(source: TraceSource, events: Sender<TraceEvent>) {
     tokio::select! {
         () = events.closed() => {}
         never = keep_following(&source, &events) => match never {},
+    }
+}
+
+/// Starts to follow once, and returns how many traces there are. All of them can be read, or this fails.
+#[allow(dead_code)]
+pub async fn probe(source: &TraceSource) -> anyhow::Result<usize> {
+    match &source.ssh {
+        Some(ssh) => remote::probe(source, ssh).await,
+        None => local::probe(source).await,
     }
 }
 
@@ -54,7 +62,7 @@ async fn keep_following(source: &TraceSource, events: &Sender<TraceEvent>) -> In
 
 async fn attempt(source: &TraceSource, report: &mut Report<'_>) -> anyhow::Result<Infallible> {
     match &source.ssh {
-        Some(ssh) => ssh::follow(source, ssh, ssh::Pulse::NORMAL, report).await,
+        Some(ssh) => remote::follow(source, ssh, remote::Pulse::NORMAL, report).await,
         None => local::follow(source, report).await,
     }
 }

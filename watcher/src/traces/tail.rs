@@ -8,8 +8,11 @@ use super::scanner::{Scanner, is_trace_name};
 /// Sent as the command's input, where no login shell can mangle it.
 pub const SCRIPT: &str = include_str!("tail.sh");
 
-/// Appears on the script's stderr once all traces are being followed.
-pub const READY: &str = "end-of-trace-names";
+/// How many traces there are, if this piece of the script's stderr says that all are being followed.
+pub fn ready(complaints: &str) -> Option<usize> {
+    let (before, _) = complaints.split_once("-traces-in-all")?;
+    before.rsplit(|character: char| !character.is_ascii_digit()).next()?.parse().ok()
+}
 
 /// The command line that runs [`SCRIPT`], which ends after `patience` without a heartbeat.
 pub fn command(prefix: &[String], dir: &str, patience: Duration) -> String {

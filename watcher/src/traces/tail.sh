@@ -3,16 +3,20 @@
 
 main() {
     cd -- "$1" || exit
+    count=0
     for trace in dev_w{0..999}; do
-        if [ -e "$trace" ] && [ ! -r "$trace" ]; then
+        if [ -r "$trace" ]; then
+            count=$((count + 1))
+        elif [ -e "$trace" ]; then
             echo "$trace is not readable" >&2
             exit 1
         fi
     done
 
     # A glob would miss later work processes and replay dev_w0.old, so all names are spelled out. tail opens them in
-    # order: once it complains about the last, which no file has, it is following the others.
-    tail -v -n 0 -F dev_w{0..999} end-of-trace-names </dev/null &
+    # order: once it complains about the last, which no file has, it is following the others. That name
+    # also tells the watcher the count.
+    tail -v -n 0 -F dev_w{0..999} "$count-traces-in-all" </dev/null &
     tail=$!
     trap 'kill "$tail" 2>/dev/null' EXIT
 

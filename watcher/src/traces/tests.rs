@@ -12,15 +12,12 @@ use tokio::sync::mpsc::{Receiver, channel};
 use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::timeout;
 
-use self::process::{PATIENCE, command, output, wait_for};
-use self::sshd::{Sshd, generate_key};
 use super::TraceEvent::{Following, Marker};
 use super::*;
-
-#[path = "../../../tests/support/process.rs"]
-mod process;
-#[path = "../../../tests/support/sshd.rs"]
-mod sshd;
+use crate::ssh::Ssh;
+use crate::ssh::tests::process::{PATIENCE, command, output, wait_for};
+use crate::ssh::tests::sshd::Sshd;
+use crate::ssh::tests::{Home, explicit};
 
 const DUMP: &str = "A  ** RABAX: level LEV_RX_ERROR_SAVE completed.\n";
 const NOISE: &str = "A  ** RABAX: level LEV_RX_ERROR_SAVE entered.\nA  ** RABAX: level LEV_RX_END completed.\n";
@@ -148,9 +145,9 @@ async fn dropping_the_follower_or_its_receiver_leaves_no_tail_behind() {
 async fn a_frozen_watcher_leaves_no_tail_behind() {
     let (work, sshd) = (Work::new(), Sshd::start());
     let (source, (sender, mut events)) = (work.over(&sshd), channel(8));
-    let pulse = ssh::Pulse { every: Duration::from_millis(100), patience: Duration::from_secs(3) };
+    let pulse = remote::Pulse { every: Duration::from_millis(100), patience: Duration::from_secs(3) };
     let mut report = Report::new(&source, &sender);
-    let mut attempt = Box::pin(ssh::follow(&source, source.ssh.as_ref().unwrap(), pulse, &mut report));
+    let mut attempt = Box::pin(remote::follow(&source, source.ssh.as_ref().unwrap(), pulse, &mut report));
     tokio::select! {
         result = &mut attempt => panic!("{result:?}"),
         event = events.recv() => assert_eq!(event, Some(Following)),
@@ -162,38 +159,34 @@ async fn a_frozen_watcher_leaves_no_tail_behind() {
 }
 
 #[tokio::test]
-async fn a_host_key_that_is_unknown_changed_or_revoked_is_refused_before_the_login() {
+async fn a_frozen_connection_is_given_up_and_made_again() {
     let (work, sshd) = (Work::new(), Sshd::start());
-    let entry = |key: &str| format!("[127.0.0.1]:{} {key}", sshd.port);
-    let (own, other) = (sshd.host_key("ed25519"), fs::read_to_string(sshd.key_file.with_extension("pub")).unwrap());
-    for (known_hosts, problem, remedy) in [
-        (String::new(), "is unknown", "accept it once with `ssh"),
-        (entry(&other), "has changed", "ssh-keygen -f"),
-        (format!("{}@revoked * {own}", entry(&own)), "is revoked", "new key"),
-    ] {
-        fs::write(&sshd.known_hosts, &known_hosts).unwrap();
-        let error = failure(work.over(&sshd)).await;
-        assert!(error.contains(problem) && error.contains(remedy) && error.contains("SHA256:"), "{error}");
-        assert_eq!(fs::read_to_string(&sshd.known_hosts).unwrap(), known_hosts);
-    }
-    assert!(!sshd.log().contains("Accepted"), "{}", sshd.log());
-}
-
-#[tokio::test]
-async fn a_host_is_recognised_by_a_hashed_entry_for_its_second_key() {
-    let (work, sshd) = (Work::new(), Sshd::start());
-    fs::write(&sshd.known_hosts, format!("[127.0.0.1]:{} {}", sshd.port, sshd.host_key("ecdsa"))).unwrap();
-    output(command("ssh-keygen").arg("-H").arg("-f").arg(&sshd.known_hosts));
-    let mut follower = Follower::start(work.over(&sshd)).await;
+    let home = Home::knowing(&sshd, "ServerAliveInterval 1");
+    let mut follower = Follower::start(TraceSource { ssh: Some(home.ssh("sap")), ..work.local() }).await;
+    sshd.freeze_connections();
+    follower.expect(Following).await;
     work.append("dev_w0", DUMP);
     follower.expect(Marker).await;
 }
 
 #[tokio::test]
+async fn a_probe_counts_the_traces_and_leaves_nothing_running() {
+    let (work, sshd) = (Work::new(), Sshd::start());
+    for source in [work.local(), work.over(&sshd)] {
+        assert_eq!(probe(&source).await.unwrap(), 0);
+    }
+    for name in (0..12).map(|number| format!("dev_w{number}")).chain(["dev_w0.old".into(), "dev_wdisp".into()]) {
+        work.append(&name, NOISE);
+    }
+    for source in [work.local(), work.over(&sshd)] {
+        assert_eq!(probe(&source).await.unwrap(), 12);
+    }
+    ended(work.shell()).await;
+}
+
+#[tokio::test]
 async fn each_failure_names_its_remedy() {
     let (work, sshd) = (Work::new(), Sshd::start());
-    let stranger = work.root.path().join("stranger");
-    generate_key(&stranger, "ed25519");
     let with = |change: &dyn Fn(&mut Ssh)| {
         let mut source = work.over(&sshd);
         change(source.ssh.as_mut().unwrap());
@@ -201,13 +194,13 @@ async fn each_failure_names_its_remedy() {
     };
     let missing = work.dir.join("missing");
     for (source, expected) in [
-        (with(&|ssh| ssh.key_file = stranger.clone()), "authorized_keys"),
-        (with(&|ssh| ssh.key_file = missing.clone()), "Set `key_file`"),
+        (with(&|ssh| ssh.key_file = Some(missing.clone())), "Set `key_file`"),
         (with(&|ssh| ssh.command_prefix = vec!["no-such-prefix".into()]), "no-such-prefix"),
         (with(&|ssh| ssh.command_prefix = vec!["true".into()]), "docker exec -i"),
         (TraceSource { dir: missing.clone(), ..work.over(&sshd) }, "No such file or directory"),
         (TraceSource { dir: missing.clone(), ..work.local() }, "Check `dir`"),
     ] {
+        assert!(probe(&source).await.unwrap_err().to_string().contains(expected), "the probe misses {expected}");
         let error = failure(source).await;
         assert!(error.contains(expected), "{expected} is missing from: {error}");
     }
@@ -228,13 +221,13 @@ fn only_paths_on_this_host_are_resolved() {
     local.resolve_paths(Path::new("/base"));
     assert_eq!(local.dir, Path::new("/base/work"));
 
-    let table = "dir = 'work'\nssh = { host = 'h', user = 'u', key_file = 'key', command_prefix = 'sudo  -n' }";
+    let table = "dir = 'work'\nssh = { host = 'h', user = 'u', key_file = 'key', known_hosts = '~/k', command_prefix = 'sudo  -n' }";
     let mut remote = parse(table).unwrap();
     remote.resolve_paths(Path::new("/base"));
     let ssh = remote.ssh.unwrap();
-    assert_eq!((remote.dir, ssh.key_file), ("work".into(), "/base/key".into()));
-    assert_eq!(ssh.known_hosts, std::env::home_dir().unwrap().join(".ssh/known_hosts"));
-    assert_eq!((ssh.port, ssh.command_prefix), (22, vec!["sudo".into(), "-n".into()]));
+    assert_eq!((remote.dir, ssh.key_file), ("work".into(), Some("/base/key".into())));
+    assert_eq!(ssh.known_hosts.unwrap(), std::env::home_dir().unwrap().join("k"));
+    assert_eq!((ssh.port, ssh.command_prefix), (None, vec!["sudo".into(), "-n".into()]));
 }
 
 #[test]
@@ -242,6 +235,10 @@ fn a_mistaken_table_is_refused() {
     for (line, expected) in [
         ("folder = 'x'", "unknown field `folder`"),
         ("marker = ' '", "a piece of one trace line"),
+        ("ssh = { user = 'u' }", "missing field `host`"),
+        ("ssh = { host = 'u@h' }", "The user goes into `user`"),
+        ("ssh = { host = '-v' }", "one host name"),
+        ("ssh = { host = 'h', passphrase = 'p' }", "unknown field `passphrase`"),
         ("ssh = { host = 'h', user = 'u', password = 'p' }", "unknown field `password`"),
         (r#"ssh = { host = 'h', user = 'u', command_prefix = 'su "a b"' }"#, "Write a list"),
         ("ssh = { host = 'h', user = 'u', command_prefix = 1 }", "a string or a list"),
@@ -293,21 +290,17 @@ impl Work {
     fn over(&self, sshd: &Sshd) -> TraceSource {
         let pid_file = self.root.path().join("shell.pid");
         let prefix = ["sh", "-c", r#"echo $$ >"$0"; exec "$@""#, pid_file.to_str().unwrap()];
-        let ssh = Ssh {
-            host: "127.0.0.1".into(),
-            port: sshd.port,
-            user: sshd.user.clone(),
-            key_file: sshd.key_file.clone(),
-            known_hosts: sshd.known_hosts.clone(),
-            command_prefix: prefix.map(String::from).into(),
-        };
+        let ssh = Ssh { command_prefix: prefix.map(String::from).into(), ..explicit(sshd) };
         TraceSource { ssh: Some(ssh), ..self.local() }
     }
 
     /// The process id of the `tail` that is running now.
     fn tail(&self) -> String {
-        let shell = fs::read_to_string(self.root.path().join("shell.pid")).unwrap();
-        output(command("pgrep").args(["-P", shell.trim(), "tail"])).trim().to_owned()
+        output(command("pgrep").args(["-P", &self.shell(), "tail"])).trim().to_owned()
+    }
+
+    fn shell(&self) -> String {
+        fs::read_to_string(self.root.path().join("shell.pid")).unwrap().trim().to_owned()
     }
 
     fn append(&self, name: &str, text: &str) {

@@ -1,0 +1,20 @@
+//! SSH as the user's `ssh` does it: the same aliases, keys, agent, jump hosts and known hosts.
+//!
+//! OpenSSH only says what its configuration means; russh makes the connection. Nothing here ever asks a question, so
+//! whatever `ssh` would ask about is an error that says how to settle it.
+
+mod connection;
+mod hop;
+mod host_key;
+mod login;
+mod openssh;
+mod settings;
+#[cfg(test)]
+pub mod tests;
+#[allow(dead_code)]
+mod tunnel;
+
+pub use connection::Connection;
+pub use settings::{Ssh, anchor};
+#[allow(unused_imports)]
+pub use tunnel::Tunnel;
