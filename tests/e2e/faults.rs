@@ -63,7 +63,9 @@ async fn a_push_waits_for_ntfy_to_come_back() -> Result<()> {
 #[tokio::test]
 async fn somebody_elses_class_is_never_taken_for_the_trial_class() -> Result<()> {
     let rig = orders_lab().await?;
-    rig.edit_configuration(|text| text.replace("writable = true", "writable = true\ntrial_class = \"zcl_dl_orders\""))?;
+    rig.edit_configuration(|text| {
+        text.replace("writable = true", "writable = true\ntrial_class = \"zcl_dl_exchange\"")
+    })?;
     let (_service, case) = case_of(&rig, SMALL_ORDER).await?;
     assert!(case["state"] == "failed" && text(&case, "message").contains("did not create it"), "{case}");
     assert_eq!(writes(&rig)?, [""; 0]);

@@ -78,7 +78,7 @@ async fn only_allowed_packages_of_a_writable_system_are_written() -> Result<()> 
 async fn fixed_is_said_only_when_the_tests_pass_in_place_and_restored_only_when_the_original_is_back() -> Result<()> {
     let share = "CLASS zcl_share DEFINITION PUBLIC FINAL CREATE PUBLIC.
   PUBLIC SECTION.
-    METHODS per_head IMPORTING heads TYPE i RETURNING VALUE(result) TYPE i.
+    METHODS per_head IMPORTING heads TYPE i RETURNING VALUE(result) TYPE i RAISING cx_sy_zerodivide.
 ENDCLASS.
 CLASS zcl_share IMPLEMENTATION.
   METHOD per_head.
@@ -122,6 +122,8 @@ ENDCLASS.";
     use_model(&mut rig, &model);
     let (target, _service) = (class("ZCL_SHARE")?, rig.service(&[]).await?);
     let original = rig.colleague.active(&target).await?;
+    let before = rig.colleague.0.run_tests(&target).await?;
+    assert!(before.passed(), "{before:?}");
     rig.dumps("ZCL_RUN").await?;
     let case = rig.settled(0).await?;
     assert_eq!(case["evidence"], "proven", "{case}");

@@ -78,7 +78,8 @@ impl Case {
         self.time_out_if_due(now);
         let is_latest = at + 1 == self.questions.len();
         let by = if matches!(voice, Voice::Token(_)) { "by a tap" } else { "by command" };
-        if self.questions[at].answer == Some(decision) {
+        let is_superseded = self.questions[at + 1..].iter().any(|later| later.ask == Ask::Approval);
+        if self.questions[at].answer == Some(decision) && !is_superseded {
             Reply::Repeated
         } else if is_latest && self.on(Event::Decided { decision, by }, now).is_ok() {
             Reply::Counted

@@ -42,7 +42,12 @@ async fn reset(watcher: &Watcher, objects: &BTreeMap<Object, Sources>) -> Result
     for (object, text) in objects {
         // An object of the same name in another package is not the lab's.
         let is_of_lab = sap.client.metadata(object).await?.is_some_and(|metadata| metadata.package == lab::PACKAGE);
-        if is_of_lab && !sap.found(object).await?.holds_only(object, &[text]) {
+        if !is_of_lab {
+            continue;
+        }
+        let found = sap.found(object).await?;
+        let text = &with_templates(text, &found.active);
+        if !found.holds_only(object, &[text]) {
             let outcome = sap.replace(Warrant::LabReset(object, text), || Ok(())).await?;
             ensure!(
                 matches!(outcome, Outcome::Active),
@@ -55,6 +60,17 @@ async fn reset(watcher: &Watcher, objects: &BTreeMap<Object, Sources>) -> Result
     store.forget(&forgotten)?;
     watcher.folder.ring()?;
     Ok((written, forgotten))
+}
+
+/// SAP fills a new class's local includes with a comment, which abapGit leaves out.
+fn with_templates(text: &Sources, active: &Sources) -> Sources {
+    let is_template = |source: &Source| source.as_str().lines().all(|line| line.starts_with("*\"*"));
+    active
+        .iter()
+        .filter(|(_, source)| is_template(source))
+        .chain(text.iter())
+        .map(|(part, text)| (part, text.clone()))
+        .collect()
 }
 
 /// The classes, interfaces and CDS views among abapGit-named files.
