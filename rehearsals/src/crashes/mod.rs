@@ -1,10 +1,183 @@
-//! Not built yet.
+//! `watcher rehearse crashes`: kills and disturbs the real program at every step, and has one checker judge each run.
+//!
+//! [`plan`] lists the runs, [`play`] plays one on a [`stage`] behind the [`proxy`], and [`judge()`] reads its record.
 
+mod fault;
+mod judge;
+mod plan;
+mod play;
+mod proxy;
+mod record;
+mod route;
+mod stage;
+mod tally;
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::path::Path;
 
-#[derive(Debug, Clone, clap::Args)]
-pub struct Options {}
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use fastrand::Rng;
+use futures_util::future::try_join_all;
 
-pub async fn run(_program: &Path, _options: Options) -> anyhow::Result<crate::Report> {
-    anyhow::bail!("this rehearsal is not built yet")
+pub use fault::{Blow, Edit, Fault, When};
+pub use judge::{Breach, Rule, judge};
+pub use plan::{Part, Run};
+pub use play::play;
+pub use record::{Event, Party, Record, Sent};
+pub use route::{Drafter, Route};
+pub use stage::Stage;
+
+use self::plan::Undisturbed;
+use self::tally::Tally;
+use crate::Report;
+
+/// A lab keeps every version of every object, and slows down with them.
+const RUNS_PER_STAGE: usize = 40;
+const RUNS_PER_PROGRESS_LINE: usize = 50;
+
+#[derive(Debug, Clone, clap::Args)]
+pub struct Options {
+    /// Only these parts
+    #[arg(long, value_delimiter = ',', value_name = "PARTS")]
+    pub only: Vec<Part>,
+    /// Only this many runs of each part, drawn by the seed
+    #[arg(long, value_name = "RUNS")]
+    pub sample: Option<usize>,
+    /// Only the runs with this in their name
+    #[arg(long, value_name = "TEXT")]
+    pub matching: Option<String>,
+    /// Also sweep the requests that only repeat their neighbours
+    #[arg(long)]
+    pub exhaustive: bool,
+    /// The random part goes on until this many kills have struck
+    #[arg(long, default_value_t = 1000)]
+    pub kills: usize,
+    /// The same seed gives the same runs
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
+    /// How many labs work side by side
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
+    pub jobs: u8,
+}
+
+pub async fn run(program: &Path, options: Options) -> Result<Report> {
+    let mut company = Company {
+        program,
+        stages: RefCell::default(),
+        jobs: options.jobs,
+        undisturbed: Undisturbed::new(),
+        tally: RefCell::default(),
+    };
+    company.learn(Route::ALL.map(|route| Run::undisturbed(route, Drafter::Rules)).into()).await?;
+    if company.tally.get_mut().has_failures() {
+        return Ok(company.tally.into_inner().report(options.seed));
+    }
+
+    let mut runs = Vec::new();
+    for &part in Part::value_variants().iter().filter(|part| options.only.is_empty() || options.only.contains(part)) {
+        let mut rng = Rng::with_seed(options.seed);
+        let mut planned = plan::runs(part, &company.undisturbed, &options, &mut rng);
+        let all = planned.len();
+        planned.retain(|run| options.matching.as_ref().is_none_or(|text| run.to_string().contains(text)));
+        if let Some(most) = options.sample.filter(|_| part != Part::Random) {
+            rng.shuffle(&mut planned);
+            planned.truncate(most);
+        }
+        if part != Part::Random {
+            company.tally.get_mut().leave_out(part, all - planned.len());
+        }
+        runs.extend(planned);
+    }
+    ensure!(!runs.is_empty(), "no run is left to rehearse. Check --only, --sample and --matching");
+
+    let (random, fixed): (Vec<_>, Vec<_>) = runs.into_iter().partition(|run| run.part == Part::Random);
+    company.rehearse(fixed).await?;
+    let mut random = random.into_iter();
+    // How many kills strike is known only afterwards, so these runs go in batches.
+    loop {
+        let missing = options.kills.saturating_sub(company.tally.get_mut().kills(Part::Random));
+        let batch: Vec<_> = random.by_ref().take(missing.div_ceil(2 * plan::KILLS_PER_LEG)).collect();
+        if batch.is_empty() {
+            return Ok(company.tally.into_inner().report(options.seed));
+        }
+        company.rehearse(batch).await?;
+    }
+}
+
+/// The labs, and what has been found on them.
+struct Company<'a> {
+    program: &'a Path,
+    /// Those that no run is using.
+    stages: RefCell<Vec<Stage>>,
+    jobs: u8,
+    undisturbed: Undisturbed,
+    tally: RefCell<Tally>,
+}
+
+impl Company<'_> {
+    /// Plays these runs, and before them the undisturbed ones that they are compared with.
+    async fn rehearse(&mut self, runs: Vec<Run>) -> Result<()> {
+        let wanted: BTreeSet<_> = runs.iter().map(|run| (run.route, run.drafter)).collect();
+        let unknown = wanted.into_iter().filter(|key| !self.undisturbed.contains_key(key));
+        self.learn(unknown.map(|(route, drafter)| Run::undisturbed(route, drafter)).collect()).await?;
+        self.perform(runs).await.map(drop)
+    }
+
+    async fn learn(&mut self, undisturbed: Vec<Run>) -> Result<()> {
+        let records = self.perform(undisturbed).await?;
+        self.undisturbed.extend(records.into_iter().map(|record| ((record.route, record.drafter), record)));
+        Ok(())
+    }
+
+    /// Returns the records of the undisturbed runs among these.
+    async fn perform(&self, mut runs: Vec<Run>) -> Result<Vec<Record>> {
+        runs.sort_by_key(|run| run.route.subject());
+        let total = runs.len();
+        let (queue, records) = (RefCell::new((1..).zip(runs)), RefCell::new(Vec::new()));
+        let next = || queue.borrow_mut().next();
+        let work = async || {
+            while let Some((number, run)) = next() {
+                let record = self.perform_one(&run).await?;
+                records.borrow_mut().extend(record.filter(|_| run.part == Part::Undisturbed));
+                if number % RUNS_PER_PROGRESS_LINE == 0 {
+                    eprintln!("{number} of {total} runs");
+                }
+            }
+            anyhow::Ok(())
+        };
+        try_join_all((0..self.jobs).map(|_| work())).await?;
+        Ok(records.into_inner())
+    }
+
+    async fn perform_one(&self, run: &Run) -> Result<Option<Record>> {
+        let mut stage = self.stage_for(run).await?;
+        let (record, output) = play(&mut stage, run).await;
+        let breaches: Vec<String> = match &record {
+            Ok(record) => {
+                let undisturbed = self.undisturbed.get(&(run.route, run.drafter)).unwrap_or(record);
+                let missed = run.missed_faults(record).into_iter().map(|fault| format!("never struck: {fault}"));
+                judge(record, undisturbed).iter().map(Breach::to_string).chain(missed).collect()
+            }
+            Err(error) => vec![format!("{error:#}")],
+        };
+        // A failed run may have left a lock, which the next run must not be blamed for.
+        match breaches.first() {
+            Some(breach) => eprintln!("failed: {run}: {breach}"),
+            None if stage.runs < RUNS_PER_STAGE => self.stages.borrow_mut().push(stage),
+            None => {}
+        }
+        self.tally.borrow_mut().add(run, record.as_ref().ok(), breaches, &output);
+        Ok(record.ok())
+    }
+
+    async fn stage_for(&self, run: &Run) -> Result<Stage> {
+        let subject = run.route.subject();
+        let free = self.stages.borrow().iter().position(|stage| stage.subject == subject);
+        match free {
+            Some(at) => Ok(self.stages.borrow_mut().swap_remove(at)),
+            None => Stage::set_up(self.program, subject).await,
+        }
+    }
 }

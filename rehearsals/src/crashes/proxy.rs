@@ -1,0 +1,233 @@
+//! The one server that a rehearsed watcher talks to. It passes requests on to the lab, stands in for ntfy and for a
+//! model, and deals the faults that are tied to a request.
+
+use std::collections::{HashSet, VecDeque};
+use std::net::Ipv4Addr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use abap::{Object, ObjectKind};
+use anyhow::Result;
+use axum::extract::State;
+use axum::http::request::Parts;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::{Json, Router};
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+use tokio::sync::{Notify, RwLock};
+use tokio::task::JoinSet;
+use tokio::time::Instant;
+
+use super::fault::{Blow, Edit, Fault, When};
+use super::record::{Event, Party, Sent};
+use super::route::TEST_CLASS;
+use crate::rig::Colleague;
+
+pub struct Proxy {
+    pub url: String,
+    pub shared: Arc<Shared>,
+    _server: JoinSet<std::io::Result<()>>,
+}
+
+/// Whom the proxy passes requests to, and what it knows.
+pub struct Behind {
+    pub lab_url: String,
+    pub colleague: Colleague,
+    pub target: Object,
+    pub model_answer: Value,
+}
+
+pub struct Shared {
+    /// Rung when a kill is due or the leg is over.
+    pub bell: Notify,
+    pub http: reqwest::Client,
+    behind: Behind,
+    scene: Mutex<Scene>,
+    /// Each request that is under way holds this for reading. So whoever writes has the lab alone.
+    traffic: RwLock<()>,
+}
+
+/// Where a run stands.
+#[derive(Default)]
+pub struct Scene {
+    /// The first is the next to strike.
+    pub faults: VecDeque<Fault>,
+    pub events: Vec<Event>,
+    pub kill_due: Option<(Instant, Fault)>,
+    /// A push that is no repeat was taken and answered.
+    pub leg_is_over: bool,
+    /// The texts of the pushes that ended a leg.
+    pub known_pushes: HashSet<String>,
+    /// What went wrong in the proxy itself.
+    pub trouble: Option<anyhow::Error>,
+    requests: usize,
+    /// The process is as good as dead, and its further requests go nowhere.
+    is_cut_off: bool,
+}
+
+impl Proxy {
+    pub async fn start(behind: Behind) -> Result<Self> {
+        let http = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build()?;
+        let shared =
+            Arc::new(Shared { bell: Notify::new(), http, behind, scene: Mutex::default(), traffic: RwLock::default() });
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        let url = format!("http://{}", listener.local_addr()?);
+        let mut server = JoinSet::new();
+        server.spawn(axum::serve(listener, Router::new().fallback(serve).with_state(shared.clone())).into_future());
+        Ok(Self { url, shared, _server: server })
+    }
+}
+
+async fn serve(State(shared): State<Arc<Shared>>, request: Parts, body: String) -> Response {
+    // In a task of its own, a request is carried to its end even if its sender dies.
+    match tokio::spawn(async move { shared.take(request, body).await }).await {
+        Ok(Some(response)) => response,
+        // The server drops this when the watcher hangs up.
+        _ => std::future::pending().await,
+    }
+}
+
+impl Shared {
+    pub fn scene(&self) -> MutexGuard<'_, Scene> {
+        self.scene.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits for the requests that are under way.
+    pub async fn drain(&self) {
+        drop(self.traffic.write().await);
+    }
+
+    /// `None` leaves the request unanswered.
+    async fn take(&self, request: Parts, body: String) -> Option<Response> {
+        let fault = self.scene().count_request()?;
+        let blow = if let Some(Fault::AtRequest(_, blow)) = fault { Some(blow) } else { None };
+        match fault.zip(blow) {
+            Some((fault, Blow::KillLater(delay))) => self.order_kill(Instant::now() + delay, fault),
+            Some((fault, _)) if !fault.kills() => self.scene().events.push(Event::Struck(fault)),
+            _ => {}
+        }
+        if let Some(Blow::Colleague(edit)) = blow {
+            let _alone = self.traffic.write().await;
+            match self.edit_as_colleague(edit).await {
+                Ok(()) => {}
+                Err(error) if matches!(error.downcast_ref(), Some(adt::Error::Locked { .. })) => {
+                    self.scene().events.push(Event::LockedOut);
+                }
+                Err(error) => self.scene().trouble = Some(error),
+            }
+        }
+
+        let (Some(Blow::Kill(when) | Blow::Error(when, _) | Blow::Hang(when)), Some(fault)) = (blow, fault) else {
+            return Some(self.pass_on(request, body, true).await);
+        };
+        if when == When::After {
+            self.pass_on(request, body, false).await;
+        }
+        if fault.kills() {
+            self.order_kill(Instant::now(), fault);
+        }
+        let Some(Blow::Error(_, status)) = blow else { return None };
+        Some(StatusCode::from_u16(status).ok()?.into_response())
+    }
+
+    fn order_kill(&self, at: Instant, fault: Fault) {
+        self.scene().kill_due = Some((at, fault));
+        self.bell.notify_one();
+    }
+
+    async fn edit_as_colleague(&self, Edit { include, activates }: Edit) -> Result<()> {
+        let Behind { colleague, target, .. } = &self.behind;
+        let mark = if target.kind == ObjectKind::CdsView { "//" } else { "*" };
+        let add_comment = |old: &str| format!("{old}\n{mark} {}", Edit::WORDS);
+        match activates {
+            true => colleague.edit(target, include, add_comment).await,
+            false => colleague.draft(target, include, add_comment).await,
+        }
+    }
+
+    async fn pass_on(&self, request: Parts, body: String, is_answered: bool) -> Response {
+        let _under_way = self.traffic.read().await;
+        let path = request.uri.path().to_owned();
+        let to = match path.split('/').nth(1) {
+            Some("sap") => Party::Sap,
+            Some("v1") => Party::Model,
+            _ => Party::Ntfy,
+        };
+        let sent = Sent { to, method: request.method.to_string(), path, body: body.clone() };
+        self.scene().events.push(Event::Sent(sent));
+        match to {
+            Party::Sap => self.ask_lab(request, body).await.unwrap_or_else(|error| {
+                self.scene().trouble = Some(error.context("the lab does not answer"));
+                StatusCode::BAD_GATEWAY.into_response()
+            }),
+            Party::Model => Json(self.chat_completion(&body)).into_response(),
+            Party::Ntfy => {
+                let mut scene = self.scene();
+                if is_answered && scene.known_pushes.insert(text_of_push(&body)) {
+                    scene.leg_is_over = true;
+                    scene.faults.clear();
+                    self.bell.notify_one();
+                }
+                Json(json!({ "event": "message" })).into_response()
+            }
+        }
+    }
+
+    async fn ask_lab(&self, mut request: Parts, body: String) -> Result<Response> {
+        request.headers.remove(header::HOST);
+        let url = format!("{}{}", self.behind.lab_url, request.uri);
+        let reply = self.http.request(request.method, url).headers(request.headers).body(body).send().await?;
+        let (status, headers) = (reply.status(), reply.headers().clone());
+        let mut response = (status, reply.bytes().await?).into_response();
+        *response.headers_mut() = headers;
+        Ok(response)
+    }
+
+    fn chat_completion(&self, prompt: &str) -> Value {
+        let prompt = prompt.to_lowercase();
+        let from_name = &prompt[prompt.find("ltc_dump_").unwrap_or_default()..];
+        let name = from_name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or_default();
+        let arguments = self.behind.model_answer.to_string().replace(TEST_CLASS, name);
+        let call = json!({ "id": "1", "type": "function", "function": { "name": "conclude", "arguments": arguments } });
+        json!({
+            "choices": [{ "finish_reason": "tool_calls", "message": { "role": "assistant", "tool_calls": [call] } }],
+            "usage": { "prompt_tokens": 1, "completion_tokens": 1 },
+        })
+    }
+}
+
+impl Scene {
+    pub fn begin_leg(&mut self, faults: &[Fault]) {
+        (self.faults, self.requests, self.leg_is_over) = (faults.iter().copied().collect(), 0, false);
+        self.events.push(Event::Moved);
+    }
+
+    pub fn begin_process(&mut self) {
+        (self.requests, self.is_cut_off, self.kill_due) = (0, false, None);
+        if let Some(&fault @ Fault::AfterStart(delay)) = self.faults.front() {
+            self.faults.pop_front();
+            self.kill_due = Some((Instant::now() + delay, fault));
+        }
+    }
+
+    /// The fault that this request meets, if any. The outer `None` is for a request that goes nowhere.
+    fn count_request(&mut self) -> Option<Option<Fault>> {
+        if self.is_cut_off {
+            return None;
+        }
+        self.requests += 1;
+        match self.faults.front() {
+            Some(&Fault::AtRequest(number, blow)) if number == self.requests && self.kill_due.is_none() => {
+                self.is_cut_off = matches!(blow, Blow::Kill(_));
+                Some(self.faults.pop_front())
+            }
+            _ => Some(None),
+        }
+    }
+}
+
+/// A repeated push has the same text, though its links may name another port.
+pub fn text_of_push(body: &str) -> String {
+    let push: Value = serde_json::from_str(body).unwrap_or_default();
+    format!("{} {}", push["title"], push["message"])
+}
