@@ -17,6 +17,8 @@ pub enum ClassRun {
 
 impl Client {
     /// Creates an empty, inactive class in a local package. One that exists already is [`Error::Refused`].
+    ///
+    /// Any other package is [`Error::NoTransport`], since SAP would generate a request for it.
     pub async fn create_class(&self, name: &ObjectName, package: &str, description: &str) -> Result<(), Error> {
         if !package.starts_with('$') && !self.package_is_local(package).await? {
             return Err(Error::NoTransport(format!("package {package}")));

@@ -1,11 +1,11 @@
 //! Which transport request a change would be recorded in. Nothing here creates or releases one.
 
-use abap::Object;
+use abap::{Include, Object};
 use roxmltree::Node;
 use serde::{Deserialize, Serialize};
 
 use crate::error::optional;
-use crate::uri::{ROOT, encode, source_path};
+use crate::uri::{ROOT, source_path};
 use crate::wire::Request;
 use crate::xml::{self, Element, escape};
 use crate::{Client, Error};
@@ -42,7 +42,7 @@ impl Client {
   <asx:values><DATA><DEVCLASS>{}</DEVCLASS><OPERATION/><URI>{}</URI></DATA></asx:values>
 </asx:abap>"#,
             escape(&package.to_uppercase()),
-            source_path(object, abap::Include::Main),
+            source_path(object, Include::Main),
         );
         let request = Request::inquiry(format!("{ROOT}/cts/transportchecks")).accept(CHECK_DATA);
         TransportCheck::parse(&self.read(request.body(CHECK_DATA, question)).await?, object)
@@ -55,7 +55,7 @@ impl Client {
         if number.is_empty() || !number.chars().all(|character| character.is_ascii_alphanumeric()) {
             return Ok(None);
         }
-        let request = Request::get(format!("{ROOT}/cts/transportrequests/{}", encode(&number)))
+        let request = Request::get(format!("{ROOT}/cts/transportrequests/{number}"))
             .accept("application/vnd.sap.adt.transportorganizer.v1+xml");
         let Some(body) = optional(self.read(request).await)? else { return Ok(None) };
         let document = xml::parse(&body, &["root"])?;

@@ -64,6 +64,7 @@ impl Reply {
             return Error::Dumped { short_text };
         }
         match (status, self.exception()) {
+            (407, _) => Error::Configuration("the proxy wants a logon. Put its user and password into its URL".into()),
             (408 | 429 | 502..=504, _) => Error::Unreachable(format!("HTTP {}", self.status)),
             (400, _) if self.is_dead_context() => Error::Unreachable("a new session ended at once".into()),
             (423, _) => Error::LockLost,

@@ -127,3 +127,15 @@ impl Request {
         format!("{}{separator}{}", self.path, pairs.join("&"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slow_requests_get_a_multiple_of_the_timeout_and_a_logoff_never_more_than_its_own() {
+        let requests = [Request::get("/"), Request::post("/").slow(), Request::logoff()];
+        let seconds = |ordinary| requests.each_ref().map(|each| each.timeout(Duration::from_secs(ordinary)).as_secs());
+        assert_eq!([seconds(3), seconds(60)], [[3, 30, 3], [60, 600, 10]]);
+    }
+}

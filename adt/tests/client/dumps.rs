@@ -62,6 +62,18 @@ async fn an_entry_needs_no_author_summary_or_english_labels() {
     assert_eq!([entry.user, entry.summary, entry.runtime_error, entry.program], ["", "", "TIME_OUT", "ZREPORT"]);
 }
 
+#[tokio::test]
+async fn a_summary_may_hold_any_number_of_entities() {
+    let feed = format!(
+        r#"<a:feed xmlns:a="a"><a:entry><a:id>/sap/bc/adt/vit/runtime/dumps/{}</a:id>
+        <a:published>2026-01-02T10:00:01Z</a:published><a:summary>{}</a:summary></a:entry></a:feed>"#,
+        id((1, "ANNA", 2)),
+        "&lt;br&gt;".repeat(50_000)
+    );
+    let entries = Sap::answering(ok(&feed)).await.client.dump_feed(&query(&[])).await.unwrap().entries;
+    assert!(entries[0].summary == "<br>".repeat(50_000));
+}
+
 #[test]
 fn an_id_is_read_in_each_spelling() {
     let raw = key((7, "A#B/C", 12));

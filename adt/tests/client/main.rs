@@ -3,7 +3,10 @@
 mod dumps;
 mod logon;
 mod objects;
+mod read_only;
 mod replies;
+mod routes;
 mod sap;
 mod sessions;
+mod transports;
 mod unit;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use abap::dump::Dump;
 use abap::{Include, Source};
-use adt::{ClassRun, Error, Feed, FeedQuery, TestRun};
+use adt::{ClassRun, Error, Feed, FeedQuery, TestRun, Transport, TransportCheck};
 use serde_json::Value as Json;
 
 use crate::dumps::id;
@@ -17,13 +17,15 @@ struct Replies(PathBuf);
 #[tokio::test]
 async fn dump_feeds() {
     let Some(replies) = Replies::find() else { return };
-    let all = replies.feed("dump-feed-36-entries.xml").await.entries;
-    assert_eq!(all.len(), 36);
+    let whole = replies.serving(200, "dump-feed-36-entries.xml").await;
+    let all = whole.client.dump_feed(&FeedQuery::default()).await.unwrap().entries;
+    assert_eq!((all.len(), whole.calls().len()), (36, 1));
     assert_eq!(all.iter().filter(|entry| entry.user == "DEVELOPER").count(), 8);
     assert_eq!(all.iter().filter(|entry| entry.program.starts_with("????")).count(), 8);
     assert_eq!([&all[0].runtime_error, &all[0].program], ["OBJECTS_OBJREF_NOT_ASSIGNED", "ZABAPGIT"]);
     assert_eq!((all[0].published.to_string().as_str(), all[6].user.as_str()), ("2025-06-03T23:21:06Z", ""));
-    assert_eq!(Dump::read(&all[1].summary).unwrap().line, Some(24));
+    let second = Dump::read(&all[1].summary).unwrap();
+    assert_eq!((second.include.unwrap().ends_with("CM002"), second.line), (true, Some(24)));
     for entry in &all {
         let dump = Dump::read(&entry.summary).unwrap();
         assert_eq!(
@@ -54,6 +56,33 @@ async fn dump_details_outside_a_class_give_no_position() {
         assert_eq!(replies.serving(200, name).await.client.dump_position(&id((1, "ANNA", 1))).await, Ok(None));
         assert_eq!(Dump::read(&replies.text(name)).unwrap().runtime_error.unwrap(), error);
     }
+}
+
+#[tokio::test]
+async fn a_dump_detail_names_its_exception() {
+    let Some(replies) = Replies::find() else { return };
+    let dump = Dump::read(&replies.text("dump-detail-class-no-termination.xml")).unwrap();
+    assert_eq!(dump.exception.unwrap(), "CX_SY_ZERODIVIDE");
+}
+
+#[tokio::test]
+async fn transport_checks() {
+    let Some(replies) = Replies::find() else { return };
+    let check = async |name| replies.serving(200, name).await.client.transport_check(&class("ZCL_A"), "ANY").await;
+    assert_eq!(
+        check("transport-check-local.xml").await,
+        Ok(TransportCheck { needs_request: false, locked_in: None, candidates: vec![] })
+    );
+    let request = Transport {
+        number: "A4HK900160".into(),
+        owner: "DEVELOPER".into(),
+        description: "adt-py fixture capture".into(),
+        is_modifiable: true,
+    };
+    assert_eq!(
+        check("transport-check-in-request.xml").await,
+        Ok(TransportCheck { needs_request: true, locked_in: Some(request), candidates: vec![] })
+    );
 }
 
 #[tokio::test]
@@ -204,6 +233,11 @@ async fn locks_and_errors() {
     let Ok(ClassRun::Dumped { short_text }) = client.run_class(&object.name).await else { panic!("a dump") };
     assert!(short_text.starts_with("Division by 0 (type I or INT8) (Message 20260924131739vhcala4hci"), "{short_text}");
     assert_eq!(client.metadata(&object).await, Err(Error::LogonRefused));
+
+    // On a lock request, a similar page is how release 7.50 reports a conflict.
+    let refusing = replies.serving(401, "error-logon-401.html").await;
+    let mut session = refusing.client.open_session().await.unwrap();
+    assert_eq!(session.lock(&object).await.unwrap_err(), Error::LogonRefused);
 }
 
 impl Replies {
@@ -214,7 +248,8 @@ impl Replies {
         }
         assert!(std::env::var_os("CI").is_none(), "CI needs the captured replies in {}", folder.display());
         // The test harness would hide `eprintln!`.
-        writeln!(std::io::stderr(), "left out: the captured replies, because {} is absent", folder.display()).unwrap();
+        let mut stderr = std::io::stderr();
+        writeln!(stderr, "left out: the captured replies, because {} is absent", folder.display()).unwrap();
         None
     }
 

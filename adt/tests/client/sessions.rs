@@ -5,7 +5,7 @@ use adt::{Error, SessionTicket, Version};
 
 use crate::sap::*;
 
-const LOCAL: &str = "<IS_LOCAL>X</IS_LOCAL>";
+pub const LOCAL: &str = "<IS_LOCAL>X</IS_LOCAL>";
 const HANDLE: &str = "a+b/c==";
 
 #[tokio::test]
