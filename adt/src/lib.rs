@@ -7,6 +7,7 @@
 //! client and all its clones return [`Error::LogonRefused`] and send nothing.
 
 mod activation;
+mod atc;
 mod check;
 mod classes;
 mod client;
@@ -24,6 +25,7 @@ mod uri;
 mod wire;
 mod xml;
 
+pub use atc::AtcFinding;
 pub use check::Finding;
 pub use classes::ClassRun;
 pub use client::{Client, Logon};

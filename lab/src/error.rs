@@ -24,6 +24,8 @@ pub enum Error {
     Install(String),
     #[error("The lab's ABAP runtime failed, and is started anew for the next request: {0}")]
     Worker(String),
+    #[error("The lab cannot take this name: {0}.")]
+    Name(String),
     #[error("The lab cannot listen on a loopback port: {0}. Check that this host allows it.")]
     Listen(io::Error),
 }

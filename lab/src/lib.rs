@@ -8,6 +8,7 @@ mod adt;
 pub mod app;
 mod dump;
 mod error;
+mod options;
 mod orders;
 mod repository;
 mod server;
@@ -19,9 +20,16 @@ mod worker;
 pub use account::{Account, COLLEAGUE, DEMO, WATCHER};
 pub use app::files;
 pub use error::Error;
-pub use server::{Lab, Options};
+pub use options::{Options, Release};
+pub use server::Lab;
 
+/// The system id, unless the options give another.
 pub const SYSTEM_ID: &str = "LAB";
 pub const CLIENT: &str = "001";
 /// The local package that holds the app, or the sources given in its place.
 pub const PACKAGE: &str = "$ZDUMP_LAB";
+/// Takes the place of [`PACKAGE`] in a transportable lab.
+pub const TRANSPORTABLE_PACKAGE: &str = "ZDUMP_LAB";
+/// The modifiable requests that a transportable lab starts with. Their numbers do not follow the system id.
+pub const REQUEST_OF_WATCHER: &str = "LABK900001";
+pub const REQUEST_OF_COLLEAGUE: &str = "LABK900003";

@@ -15,7 +15,7 @@ use crate::repository::{BASIS, CLASS};
 use crate::server::ServedTo;
 use crate::system::System;
 use crate::worker::Job;
-use crate::{DEMO, Error, PACKAGE, SYSTEM_ID, app, templates};
+use crate::{DEMO, Error, app, templates};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'";
 
@@ -64,14 +64,14 @@ async fn page(system: Arc<System>, click: Option<(String, Job)>) -> Response {
 }
 
 async fn content(system: &System, click: Option<(String, Job)>) -> Result<Value, Error> {
-    let mut data = json!({ "system": SYSTEM_ID, "user": DEMO.user, "package": PACKAGE });
+    let mut data = json!({ "system": system.options.name, "user": DEMO.user, "package": system.options.package() });
     if let Some((title, job)) = click {
         data["result"] = match system.run(DEMO.user, job).await? {
             Ok(outcome) => json!({ "title": title, "lines": Vec::from_iter(outcome.output.lines()) }),
             Err(dump) => json!({ "title": title, "error": dump.failure.error, "text": dump.short_text() }),
         };
     }
-    if system.options.src.is_some() {
+    if !system.options.serves_app() {
         data["classes"] = json!(classrun_classes(system));
         return Ok(data);
     }

@@ -15,29 +15,10 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 
 use crate::system::System;
-use crate::{Error, adt, orders};
+use crate::{Error, Options, adt, orders};
 
 /// How long `stop` waits for requests that are under way.
 const DRAIN: Duration = Duration::from_secs(2);
-
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// Holds all state. A lab started on the same folder goes on where the last one stopped.
-    pub dir: PathBuf,
-    /// A folder of abapGit files to serve as the lab package, in place of the app.
-    pub src: Option<PathBuf>,
-    /// How long after its trace line a dump appears in the feed.
-    pub feed_lag: Duration,
-    /// How long one request may execute ABAP before it dumps with TIME_OUT.
-    pub time_limit: Duration,
-}
-
-impl Options {
-    pub fn new(dir: impl Into<PathBuf>) -> Self {
-        Options { dir: dir.into(), src: None, feed_lag: Duration::ZERO, time_limit: Duration::from_secs(10) }
-    }
-}
 
 /// A running lab. Dropping it stops it too, without waiting.
 pub struct Lab {
@@ -65,6 +46,10 @@ impl Lab {
         };
         let (adt, orders) = (serve(adt::router()).await?, serve(orders::router()).await?);
         Ok(Lab { system, adt, orders, stopping, servers })
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.system.options
     }
 
     /// The system's address, to which a client appends `/sap/bc/adt`.

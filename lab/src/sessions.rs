@@ -109,7 +109,7 @@ impl Sessions {
     }
 }
 
-fn random_id() -> String {
+pub fn random_id() -> String {
     let mut bytes = [0; 20];
     getrandom::fill(&mut bytes).expect("the operating system provides random numbers");
     hex::encode_upper(bytes)

@@ -1,21 +1,24 @@
 //! The state of one lab, and the execution of ABAP in it, which may end in a dump.
 
+use std::collections::HashMap;
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::dump::{Dump, DumpLog, Entry};
-use crate::repository::Repository;
+use crate::repository::{Files, ObjectId, Repository, TABLE, table};
 use crate::sessions::Sessions;
-use crate::worker::{Job, Outcome, Request, Session, Worker};
-use crate::{CLIENT, Error, Options, SYSTEM_ID, app};
+use crate::worker::{Finding, Job, Outcome, Request, Session, Worker};
+use crate::{CLIENT, Error, Options, app};
 
 pub struct System {
     pub options: Options,
     pub worker: Worker,
     /// Held from an activation's check until its result is stored, so that two cannot cross.
     pub activating: tokio::sync::Mutex<()>,
+    /// What ATC found, by worklist.
+    pub worklists: tokio::sync::Mutex<HashMap<String, Vec<serde_json::Value>>>,
     repository: Mutex<Repository>,
     sessions: Mutex<Sessions>,
     dumps: Mutex<DumpLog>,
@@ -24,7 +27,8 @@ pub struct System {
 
 impl System {
     pub async fn open(mut options: Options) -> Result<System, Error> {
-        let files = app::files(options.src.as_deref())?;
+        options.name = Options::system_id(&options.name).map_err(Error::Name)?;
+        let files = if options.empty { Vec::new() } else { app::files(options.src.as_deref())? };
         options.dir = std::path::absolute(&options.dir).map_err(Error::at(&options.dir))?;
         let dir = &options.dir;
         fs::create_dir_all(dir).map_err(Error::at(dir))?;
@@ -34,11 +38,12 @@ impl System {
             TryLockError::Error(cause) => Error::at(dir)(cause),
         })?;
         Ok(System {
-            repository: Mutex::new(Repository::open(dir.join("repository.json"), files)?),
-            dumps: Mutex::new(DumpLog::open(dir.join("dumps.jsonl"), dir.join("work"))?),
+            repository: Mutex::new(Repository::open(&options, files)?),
+            dumps: Mutex::new(DumpLog::open(&options)?),
             worker: Worker::start(dir).await?,
             sessions: Mutex::default(),
             activating: tokio::sync::Mutex::default(),
+            worklists: tokio::sync::Mutex::default(),
             folder_lock,
             options,
         })
@@ -70,15 +75,27 @@ impl System {
         append(&self.options.dir.join("requests.jsonl"), &format!("{entry}\n"))
     }
 
+    /// The syntax errors of these objects among `files`.
+    pub async fn check(&self, files: Files, ids: &[ObjectId]) -> Result<Vec<Finding>, Error> {
+        let tables = ids.iter().filter(|id| id.kind == &TABLE).map(ObjectId::main_file);
+        let mut findings = Vec::from_iter(tables.filter_map(|file| {
+            let (line, message) = table::xml(&file, files.get(&file)?).err()?;
+            Some(Finding { file, line, column: 0, message })
+        }));
+        let objects = ids.iter().map(|id| id.name.clone()).collect();
+        findings.extend(self.worker.ask::<Vec<Finding>>(files, Request::Check { objects }).await?);
+        Ok(findings)
+    }
+
     /// Runs the active code as `user`. A dump is recorded before it is returned.
     pub async fn run(&self, user: &str, job: Job) -> Result<Result<Outcome, Dump>, Error> {
         let entry = if matches!(job, Job::Unit { .. }) { Entry::UnitTest } else { Entry::Http };
         let session = Session {
-            system: SYSTEM_ID,
+            system: &self.options.name,
             client: CLIENT,
             user,
             database: self.options.dir.join("database.sqlite"),
-            seed: if self.options.src.is_none() { app::ROWS } else { "" },
+            seed: if self.options.serves_app() { app::ROWS } else { "" },
             seconds: self.options.time_limit.as_secs().max(1),
         };
         let files = self.repository().active_files();

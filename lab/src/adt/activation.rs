@@ -8,7 +8,6 @@ use super::call::{Call, referenced_objects};
 use super::checks::message;
 use super::reply::{Refusal, Reply, XML, rendered};
 use crate::repository::{CLASS, Object, ObjectId, VIEW, Version, source_uri};
-use crate::worker::{Finding, Request};
 
 const INACTIVE: &str = "application/vnd.sap.adt.inactivectsobjects.v1+xml";
 
@@ -38,8 +37,7 @@ pub async fn activate(call: &Call<'_>) -> Reply {
 
     let mut files = call.system.repository().active_files();
     files.extend(drafts.iter().map(|(file, draft)| (file.clone(), draft.text.clone())));
-    let objects = ids.iter().map(|id| id.name.clone()).collect();
-    let findings: Vec<Finding> = call.system.worker.ask(files, Request::Check { objects }).await?;
+    let findings = call.system.check(files, &ids).await?;
     if findings.is_empty() {
         call.system.repository().activate(&drafts, call.user)?;
     }

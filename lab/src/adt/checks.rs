@@ -1,4 +1,4 @@
-//! Checks that change nothing: the syntax of saved or unsaved text, and whether a change needs a transport.
+//! The syntax check of saved or unsaved text, which changes nothing.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use roxmltree::Node;
@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::call::{Call, attribute, elements};
 use super::editing::file_at;
-use super::reply::{ABAP_XML, Refusal, Reply, rendered};
+use super::reply::{Refusal, Reply, rendered};
 use crate::Error;
-use crate::repository::{BASIS, Files, ObjectId, PACKAGES, holds_kernel_call, source_uri};
-use crate::worker::{Finding, Request};
+use crate::repository::{BASIS, Files, ObjectId, holds_kernel_call, source_uri};
+use crate::worker::Finding;
 
 const CHECK_MESSAGES: &str = "application/vnd.sap.adt.checkmessages+xml";
 
@@ -44,7 +44,7 @@ pub async fn syntax(call: &Call<'_>) -> Reply {
                 let drafts = object.drafts().filter(|_| with_drafts);
                 files.extend(drafts.map(|(file, draft)| (file.clone(), draft.text.clone())));
                 files.extend(unsaved.into_iter().filter(|_| object.package != BASIS));
-                call.system.worker.ask(files, Request::Check { objects: vec![id.name.clone()] }).await?
+                call.system.check(files, std::slice::from_ref(&id)).await?
             }
         };
         let (text, messages) =
@@ -76,27 +76,4 @@ pub fn message(finding: &Finding) -> Value {
     let object = ObjectId::of_file(&finding.file).map(|id| format!("{} {}", id.kind.label, id.name));
     let uri = format!("{}#start={},{}", source_uri(&finding.file).unwrap_or_default(), finding.line, finding.column);
     json!({ "object": object, "uri": uri, "text": finding.message })
-}
-
-pub fn transport(call: &Call) -> Reply {
-    let document = call.document("abap")?;
-    let field = |name| elements(document.root(), name).find_map(|node| node.text()).unwrap_or_default();
-    let id = ObjectId::of_uri(field("URI")).ok_or_else(Refusal::invalid_data)?.0;
-    let package = call.object(&id).map_or_else(|_| field("DEVCLASS").to_uppercase(), |object| object.package);
-    let description = PACKAGES.iter().find(|(name, _)| *name == package).map(|(_, description)| description);
-    let error = match description {
-        None => Some(format!("Package {package} does not exist")),
-        Some(_) if package == BASIS => Some(format!("Package {package} cannot be changed")),
-        Some(_) => None,
-    };
-    let data = json!({
-        "object": id.kind.adt_type.split('/').next(),
-        "name": id.name,
-        "operation": field("OPERATION"),
-        "uri": field("URI"),
-        "package": package,
-        "description": description,
-        "error": error,
-    });
-    rendered(ABAP_XML, "transport-check.xml", &data)
 }

@@ -6,9 +6,8 @@ use serde_json::{Value, json};
 use super::call::Call;
 use super::iso;
 use super::reply::{ATOM, HTML, PLAIN, Refusal, Reply, body, rendered};
-use crate::SYSTEM_ID;
 use crate::dump::query::Query;
-use crate::dump::{Dump, INSTANCE, formatted, summary};
+use crate::dump::{Dump, formatted, summary};
 
 const DETAIL: &str = "application/vnd.sap.adt.runtime.dump.v1+xml";
 const MAX_ENTRIES: usize = 1000;
@@ -41,7 +40,7 @@ pub fn feed(call: &Call) -> Reply {
     });
     let entries = page.iter().map(|dump| json!({ "dump": facts(dump), "summary": summary::html(dump, &repository) }));
     let data = json!({
-        "system": SYSTEM_ID,
+        "system": call.system.options.name,
         "own": call.uri.to_string(),
         "next": next,
         "updated": iso(now),
@@ -61,7 +60,7 @@ pub fn one(call: &Call, id: &str, form: &[&str]) -> Reply {
             call.accepting(&[DETAIL, "application/*"])?;
             let mut chapters = formatted::format(dump, &repository).chapters;
             chapters.sort_by_key(|chapter| chapter.category);
-            let termination = summary::link(dump.stop(), &repository);
+            let termination = summary::link(dump, dump.stop(), &repository);
             let data = json!({ "dump": facts(dump), "chapters": chapters, "termination": termination });
             rendered(DETAIL, "dump-detail.xml", &data)
         }
@@ -77,7 +76,7 @@ fn facts(dump: &Dump) -> Value {
         "program": dump.stop().program,
         "user": dump.user,
         "title": dump.short_text(),
-        "instance": INSTANCE,
+        "instance": dump.instance(),
         "at": iso(dump.at),
         "date": dump.at.strftime("%d.%m.%Y").to_string(),
         "time": dump.at.strftime("%H:%M:%S").to_string(),

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::call::{Call, attribute, elements, referenced_objects};
 use super::checks::message;
 use super::reply::{PLAIN, Refusal, Reply, body, page, rendered};
-use crate::dump::{Dump, Entry, Frame, INSTANCE};
+use crate::dump::{Dump, Entry, Frame};
 use crate::repository::{CLASS, ObjectId, source_uri};
 use crate::worker::{Alert, Finding, Job, TestClass};
 
@@ -112,7 +112,7 @@ fn abortion(dump: &Dump) -> Value {
         dump.short_text(),
         format!("Runtime Error: {}", dump.failure.error),
         format!("User: {}", dump.user),
-        format!("Application Server: {INSTANCE}"),
+        format!("Application Server: {}", dump.instance()),
         dump.at.strftime("Date: %Y%m%d").to_string(),
         dump.at.strftime("Time: %H%M%S").to_string(),
     ];

@@ -5,8 +5,7 @@ use serde_json::{Value, json};
 use super::call::Call;
 use super::reading::reference;
 use super::reply::{ABAP_XML, Refusal, Reply, XML, rendered};
-use crate::SYSTEM_ID;
-use crate::repository::{BASIS, CLASS, ObjectId, PACKAGES, package_uri, source_uri};
+use crate::repository::{CLASS, LOCAL, ObjectId, Package, package_uri, source_uri};
 use crate::worker::Request;
 
 const PACKAGE_DOCUMENT: &str = "application/vnd.sap.adt.packages.v2+xml";
@@ -19,7 +18,10 @@ pub fn search(call: &Call) -> Reply {
     let kind = call.parameter("objectType").unwrap_or_default().to_uppercase();
     let limit = call.parameter("maxResults").and_then(|limit| limit.parse().ok()).unwrap_or(100);
     let repository = call.system.repository();
-    let all = repository.objects().map(|(id, object)| reference(&id, object)).chain(PACKAGES.map(package_reference));
+    let all = repository
+        .objects()
+        .map(|(id, object)| reference(&id, object))
+        .chain(repository.packages().map(package_reference));
     let hits = all.filter(|hit| {
         let text = |field: &str| hit[field].as_str().unwrap_or_default();
         begins_like(text("name"), &pattern) && text("type").starts_with(&kind)
@@ -33,28 +35,33 @@ fn begins_like(name: &str, pattern: &str) -> bool {
     rest.and_then(|rest| pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
 }
 
-fn package_reference((name, description): (&str, &str)) -> Value {
-    let component = if name == BASIS { "SAP_BASIS" } else { "LOCAL" };
+fn package_reference(package: &Package) -> Value {
     json!({
-        "uri": package_uri(name),
+        "uri": package_uri(&package.name),
         "type": "DEVC/K",
-        "name": name,
-        "package": name,
-        "description": description,
-        "component": component,
+        "name": package.name,
+        "package": package.name,
+        "description": package.description,
+        "component": package.component,
+        "recorded": package.component != LOCAL,
+        "parent": package.parent,
     })
 }
 
 pub fn package(call: &Call, name: &str) -> Reply {
     call.accepting(&[PACKAGE_DOCUMENT, "application/vnd.sap.adt.packages.v1+xml", "application/*"])?;
-    let package = PACKAGES.into_iter().find(|(known, _)| *known == name);
-    let package = package.ok_or_else(|| Refusal::not_found(&format!("Package {name}")))?;
+    let repository = call.system.repository();
+    let package = repository.package(name).ok_or_else(|| Refusal::not_found(&format!("Package {name}")))?;
     rendered(PACKAGE_DOCUMENT, "package.xml", &package_reference(package))
 }
 
 pub fn package_chain(call: &Call) -> Reply {
     let id = addressed(call)?;
-    rendered(XML, "object-properties.xml", &reference(&id, &call.object(&id)?))
+    let (object, repository) = (call.object(&id)?, call.system.repository());
+    let parent = |name: &String| repository.package(name)?.parent.clone();
+    let mut chain = Vec::from_iter(std::iter::successors(Some(object.package.clone()), parent));
+    chain.reverse();
+    rendered(XML, "object-properties.xml", &json!({ "object": reference(&id, &object), "chain": chain }))
 }
 
 /// An unknown package is empty, as in SAP.
@@ -87,7 +94,7 @@ pub async fn where_used(call: &Call<'_>) -> Reply {
             users.push(json!({ "object": reference(&user, object), "places": places }));
         }
     }
-    let title = format!("[{SYSTEM_ID}] Where-Used List: {} ({})", id.name, id.kind.label);
+    let title = format!("[{}] Where-Used List: {} ({})", call.system.options.name, id.name, id.kind.label);
     rendered(USAGES, "where-used.xml", &json!({ "title": title, "count": users.len(), "users": users }))
 }
 

@@ -12,12 +12,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::call::{Call, header};
 use super::reply::page;
-use crate::CLIENT;
 use crate::server::ServedTo;
 use crate::sessions::Logon;
 use crate::system::System;
+use crate::{CLIENT, Release};
 
-const SESSION_COOKIE: &str = "SAP_SESSIONID_LAB_001";
 const CONTEXT_COOKIE: &str = "sap-contextid";
 /// What SAP sets the context cookie to when the context has ended.
 const NO_CONTEXT: &str = "0";
@@ -39,7 +38,10 @@ pub async fn admit(
         if uri.path() == LOGOFF && !headers.contains_key("authorization") {
             return page(StatusCode::OK, "Logged off", &[]);
         }
-        let challenge = [("www-authenticate", "Basic realm=\"SAP NetWeaver Application Server [LAB/001]\"")];
+        let challenge = [(
+            "www-authenticate",
+            format!("Basic realm=\"SAP NetWeaver Application Server [{}/{CLIENT}]\"", system.options.name),
+        )];
         return (challenge, page(StatusCode::UNAUTHORIZED, "Logon failed", &[])).into_response();
     };
     let served = Extension(ServedTo(logon.user));
@@ -49,8 +51,8 @@ pub async fn admit(
     }
 
     let mut added = Vec::new();
-    if cookie(&headers, SESSION_COOKIE) != Some(&logon.id) {
-        added.push(("set-cookie", format!("{SESSION_COOKIE}={}; path=/; HttpOnly", logon.id)));
+    if cookie(&headers, &session_cookie(&system)) != Some(&logon.id) {
+        added.push(("set-cookie", format!("{}={}; path=/; HttpOnly", session_cookie(&system), logon.id)));
     }
     let Ok(context) = enter_context(&system, &logon, &headers, &mut added) else {
         let dead = [("x-sap-icm-err-id", "ICMENOSESSION")];
@@ -85,7 +87,11 @@ fn log_on(system: &System, headers: &HeaderMap) -> Option<Logon> {
         None => None,
     };
     let credentials = decoded.as_deref().map(|text| text.split_once(':').unwrap_or((text, "")));
-    system.sessions().log_on(credentials, cookie(headers, SESSION_COOKIE), Instant::now())
+    system.sessions().log_on(credentials, cookie(headers, &session_cookie(system)), Instant::now())
+}
+
+fn session_cookie(system: &System) -> String {
+    format!("SAP_SESSIONID_{}_{CLIENT}", system.options.name)
 }
 
 struct ContextIsGone;
@@ -97,6 +103,9 @@ fn enter_context(
     headers: &HeaderMap,
     added: &mut Vec<(&str, String)>,
 ) -> Result<Option<String>, ContextIsGone> {
+    if system.options.release == Release::V750 {
+        return Ok(None);
+    }
     let (mut sessions, now) = (system.sessions(), Instant::now());
     let mut set_cookie = |id: &str| added.push(("set-cookie", format!("{CONTEXT_COOKIE}={id}; path=/sap/bc/adt")));
     let named = cookie(headers, CONTEXT_COOKIE).filter(|id| *id != NO_CONTEXT);

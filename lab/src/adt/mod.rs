@@ -1,8 +1,10 @@
 //! The ADT server. SAP ignores the case of paths and puts parts of names in them, so one function routes them all.
 
 mod activation;
+mod atc;
 mod call;
 mod checks;
+mod creating;
 mod dumps;
 mod editing;
 mod execution;
@@ -10,6 +12,7 @@ mod finding;
 mod gate;
 mod reading;
 mod reply;
+mod transports;
 
 use std::sync::Arc;
 
@@ -19,15 +22,19 @@ use serde_json::json;
 
 use self::call::Call;
 use self::reply::{Refusal, Reply, XML, rendered};
+use crate::Release;
 use crate::repository::{ADT, Kind, ObjectId};
 use crate::sessions::IDLE_LIMIT;
 use crate::system::System;
 
-const COLLECTIONS: [&str; 10] = [
+const COLLECTIONS: [&str; 13] = [
     "oo/classes",
     "oo/interfaces",
     "oo/classrun",
     "ddic/ddl/sources",
+    "ddic/tables",
+    "atc/runs",
+    "cts/transportrequests",
     "packages",
     "activation",
     "checkruns",
@@ -35,6 +42,9 @@ const COLLECTIONS: [&str; 10] = [
     "cts/transportchecks",
     "repository/informationsystem/search",
 ];
+
+/// How the paths begin that release 7.50 does not have.
+const SINCE_751: [&str; 3] = ["runtime/dump/", "atc/", "ddic/tables"];
 
 pub fn router() -> Router<Arc<System>> {
     Router::new().fallback(gate::admit)
@@ -45,10 +55,16 @@ async fn route(call: &Call<'_>) -> Reply {
     let path = call.uri.path().strip_prefix(ADT).and_then(|path| path.strip_prefix('/')).ok_or_else(unknown)?;
     let method = if call.method == "HEAD" { "GET" } else { call.method.as_str() };
     let lower_case = path.to_lowercase();
+    let is_old = call.system.options.release == Release::V750;
+    let exists = |path: &str| !is_old || !SINCE_751.iter().any(|newer| path.starts_with(newer));
+    if !exists(&lower_case) {
+        return Err(unknown());
+    }
     match (method, lower_case.as_str()) {
         ("GET", "compatibility/graph") => return rendered(XML, "compatibility.xml", &()),
         ("GET", "discovery" | "core/discovery") => {
-            return rendered("application/atomsvc+xml", "discovery.xml", &COLLECTIONS);
+            let collections = Vec::from_iter(COLLECTIONS.into_iter().filter(|path| exists(path)));
+            return rendered("application/atomsvc+xml", "discovery.xml", &collections);
         }
         ("GET", "core/http/sessions") => {
             return rendered(XML, "session.xml", &json!({ "logoff": gate::LOGOFF, "idle": IDLE_LIMIT.as_secs() }));
@@ -59,7 +75,11 @@ async fn route(call: &Call<'_>) -> Reply {
         ("POST", "repository/informationsystem/usagereferences") => return finding::where_used(call).await,
         ("POST", "repository/nodestructure") => return finding::package_content(call),
         ("POST", "checkruns") => return checks::syntax(call).await,
-        ("POST", "cts/transportchecks") => return checks::transport(call),
+        ("POST", "cts/transportchecks") => return transports::check(call),
+        ("GET", "cts/transportrequests") => return transports::list(call),
+        ("POST", "packages") => return creating::package(call),
+        ("POST", "atc/worklists") => return atc::open_worklist(call).await,
+        ("POST", "atc/runs") => return atc::run(call).await,
         ("POST", "activation") => return activation::activate(call).await,
         ("GET", "activation/inactiveobjects") => return activation::inactive_objects(call),
         ("POST", "abapunit/testruns") => return execution::unit_tests(call).await,
@@ -67,12 +87,17 @@ async fn route(call: &Call<'_>) -> Reply {
     }
     match (method, &path.split('/').collect::<Vec<_>>()[..]) {
         ("GET", ["runtime", "dump", id, form @ ..]) => return dumps::one(call, &decoded(id), form),
+        ("GET", ["atc", "worklists", id]) => return atc::worklist(call, id).await,
+        ("GET", ["cts", "transportrequests", number]) => return transports::one(call, &number.to_uppercase()),
+        ("POST", ["cts", "transportrequests", number, "newreleasejobs"]) => {
+            return transports::release(call, &number.to_uppercase());
+        }
         ("GET", ["packages", name]) => return finding::package(call, &decoded(name).to_uppercase()),
         ("POST", ["oo", "classrun", name]) => return execution::classrun(call, &decoded(name).to_uppercase()).await,
         _ => {}
     }
     if let Some(kind) = Kind::of_collection(&lower_case).filter(|_| method == "POST") {
-        return editing::create(call, kind);
+        return creating::object(call, kind);
     }
     let (id, below) = ObjectId::of_uri(call.uri.path()).ok_or_else(unknown)?;
     match (method, below.as_str(), call.parameter("_action")) {

@@ -43,7 +43,7 @@ impl Refusal {
         Refusal { status, kind, message: message.into(), key: Vec::new() }
     }
 
-    fn with_key(self, key: &[&str]) -> Refusal {
+    pub fn with_key(self, key: &[&str]) -> Refusal {
         Refusal { key: key.iter().map(|part| part.to_string()).collect(), ..self }
     }
 
@@ -53,6 +53,10 @@ impl Refusal {
 
     pub fn invalid_data() -> Refusal {
         Refusal::new(StatusCode::BAD_REQUEST, "ExceptionInvalidData", "Data is invalid and could not be converted")
+    }
+
+    pub fn already_exists(name: &str) -> Refusal {
+        Refusal::new(StatusCode::BAD_REQUEST, "ExceptionResourceAlreadyExists", format!("{name} does already exist"))
     }
 
     pub fn no_access(message: String) -> Refusal {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::boxes::Boxes;
-use super::{Dump, HOST, INSTANCE, Value};
+use super::{Dump, HOST, Value};
 use crate::CLIENT;
 use crate::repository::Repository;
 
@@ -42,7 +42,10 @@ pub fn format(dump: &Dump, repository: &Repository) -> Formatted {
     chapter("kap1", "What happened?", USER, &|boxes| boxes.prose(&dump.what_happened()));
     chapter("kap3", "Error analysis", DEVELOPER, &|boxes| boxes.prose(&dump.analysis()));
     chapter("kap5", "System environment", SYSTEM, &|boxes| {
-        boxes.prose(&format!("SAP Release..... 758\n\nApplication server... {HOST}\nInstance name....... {INSTANCE}"));
+        let (release, instance) = (dump.release, dump.instance());
+        boxes.prose(&format!(
+            "SAP Release..... {release}\n\nApplication server... {HOST}\nInstance name....... {instance}"
+        ));
         boxes.prose(&format!("Character length..... 16 Bits\nWork process number... {}", dump.work_process));
     });
     chapter("kap6", "User and Transaction", SYSTEM, &|boxes| {

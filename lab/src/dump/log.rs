@@ -7,29 +7,34 @@ use jiff::Timestamp;
 
 use super::{Dump, Entry, Failure};
 use crate::system::append;
-use crate::{Error, SYSTEM_ID};
+use crate::{Error, Options, Release};
 
 const WORK_PROCESSES: usize = 3;
 
 pub struct DumpLog {
     path: PathBuf,
     trace_dir: PathBuf,
+    system: String,
+    release: Release,
     dumps: Vec<Dump>,
 }
 
 impl DumpLog {
-    pub fn open(path: PathBuf, trace_dir: PathBuf) -> Result<DumpLog, Error> {
+    pub fn open(options: &Options) -> Result<DumpLog, Error> {
+        let (path, trace_dir) = (options.dir.join("dumps.jsonl"), options.dir.join("work"));
+        let (system, release) = (&options.name, options.release);
         let stored = match fs::read_to_string(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
             stored => stored.map_err(Error::at(&path))?,
         };
-        let dumps = stored.lines().map(serde_json::from_str).collect::<Result<_, _>>();
+        let read = |line| serde_json::from_str(line).map(|dump| Dump { system: system.clone(), release, ..dump });
+        let dumps = stored.lines().map(read).collect::<Result<_, _>>();
         let dumps = dumps.map_err(|cause| Error::State { path: path.clone(), cause })?;
         fs::create_dir_all(&trace_dir).map_err(Error::at(&trace_dir))?;
-        let log = DumpLog { path, trace_dir, dumps };
+        let log = DumpLog { path, trace_dir, system: system.clone(), release, dumps };
         for number in 0..WORK_PROCESSES {
-            let head = format!("trc file: \"dev_w{number}\", trc level: 1, release: \"758\"");
-            log.trace(number, &format!("{head}\nM  sid        {SYSTEM_ID}\nM  wp_no      {number}\n"))?;
+            let head = format!("trc file: \"dev_w{number}\", trc level: 1, release: \"{release}\"");
+            log.trace(number, &format!("{head}\nM  sid        {system}\nM  wp_no      {number}\n"))?;
         }
         Ok(log)
     }
@@ -38,7 +43,8 @@ impl DumpLog {
     pub fn record(&mut self, user: &str, entry: Entry, mut failure: Failure) -> Result<Dump, Error> {
         failure.frames.push(entry.frame());
         let work_process = self.dumps.len() % WORK_PROCESSES;
-        let mut dump = Dump { at: Timestamp::now(), user: user.to_owned(), work_process, failure };
+        let (system, release) = (self.system.clone(), self.release);
+        let mut dump = Dump { system, release, at: Timestamp::now(), user: user.to_owned(), work_process, failure };
         // An id counts only seconds, so a burst needs further work processes, as it would in SAP.
         while self.find(&dump.id()).is_some() {
             dump.work_process += 1;

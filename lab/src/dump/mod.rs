@@ -13,13 +13,17 @@ use serde::{Deserialize, Serialize};
 
 pub use log::DumpLog;
 
-use crate::CLIENT;
+use crate::{CLIENT, Release};
 
 pub const HOST: &str = "labhost";
-pub const INSTANCE: &str = "labhost_LAB_00";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Dump {
+    /// The system id and the release are those of the running lab.
+    #[serde(skip)]
+    pub system: String,
+    #[serde(skip)]
+    pub release: Release,
     pub at: Timestamp,
     pub user: String,
     pub work_process: usize,
@@ -103,7 +107,11 @@ pub enum Entry {
 impl Dump {
     /// The 70 characters that name a dump, blanks included.
     pub fn id(&self) -> String {
-        format!("{}{INSTANCE:<32}{:<12}{CLIENT}{:>9}", self.stamp(), self.user, self.work_process)
+        format!("{}{:<32}{:<12}{CLIENT}{:>9}", self.stamp(), self.instance(), self.user, self.work_process)
+    }
+
+    pub fn instance(&self) -> String {
+        format!("{HOST}_{}_00", self.system)
     }
 
     pub fn encoded_id(&self) -> String {

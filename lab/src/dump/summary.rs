@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use super::{Dump, Frame, INSTANCE};
+use super::{Dump, Frame};
 use crate::repository::Repository;
-use crate::{CLIENT, SYSTEM_ID, templates};
+use crate::{CLIENT, templates};
 
 pub fn html(dump: &Dump, repository: &Repository) -> String {
     let stop = dump.stop();
     let time = dump.at.strftime("%d.%m.%Y %H:%M:%S (System)").to_string();
-    let short_text = dump.short_text();
+    let (short_text, instance) = (dump.short_text(), dump.instance());
     let mut header = vec![
         ("Short Text", short_text.as_str()),
         ("Runtime Error", &dump.failure.error),
@@ -18,7 +18,7 @@ pub fn html(dump: &Dump, repository: &Repository) -> String {
         ("Date/Time", &time),
         ("User", &dump.user),
         ("Client", CLIENT),
-        ("Host", INSTANCE),
+        ("Host", &instance),
     ];
     header.retain(|(_, value)| !value.is_empty());
     let prose = [
@@ -34,7 +34,7 @@ pub fn html(dump: &Dump, repository: &Repository) -> String {
     let stack = dump.numbered_frames().map(|(number, frame)| {
         json!({
             "number": number,
-            "link": link(frame, repository),
+            "link": link(dump, frame, repository),
             "event": frame.event(),
             "program": frame.program,
             "include": frame.include,
@@ -42,17 +42,17 @@ pub fn html(dump: &Dump, repository: &Repository) -> String {
         })
     });
     let data = json!({
-        "system": SYSTEM_ID,
+        "system": dump.system,
         "id": dump.encoded_id(),
         "header": header,
         "prose": prose,
-        "termination": link(stop, repository),
+        "termination": link(dump, stop, repository),
         "source": Vec::from_iter(source),
         "stack": Vec::from_iter(stack),
     });
     templates::render("dump-summary.html", &data)
 }
 
-pub fn link(frame: &Frame, repository: &Repository) -> Option<String> {
-    frame.position(repository).map(|(uri, line)| format!("adt://{SYSTEM_ID}{uri}#start={line}"))
+pub fn link(dump: &Dump, frame: &Frame, repository: &Repository) -> Option<String> {
+    frame.position(repository).map(|(uri, line)| format!("adt://{}{uri}#start={line}", dump.system))
 }

@@ -2,6 +2,8 @@
 
 use percent_encoding::percent_decode_str;
 
+use super::Entry;
+
 pub const ADT: &str = "/sap/bc/adt";
 
 /// A type of repository object.
@@ -69,7 +71,7 @@ pub const CLASS_INCLUDES: [(&str, &str, &str); 4] = [
 impl Kind {
     /// Whether ADT can create and change objects of this kind here. The others come from files only.
     pub fn is_editable(&self) -> bool {
-        [&CLASS, &INTERFACE, &VIEW].contains(&self)
+        [&CLASS, &INTERFACE, &VIEW, &TABLE].contains(&self)
     }
 
     pub fn of_collection(path: &str) -> Option<&'static Kind> {
@@ -109,6 +111,11 @@ impl ObjectId {
         format!("{ADT}/{}/{}", self.kind.collection, segment(&self.name))
     }
 
+    /// How a transport request lists the object.
+    pub fn entry(&self) -> Entry {
+        Entry { kind: self.kind.tag.to_uppercase(), name: self.name.clone() }
+    }
+
     pub fn main_file(&self) -> String {
         self.file(self.kind.main)
     }
@@ -122,7 +129,7 @@ impl ObjectId {
     /// Where ADT serves one of the object's files, below the object's own address.
     pub fn source_path(&self, file: &str) -> Option<String> {
         if file == self.main_file() {
-            return (self.kind.is_editable() || self.kind == &TABLE).then(|| "source/main".to_owned());
+            return self.kind.is_editable().then(|| "source/main".to_owned());
         }
         if self.kind == &FUNCTION_GROUP {
             let part = file.strip_suffix(".abap")?.rsplit('.').next()?;

@@ -1,6 +1,8 @@
 //! The repository: every object with its active versions and its drafts, kept in one JSON file.
 
 mod id;
+mod packages;
+mod requests;
 pub mod table;
 
 use std::collections::BTreeMap;
@@ -11,13 +13,10 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 pub use id::{ADT, CLASS, CLASS_INCLUDES, INTERFACE, Kind, ObjectId, TABLE, VIEW, package_uri, source_uri};
+pub use packages::{BASIS, LOCAL, Package};
+pub use requests::Entry;
 
-use crate::{COLLEAGUE, Error, PACKAGE, app, worker};
-
-/// The package of the framework's classes, which can be read but not changed.
-pub const BASIS: &str = "SLAB_BASIS";
-pub const PACKAGES: [(&str, &str); 3] =
-    [(PACKAGE, "Dump lab"), ("$TMP", "Temporary Objects (never transported!)"), (BASIS, "Lab framework")];
+use crate::{COLLEAGUE, Error, Options, PACKAGE, TRANSPORTABLE_PACKAGE, app, worker};
 
 /// Imported sources are dated back, so that none looks as if it had changed around the time of a dump.
 const IMPORT_AGE: SignedDuration = SignedDuration::from_hours(30 * 24);
@@ -33,6 +32,13 @@ pub struct Repository {
     objects: BTreeMap<String, Object>,
     /// The lab package as it was last imported.
     imported: Files,
+    /// Those that come with the lab.
+    #[serde(skip)]
+    given_packages: Vec<Package>,
+    #[serde(default)]
+    created_packages: Vec<Package>,
+    #[serde(default)]
+    requests: Vec<requests::Request>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -61,7 +67,8 @@ pub struct Version {
 
 impl Repository {
     /// Loads the stored state, and imports those of `files` that differ from the last import.
-    pub fn open(path: PathBuf, files: Vec<(String, String)>) -> Result<Repository, Error> {
+    pub fn open(options: &Options, files: Vec<(String, String)>) -> Result<Repository, Error> {
+        let path = options.dir.join("repository.json");
         let mut repository: Repository = match fs::read(&path) {
             Ok(bytes) => serde_json::from_slice(&bytes).map_err(|cause| Error::State { path: path.clone(), cause })?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => Repository::default(),
@@ -69,6 +76,16 @@ impl Repository {
         };
         repository.path = path;
         repository.objects.retain(|_, object| object.package != BASIS);
+        repository.given_packages = packages::given(options);
+        // The last start may have had the lab package in its other form.
+        for object in repository.objects.values_mut().filter(|_| !options.empty) {
+            if [PACKAGE, TRANSPORTABLE_PACKAGE].contains(&object.package.as_str()) {
+                object.package = options.package().to_owned();
+            }
+        }
+        if options.transportable {
+            repository.open_first_requests();
+        }
         let files = Files::from_iter(files);
         let before = std::mem::replace(&mut repository.imported, files.clone());
         for gone in before.keys().filter(|file| !files.contains_key(*file)) {
@@ -76,7 +93,7 @@ impl Repository {
             repository.objects.values_mut().for_each(|object| drop(object.parts.remove(gone)));
         }
         for (file, text) in files.iter().filter(|(file, text)| before.get(*file) != Some(text)) {
-            repository.import(file, text, PACKAGE, COLLEAGUE.user);
+            repository.import(file, text, options.package(), COLLEAGUE.user);
         }
         for (file, text) in app::embedded(&worker::KERNEL).iter().filter(|(file, _)| !files.contains_key(file)) {
             repository.import(file, text, BASIS, "SAP");

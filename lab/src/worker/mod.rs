@@ -13,10 +13,10 @@ use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::sync::{Mutex, watch};
 
 pub use install::KERNEL;
-pub use protocol::{Alert, Finding, Job, Outcome, Request, Session, TestClass};
+pub use protocol::{Alert, AtcFinding, Finding, Job, Outcome, Request, Session, TestClass};
 
 use crate::Error;
-use crate::repository::{Files, ObjectId};
+use crate::repository::{Files, ObjectId, table};
 
 pub struct Worker {
     script: PathBuf,
@@ -49,6 +49,9 @@ impl Worker {
             request: Request<'a>,
         }
         files.retain(|file, text| !is_blank_include(file, text));
+        // abaplint reads a table as XML only. One whose text is faulty does not exist for the code.
+        files
+            .retain(|file, text| !file.ends_with(".tabl.xml") || table::xml(file, text).map(|xml| *text = xml).is_ok());
         let line = serde_json::to_string(&Message { files, request }).map_err(failed)? + "\n";
 
         let mut stopped = self.stopped.subscribe();

@@ -12,6 +12,8 @@ use crate::dump::{Failure, Frame};
 pub enum Request<'a> {
     /// Answered with a list of [`Finding`].
     Check { objects: Vec<String> },
+    /// Answered with a list of [`AtcFinding`].
+    Atc { name: &'a str },
     /// Answered with the names of the files that use the object.
     Usages { name: &'a str },
     /// Answered with an [`Outcome`].
@@ -57,6 +59,15 @@ pub struct Finding {
     pub line: usize,
     pub column: usize,
     pub message: String,
+}
+
+#[derive(Deserialize)]
+pub struct AtcFinding {
+    #[serde(flatten)]
+    pub place: Finding,
+    pub rule: String,
+    pub title: String,
+    pub priority: u8,
 }
 
 #[derive(Default, Deserialize)]

@@ -4,6 +4,7 @@ mod cases;
 mod client;
 mod dumps;
 mod editing;
+mod landscape;
 mod lifecycle;
 mod logon;
 mod orders;

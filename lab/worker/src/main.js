@@ -28,6 +28,8 @@ async function serve(request) {
   switch (request.kind) {
     case "check":
       return compiler.findings(request.objects);
+    case "atc":
+      return compiler.atc(request.name);
     case "usages":
       return compiler.usages(request.name);
     case "run":

@@ -4,6 +4,7 @@
 /**
  * @typedef {{ files: Record<string, string> } & (
  *   { kind: "check", objects: string[] } |
+ *   { kind: "atc", name: string } |
  *   { kind: "usages", name: string } |
  *   { kind: "run", job: Job, session: Session })} Request
  *

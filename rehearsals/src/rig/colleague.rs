@@ -2,7 +2,7 @@
 
 use abap::{Include, Object, ObjectKind, ObjectName, Source, Sources};
 use adt::{Client, Session, Version};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 pub struct Colleague(pub Client);
 
@@ -30,11 +30,14 @@ impl Colleague {
         Ok(session)
     }
 
-    /// Saves an edit of one include without activating it.
+    /// Saves an edit of one include without activating it. If need be, it goes into the colleague's own request.
     pub async fn draft(&self, object: &Object, include: Include, edit: impl FnOnce(&str) -> String) -> Result<()> {
         let mut session = self.0.open_session().await?;
         let saved = async {
-            let lock = session.lock(object).await?;
+            let mut lock = session.lock(object).await?;
+            if !lock.is_local && lock.transport.is_none() {
+                lock.record_in(&self.own_request(object).await?);
+            }
             let old = session.sources(object, Version::Saved).await?;
             let new = Source::new(&edit(old.get(include).as_str()));
             ensure!(new != *old.get(include), "the edit left {object} as it was");
@@ -44,6 +47,12 @@ impl Colleague {
         let saved = saved.await;
         session.close().await?;
         saved
+    }
+
+    async fn own_request(&self, object: &Object) -> Result<String> {
+        let package = self.0.metadata(object).await?.with_context(|| format!("there is no {object}"))?.package;
+        let request = self.0.transport_check(object, &package).await?.candidates.into_iter().next();
+        Ok(request.with_context(|| format!("the colleague has no modifiable request for {object}"))?.number)
     }
 
     /// Saves an edit of one include, and activates the object.

@@ -1,6 +1,7 @@
 //! A lab in a temporary folder, and the `watcher` program set up against it. The end-to-end tests use it too.
 
 mod colleague;
+mod organizer;
 mod process;
 
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ use tempfile::TempDir;
 use tokio::process::Command;
 
 pub use colleague::{Colleague, class, view};
+pub use organizer::{Organizer, TransportRequest};
 pub use process::{Output, Process};
 
 /// How long to wait for what must happen. It only ends a run that hangs, and says nothing about speed.
@@ -24,6 +26,7 @@ pub struct Rig {
     pub url: String,
     pub orders_url: String,
     pub colleague: Colleague,
+    pub organizer: Organizer,
     /// Given to every command and service that starts from now on.
     pub environment: Vec<(String, String)>,
     program: PathBuf,
@@ -53,8 +56,10 @@ impl Rig {
         let field =
             |name| greeting[name].as_str().map(str::to_owned).with_context(|| format!("the lab names no {name}"));
         let (url, client, user, password) = (field("url")?, field("client")?, field("user")?, field("password")?);
+        let logon = adt::Logon { url: url.clone(), client, user, password };
         Ok(Self {
-            colleague: Colleague(adt::Client::new(adt::Logon { url: url.clone(), client, user, password })?),
+            colleague: Colleague(adt::Client::new(logon.clone())?),
+            organizer: Organizer(logon),
             url,
             orders_url: field("orders_url")?,
             environment: Vec::new(),

@@ -1,6 +1,7 @@
 // Keeps a set of sources checked and compiled. A change costs only the objects that can see it.
 
 import { core, transpiler } from "./abaplint.js";
+import { atc } from "./atc.js";
 import { CONFIG, check } from "./check.js";
 import { instrument } from "./instrument.js";
 import { kernelFiles } from "./kernel.js";
@@ -57,6 +58,12 @@ export class Compiler {
   findings(names) {
     const objects = this.#objects().filter((object) => names.includes(object.getName()));
     return objects.flatMap((object) => this.#unit(object).findings);
+  }
+
+  /** @param {string} name */
+  atc(name) {
+    const objects = this.#objects().filter((object) => object.getName() === name);
+    return objects.flatMap((object) => atc(object, this.#registry));
   }
 
   /**

@@ -1,0 +1,87 @@
+//! What kind of system a lab is, and where it keeps its state.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use crate::{PACKAGE, SYSTEM_ID, TRANSPORTABLE_PACKAGE};
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Holds all state. A lab started on the same folder goes on where the last one stopped.
+    pub dir: PathBuf,
+    /// A folder of abapGit files to serve as the lab package, in place of the app.
+    pub src: Option<PathBuf>,
+    /// How long after its trace line a dump appears in the feed.
+    pub feed_lag: Duration,
+    /// How long one request may execute ABAP before it dumps with TIME_OUT.
+    pub time_limit: Duration,
+    /// The system id.
+    pub name: String,
+    /// Changes to the lab package are recorded in transport requests.
+    pub transportable: bool,
+    pub release: Release,
+    /// There is no lab package, as on a trial system that was just set up.
+    pub empty: bool,
+}
+
+/// The release whose ADT the lab imitates. The ABAP that it executes is the same in both.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Release {
+    /// Has no dump detail, ATC or table source, and ignores the stateful header, so that no write succeeds.
+    V750,
+    #[default]
+    V758,
+}
+
+impl Options {
+    pub fn new(dir: impl Into<PathBuf>) -> Self {
+        Options {
+            dir: dir.into(),
+            src: None,
+            feed_lag: Duration::ZERO,
+            time_limit: Duration::from_secs(10),
+            name: SYSTEM_ID.to_owned(),
+            transportable: false,
+            release: Release::default(),
+            empty: false,
+        }
+    }
+
+    /// The package of the app or the sources. An empty lab does not have it yet.
+    pub fn package(&self) -> &'static str {
+        if self.transportable { TRANSPORTABLE_PACKAGE } else { PACKAGE }
+    }
+
+    /// Reads a system id: a letter, then two letters or digits.
+    pub fn system_id(text: &str) -> Result<String, String> {
+        let well_formed = matches!(text.as_bytes(), [first, rest @ ..]
+            if first.is_ascii_alphabetic() && rest.len() == 2 && rest.iter().all(u8::is_ascii_alphanumeric));
+        let hint = || "a system id is a letter and two more letters or digits, such as QAS".to_owned();
+        well_formed.then(|| text.to_uppercase()).ok_or_else(hint)
+    }
+
+    pub(crate) fn serves_app(&self) -> bool {
+        self.src.is_none() && !self.empty
+    }
+}
+
+impl FromStr for Release {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "750" => Ok(Release::V750),
+            "758" => Ok(Release::V758),
+            _ => Err("the lab imitates the releases 750 and 758"),
+        }
+    }
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Release::V750 { "750" } else { "758" })
+    }
+}
