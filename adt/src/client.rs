@@ -48,6 +48,15 @@ impl Client {
         Self { wire: Arc::new(self.wire.read_only()), ..self }
     }
 
+    pub fn is_logon_refused(&self) -> bool {
+        self.wire.gate.is_refused()
+    }
+
+    /// For a caller that remembers a refusal from before a restart. No request is sent afterwards.
+    pub fn assume_logon_refused(&self) {
+        self.wire.gate.refuse();
+    }
+
     /// Sends a request that changes nothing, and returns the body of a successful reply.
     pub(crate) async fn read(&self, request: Request) -> Result<String, Error> {
         self.wire.send(&self.reads, &request, Renewal::Allowed).await

@@ -79,6 +79,10 @@ pub enum Tone {
 #[derive(Debug, Clone, Serialize)]
 pub struct ProposalView {
     pub target: String,
+    /// Where the fix is written, which need not be where it dumped.
+    pub system: String,
+    /// The request's number and description.
+    pub transport: Option<String>,
     /// How the code behaves after the fix, in words.
     pub behaviour_change: String,
     /// `proven`, `reproduced` or `checked`.

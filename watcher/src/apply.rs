@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use jiff::Timestamp;
 
 use crate::case::{Aim, Approved, Case, Event, Journal, Proposal};
-use crate::sap::{Found, Outcome, Warrant};
+use crate::sap::{Found, Outcome, Sap, Warrant};
 use crate::watcher::Watcher;
 use crate::{crash, test_results};
 
@@ -18,19 +18,27 @@ use crate::{crash, test_results};
 pub async fn carry_out(watcher: &Watcher, case: &Case) -> Result<Event> {
     let approved = case.approved().context("the stored proposal is not the one that was approved")?;
     let journal = case.journal.as_ref().context("the case has no journal")?;
+    let sap = watcher.system(&approved.proposal().system)?;
     if case.approval_has_lapsed(Timestamp::now()) {
-        watcher.sap.end_old_session(&approved.proposal().target).await.ok();
+        sap.end_old_session(&approved.proposal().target).await.ok();
         return Ok(Event::TimedOut);
     }
     match journal.aim {
-        Aim::Fix => fix(watcher, case, approved, journal).await,
-        Aim::Restore(_) | Aim::Undo(_) => restore(watcher, case, approved).await,
+        Aim::Fix => fix(watcher, sap, case, approved, journal).await,
+        Aim::Restore(_) | Aim::Undo(_) => restore(watcher, sap, case, approved).await,
     }
 }
 
-async fn fix(watcher: &Watcher, case: &Case, approved: Approved<'_>, journal: &Journal) -> Result<Event> {
+async fn fix(watcher: &Watcher, sap: &Sap, case: &Case, approved: Approved<'_>, journal: &Journal) -> Result<Event> {
     crash::on_entering("apply");
-    let (sap, proposal) = (&watcher.sap, approved.proposal());
+    let proposal = approved.proposal();
+    let request = sap.request_for(&proposal.target, proposal.request()).await?;
+    if !request.is_ok_and(|request| request.as_ref().map(|request| request.number.as_str()) == proposal.request()) {
+        let reason = proposal.request().map_or("it now needs a transport request".into(), |number| {
+            format!("request {number} was released or no longer takes it")
+        });
+        return Ok(Event::RequestLost { reason });
+    }
     let has_old_tests = !proposal.original.get(Include::TestClasses).is_empty();
     let passed_before = match has_old_tests && !journal.touched {
         true => test_results::passed(&sap.client.run_tests(&proposal.target).await?).into_iter().collect(),
@@ -40,7 +48,7 @@ async fn fix(watcher: &Watcher, case: &Case, approved: Approved<'_>, journal: &J
     let begin =
         || watcher.store.record(&case.id, Event::WriteBegins { passed_before: passed_before.clone() }).map(drop);
     match sap.replace(Warrant::Fix { approved, touched: journal.touched }, begin).await? {
-        Outcome::Active => verify(watcher, proposal, &passed_before).await,
+        Outcome::Active => verify(watcher, sap, proposal, &passed_before).await,
         Outcome::Foreign(found) => Ok(foreign_work(proposal, found)),
         Outcome::NotActivated(errors) => {
             Ok(Event::FailedInPlace { reason: format!("The fix failed in place: {}.", not_activated(&errors)) })
@@ -48,9 +56,8 @@ async fn fix(watcher: &Watcher, case: &Case, approved: Approved<'_>, journal: &J
     }
 }
 
-async fn verify(watcher: &Watcher, proposal: &Proposal, passed_before: &[String]) -> Result<Event> {
+async fn verify(watcher: &Watcher, sap: &Sap, proposal: &Proposal, passed_before: &[String]) -> Result<Event> {
     crash::on_entering("verify");
-    let sap = &watcher.sap;
     let at = sap.clock().await?;
     let required: BTreeSet<&String> = proposal.tests.iter().chain(passed_before).collect();
     let failures = match required.is_empty() {
@@ -68,10 +75,14 @@ async fn verify(watcher: &Watcher, proposal: &Proposal, passed_before: &[String]
     })
 }
 
-async fn restore(watcher: &Watcher, case: &Case, approved: Approved<'_>) -> Result<Event> {
+async fn restore(watcher: &Watcher, sap: &Sap, case: &Case, approved: Approved<'_>) -> Result<Event> {
     crash::on_entering("restore");
     let begin = || watcher.store.record(&case.id, Event::WriteBegins { passed_before: Vec::new() }).map(drop);
-    Ok(match watcher.sap.replace(Warrant::Restore(approved), begin).await? {
+    let request = match sap.request_for(&approved.proposal().target, approved.proposal().request()).await? {
+        Ok(request) => request.map(|request| request.number),
+        Err(reason) => return Ok(Event::RequestLost { reason }),
+    };
+    Ok(match sap.replace(Warrant::Restore { approved, request: request.as_deref() }, begin).await? {
         Outcome::Active => Event::OriginalBack,
         Outcome::Foreign(found) => foreign_work(approved.proposal(), found),
         Outcome::NotActivated(errors) => Event::RestoreRefused { reason: not_activated(&errors) },

@@ -23,6 +23,9 @@ pub struct Cli {
     /// Print only JSON on standard output
     #[arg(long, global = true)]
     pub json: bool,
+    /// The form of the log on standard error
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "text")]
+    pub log: crate::log::Format,
 }
 
 #[derive(Subcommand)]
@@ -35,13 +38,25 @@ pub enum Command {
         #[command(flatten)]
         engine: EngineChoice,
     },
+    /// Ask a few questions, and write a configuration
+    Init(Box<crate::commands::InitFlags>),
+    /// Try each part of the configuration for real. Writes the trial class, asks the model once, and sends a test push
+    Doctor(EngineChoice),
+    /// Write the file that has systemd or launchd run the service
+    Unit {
+        /// [default: this system's]
+        manager: Option<crate::commands::Manager>,
+        /// Print it, and write nothing
+        #[arg(long)]
+        print: bool,
+    },
     /// Run the service
     #[command(visible_alias = "start")]
     Run(EngineChoice),
     /// Analyze one dump and print the case. Nothing is pushed or offered for approval
     Analyze {
-        /// A dump id, `latest`, a file, or `-` for standard input
-        dump: String,
+        #[command(flatten)]
+        dump: DumpArgument,
         /// Print what would be sent to the model or agent, and send nothing
         #[arg(long)]
         show_prompt: bool,
@@ -49,10 +64,7 @@ pub enum Command {
         engine: EngineChoice,
     },
     /// Read a dump and print it
-    Dump {
-        /// A dump id, `latest`, a file, or `-` for standard input
-        dump: String,
-    },
+    Dump(DumpArgument),
     /// List the cases
     Cases,
     /// Show one case
@@ -83,6 +95,15 @@ pub enum Command {
     /// The practice system
     #[command(subcommand)]
     Lab(LabCommand),
+}
+
+#[derive(Args)]
+pub struct DumpArgument {
+    /// A dump id, `latest`, a file, or `-` for standard input
+    pub dump: String,
+    /// The system that the dump is from [default: the first writable one]
+    #[arg(long, value_name = "NAME")]
+    pub system: Option<String>,
 }
 
 #[derive(Args)]

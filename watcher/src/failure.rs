@@ -29,10 +29,10 @@ pub fn is_refused_logon(error: &anyhow::Error) -> bool {
     from_sap(error) == Some(&adt::Error::LogonRefused)
 }
 
-/// Whether the cause goes away with time: an outage, a lost session, a colleague's lock or a full disk.
+/// Whether the cause is worth waiting out: an outage, a lost session, a colleague's lock, a password or a full disk.
 pub fn passes_by_itself(error: &anyhow::Error) -> bool {
     match from_sap(error) {
-        Some(error) => error.is_transient() || matches!(error, adt::Error::Locked { .. }),
+        Some(error) => error.is_transient() || matches!(error, adt::Error::Locked { .. } | adt::Error::LogonRefused),
         None => error.chain().any(|cause| cause.is::<rusqlite::Error>() || cause.is::<std::io::Error>()),
     }
 }

@@ -9,22 +9,42 @@ use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
 
-pub fn start() {
+use crate::terminal;
+
+#[derive(Debug, Clone, Copy, Default, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+pub fn start(format: Format) {
     // Libraries log requests, and those hold tokens.
     let own = Targets::new().with_targets(["watcher", "engines", "lab"].map(|target| (target, Level::INFO)));
-    let lines = tracing_subscriber::fmt::layer().event_format(Line).with_writer(std::io::stderr);
+    let lines = tracing_subscriber::fmt::layer().event_format(format).with_writer(std::io::stderr);
     tracing_subscriber::registry().with(lines.with_filter(own)).init();
 }
 
-struct Line;
-
-impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'static> FormatEvent<S, N> for Line {
+impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'static> FormatEvent<S, N> for Format {
     fn format_event(&self, context: &FmtContext<'_, S, N>, mut writer: Writer<'_>, event: &Event<'_>) -> fmt::Result {
         let mut message = String::new();
         context.format_fields(Writer::new(&mut message), event)?;
-        let level = if *event.metadata().level() < Level::INFO { "warning: " } else { "" };
         // A line break in a dump's text must not pass for another entry.
-        let message = crate::terminal::plain(&message).replace('\n', " ");
-        writeln!(writer, "{} {level}{message}", jiff::ZonedDateTime::now().strftime("%F %T"))
+        let message = terminal::plain(&message).replace('\n', " ");
+        let is_warning = *event.metadata().level() < Level::INFO;
+        match self {
+            Self::Text => {
+                let level = if is_warning { "warning: " } else { "" };
+                writeln!(writer, "{} {level}{message}", jiff::ZonedDateTime::now().strftime("%F %T"))
+            }
+            Self::Json => {
+                let level = if is_warning { "warning" } else { "info" };
+                writeln!(
+                    writer,
+                    "{}",
+                    serde_json::json!({ "time": jiff::Timestamp::now(), "level": level, "message": message })
+                )
+            }
+        }
     }
 }

@@ -12,6 +12,7 @@ mod config;
 mod crash;
 mod failure;
 mod folder;
+mod health;
 mod intake;
 mod log;
 mod page;
@@ -39,7 +40,7 @@ use clap::Parser;
 
 fn main() -> ExitCode {
     let cli = cli::Cli::parse();
-    log::start();
+    log::start(cli.log);
     let result = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
         let result = runtime.block_on(commands::run(cli));
         // A thread that waits for a line on standard input would hold up the exit.

@@ -72,14 +72,17 @@ impl<'a> Pusher<'a> {
         let store = &self.watcher.store;
         while let Some((number, push)) = store.next_push()? {
             crash::at("beforePush");
-            if let Some((dispatcher, topic)) = &self.ntfy {
-                let payload = self.payload(topic, &push, page::address(store)?.as_deref())?;
-                dispatcher.send(&payload).await.context("ntfy did not take it. Check its address and token")?;
-            }
+            self.send(&push).await?;
             crash::at("push");
             store.remove_push(number)?;
         }
         Ok(())
+    }
+
+    pub async fn send(&self, push: &Push) -> Result<()> {
+        let Some((dispatcher, topic)) = &self.ntfy else { return Ok(()) };
+        let payload = self.payload(topic, push, page::address(&self.watcher.store)?.as_deref())?;
+        dispatcher.send(&payload).await.context("ntfy did not take it. Check its address and token")
     }
 
     fn payload(&self, topic: &str, push: &Push, page_address: Option<&str>) -> Result<Payload> {

@@ -3,55 +3,80 @@
 use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
 
-use crate::case::{Case, Diagnosis, Event, MissingData, Rest, State, Verdict};
-use crate::watcher::Watcher;
+use crate::case::{Case, Diagnosis, Event, MissingData, Rest, Sighting, SourceRead, State, Verdict};
+use crate::sap::Sap;
+use crate::watcher::{Site, Watcher};
 
 /// This many repeats at once are a storm. The next review then waits, so that SAP is not asked about each dump.
 const STORM: usize = 10;
 const REST_IN_STORM: SignedDuration = SignedDuration::from_secs(30);
 
 pub async fn review(watcher: &Watcher, case: &Case) -> Result<Event> {
-    let diagnosis = case.diagnosis.as_ref();
-    let newest = case.repeats.last().filter(|dump| case.settled_at.is_none_or(|settled| dump.at > settled));
-    let reason = match (case.state, diagnosis) {
-        _ if newest.is_none() => None,
-        (State::Fixed | State::Unconfirmed, _) => Some("It dumped again after the fix."),
-        (State::Expired | State::Failed, _) => Some("It dumped again."),
-        (_, Some(diagnosis)) if diagnosis.verdict == Verdict::AlreadyChanged => {
-            Some("It dumped again after the change.")
-        }
-        (_, Some(diagnosis)) if has_changed(watcher, diagnosis).await? => {
-            Some("It dumped again, and the source has changed.")
-        }
-        _ => None,
-    };
-    if let (Some(reason), Some(dump)) = (reason, newest) {
+    let site = watcher.site(watcher.system(&case.system)?)?;
+    if let Some(dump) = case.repeats.last()
+        && let Some(reason) = reason_to_reopen(watcher, site, case, dump).await?
+    {
         return Ok(Event::Reopened { dump: dump.clone(), reason });
     }
     let is_storm = case.repeats.len() >= STORM;
     Ok(Event::Reviewed {
         repeats: case.repeats.clone(),
-        new_keys: new_keys(watcher, case).await?,
+        new_keys: new_keys(watcher, site.origin, case).await?,
         rest: is_storm.then(|| Rest { until: Timestamp::now() + REST_IN_STORM, tries: 0, faults: 0 }),
     })
 }
 
-async fn has_changed(watcher: &Watcher, diagnosis: &Diagnosis) -> Result<bool> {
-    for (object, hash) in &diagnosis.sources {
-        if watcher.sap.active(object).await?.is_none_or(|sources| sources.hash() != *hash) {
-            return Ok(true);
+async fn reason_to_reopen(
+    watcher: &Watcher,
+    site: Site<'_>,
+    case: &Case,
+    dump: &Sighting,
+) -> Result<Option<&'static str>> {
+    let Some(diagnosis) = case.diagnosis.as_ref().filter(|_| !matches!(case.state, State::Expired | State::Failed))
+    else {
+        return Ok(Some("It dumped again."));
+    };
+    if !case.state.keeps_fix() && diagnosis.verdict != Verdict::AlreadyChanged {
+        for read in &diagnosis.sources {
+            if has_changed(watcher.system(&read.system)?, read).await? {
+                return Ok(Some("It dumped again, and the source has changed."));
+            }
+        }
+        return Ok(None);
+    }
+    let ran_new_code = match site.other_origin() {
+        Some(_) => came_after_import(site.origin, diagnosis, dump).await?,
+        None => case.settled_at.is_none_or(|settled| dump.at > settled),
+    };
+    Ok(ran_new_code.then_some(if case.state.keeps_fix() {
+        "It dumped again after the fix."
+    } else {
+        "It dumped again after the change."
+    }))
+}
+
+/// A read-only system goes on dumping until new code is transported to it, and that is no news.
+async fn came_after_import(origin: &Sap, diagnosis: &Diagnosis, dump: &Sighting) -> Result<bool> {
+    for read in diagnosis.sources.iter().filter(|read| read.system == origin.name()) {
+        if has_changed(origin, read).await? {
+            let changed_at = origin.client.metadata(&read.object).await?.and_then(|metadata| metadata.changed_at);
+            return Ok(changed_at.is_none_or(|changed| dump.at > changed));
         }
     }
     Ok(false)
 }
 
+async fn has_changed(sap: &Sap, read: &SourceRead) -> Result<bool> {
+    Ok(sap.active(&read.object).await?.unwrap_or_default().hash() != read.hash)
+}
+
 /// The first diagnosis says which variables hold the key, so no engine is needed to read another one.
-async fn new_keys(watcher: &Watcher, case: &Case) -> Result<Vec<MissingData>> {
+async fn new_keys(watcher: &Watcher, origin: &Sap, case: &Case) -> Result<Vec<MissingData>> {
     let known = case.diagnosis.as_ref().map_or(&[][..], |diagnosis| &diagnosis.missing);
     let Some(pattern) = known.first() else { return Ok(Vec::new()) };
     let mut new_keys: Vec<MissingData> = Vec::new();
     for repeat in &case.repeats {
-        let Some(dump) = watcher.sap.dump(&repeat.id).await? else { continue };
+        let Some(dump) = origin.dump(&repeat.id).await? else { continue };
         let missing = MissingData::read(pattern.row.clone(), &dump, &watcher.mask.dump(&dump));
         if !known.iter().chain(&new_keys).any(|other| other.row == missing.row) {
             new_keys.push(missing);

@@ -2,15 +2,17 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use engines::Engine;
+use jiff::Timestamp;
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::case::State;
-use crate::failure::is_refused_logon;
 use crate::folder::Duty;
 use crate::push::Pusher;
+use crate::sap::Sap;
 use crate::scheduler::Scheduler;
 use crate::trial::TrialClass;
 use crate::watcher::Watcher;
@@ -39,7 +41,8 @@ pub async fn run<T>(
         Err(error) = follow_timelines(watcher) => Err(error),
         result = foreground => result,
         Err(error) = page => Err(error).context("the page stopped"),
-        Err(error) = async { tidy_up(watcher).await?; scheduler.run().await } => Err(error),
+        Err(error) = async { tidy_up(watcher).await; scheduler.run().await } => Err(error),
+        never = prune_daily(watcher) => match never {},
         Err(error) = pusher.run() => Err(error),
         Err(error) = intake::run(watcher) => Err(error),
     };
@@ -62,22 +65,25 @@ pub fn stop_signal() -> Result<impl Future<Output = ()>> {
 }
 
 /// Frees the locks and empties the trial class that a killed process has left. If SAP is away, the next write does.
-async fn tidy_up(watcher: &Watcher) -> Result<()> {
-    let sap = &watcher.sap;
-    let tidied = async {
-        for object in
-            watcher.store.objects_with_session()?.iter().filter(|object| object.name != sap.system.trial_class)
-        {
-            sap.end_old_session(object).await?;
+async fn tidy_up(watcher: &Watcher) {
+    let tidy = async |sap: &Sap| {
+        for object in watcher.store.objects_with_session(sap.name())? {
+            if object.name != sap.system.trial_class {
+                sap.end_old_session(&object).await?;
+            }
         }
         TrialClass::empty_if_left_in_use(sap).await
     };
-    match tidied.await {
-        Err(error) if !is_refused_logon(&error) => {
-            tracing::warn!("cannot tidy up after the last run: {error:#}");
-            Ok(())
-        }
-        result => result,
+    for sap in watcher.systems.iter().filter(|sap| sap.system.writable) {
+        tidy(sap).await.unwrap_or_else(|error| tracing::warn!("cannot tidy up in {}: {error:#}", sap.name()));
+    }
+}
+
+async fn prune_daily(watcher: &Watcher) -> Infallible {
+    loop {
+        let pruned = watcher.store.prune(Timestamp::now() - watcher.config.timing.keep);
+        pruned.unwrap_or_else(|error| tracing::warn!("cannot remove old cases: {error:#}"));
+        tokio::time::sleep(Duration::from_hours(24)).await;
     }
 }
 

@@ -15,7 +15,7 @@ use crate::{apply, crash, review};
 /// An error that is not known to pass gets this many tries, since SAP and proxies also fail once for no reason.
 const MOST_FAULTS: u32 = 3;
 
-/// Takes the step that is due. Only a refused logon and a store that cannot be written are errors here.
+/// Takes the step that is due. Only the last system's refused logon and a store that cannot be written are errors here.
 pub async fn take(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()> {
     let Some(case) = watcher.store.case(id)? else { return Ok(()) };
     let result = match case.next_step() {
@@ -45,12 +45,13 @@ pub async fn write(watcher: &Watcher, case: &Case) -> Result<()> {
 
 async fn analyze(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()> {
     let case = watcher.store.record(id, Event::AnalysisStarted)?;
-    let dump = watcher.sap.dump(&case.dump.id).await?;
+    let site = watcher.site(watcher.system(&case.system)?)?;
+    let dump = site.origin.dump(&case.dump.id).await?;
     if dump.is_none() {
         watcher.note(id, "SAP serves no text for this dump, so only its summary is known, without variables.")?;
     }
     let dump = dump.as_ref().unwrap_or(&case.brief);
-    let request = Request { case_id: id, dump, dumped_at: Some(case.dump.at), test_class: case.test_class() };
+    let request = Request { site, case_id: id, dump, dumped_at: Some(case.dump.at), test_class: case.test_class() };
     let event = match analysis::analyze(watcher, engine, &request).await? {
         Finding { diagnosis, fix: Some(proposal), advice: None, .. } => {
             Event::Proposed { diagnosis, proposal, time: watcher.config.timing.approval }
@@ -72,7 +73,7 @@ fn record(watcher: &Watcher, id: &str, event: Event) -> Result<()> {
 
 fn cope(watcher: &Watcher, id: &str, error: anyhow::Error) -> Result<()> {
     if is_refused_logon(&error) {
-        return Err(error);
+        watcher.latch_refused_logons()?;
     }
     // The case moved on meanwhile, by a command or with time. Its next step starts from where it is now.
     if error.is::<IllegalMove>() {
@@ -111,6 +112,7 @@ fn reason(error: &anyhow::Error) -> String {
             format!("{} has the object locked", holder.as_deref().unwrap_or("somebody"))
         }
         Some(adt::Error::Unreachable(why)) => format!("SAP does not answer ({why})"),
+        Some(adt::Error::LogonRefused) => "SAP refused the logon, which must be corrected first".into(),
         Some(adt::Error::LockLost) => "SAP ended the session".into(),
         _ => crate::terminal::shorten(format!("{error:#}").trim_end_matches('.'), 1000).into(),
     }

@@ -12,7 +12,7 @@ use crate::Error;
 const TRUST: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
-pub(super) struct Gate {
+pub(crate) struct Gate {
     password: Mutex<Password>,
     turn: tokio::sync::Mutex<()>,
 }
@@ -33,7 +33,15 @@ pub(super) struct Pass<'a> {
 }
 
 impl Gate {
-    pub async fn enter(&self) -> Result<Pass<'_>, Error> {
+    pub fn is_refused(&self) -> bool {
+        self.is_trusted().is_err()
+    }
+
+    pub fn refuse(&self) {
+        *self.password() = Password::Refused;
+    }
+
+    pub(super) async fn enter(&self) -> Result<Pass<'_>, Error> {
         if self.is_trusted()? {
             return Ok(Pass { gate: self, _turn: None });
         }
@@ -65,7 +73,7 @@ impl Pass<'_> {
     }
 
     pub fn refused(self) -> Error {
-        *self.gate.password() = Password::Refused;
+        self.gate.refuse();
         Error::LogonRefused
     }
 }

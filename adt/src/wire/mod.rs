@@ -28,7 +28,7 @@ pub(crate) struct Wire {
     logon: Logon,
     timeout: Duration,
     is_read_only: bool,
-    gate: Arc<Gate>,
+    pub gate: Arc<Gate>,
 }
 
 /// Whether a stale token or a dead context may be replaced. Under a lock it may not: the request would go on in a

@@ -43,6 +43,8 @@ fn approval() -> CaseView {
 fn proposal() -> ProposalView {
     ProposalView {
         target: "ZCL_ORDER_PRICING".into(),
+        system: "DEV".into(),
+        transport: Some("DEVK900042 (Pricing fixes)".into()),
         behaviour_change:
             "When no tier matches, DISCOUNT returns 0 instead of dumping. Other orders are priced as before.".into(),
         evidence: "proven".into(),
@@ -104,6 +106,8 @@ fn hostile() -> CaseView {
     let text = || "\"><script>alert(1)</script>{{title}}\u{202E}\u{1B}".to_owned();
     let proposal = ProposalView {
         target: text(),
+        system: text(),
+        transport: Some(text()),
         behaviour_change: text(),
         evidence: text(),
         evidence_details: vec![text()],

@@ -1,32 +1,31 @@
 //! What an engine concludes is a claim. This checks it against what the watcher has seen itself.
 
 use abap::ObjectName;
-use abap::dump::Dump;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use engines::{Analysis, Draft, Objection, Verdict as Claim, Workbench as _};
 
 use super::workbench::Workbench;
-use super::{Examined, Finding};
-use crate::case::{Diagnosis, MissingData, Verdict};
+use super::{Examined, Finding, Request};
+use crate::case::{Diagnosis, MissingData, Proposal, SourceRead, Verdict};
+use crate::sap::Sap;
 use crate::terminal::shorten;
-use crate::watcher::Watcher;
+use crate::watcher::Site;
 
 /// A model can write at any length.
 const LONGEST_TEXT: usize = 4000;
 
 /// `None` if the source has changed under the draft, so that the claim says nothing any more.
 pub(super) async fn check(
-    watcher: &Watcher,
+    request: &Request<'_>,
     workbench: &Workbench<'_>,
     Analysis { conclusion, drafted_by }: Analysis,
-    dump: &Dump,
     suspects: &[Examined],
 ) -> Result<Option<Finding>> {
     let diagnosis = Diagnosis {
         verdict: Verdict::Unsure,
         cause: shorten(&conclusion.cause, LONGEST_TEXT).into(),
         drafted_by,
-        sources: suspects.iter().map(|suspect| (suspect.object.clone(), suspect.sources.hash())).collect(),
+        sources: suspects.iter().flat_map(|suspect| sources_read(request.site, suspect)).collect(),
         missing: Vec::new(),
         reproducing_test: match conclusion.reproduction {
             Some(reproduction) if workbench.is_reproduced_by(&reproduction).await? => Some(reproduction.test),
@@ -35,10 +34,12 @@ pub(super) async fn check(
     };
     Ok(Some(match conclusion.verdict {
         Claim::CodeFix { draft, behaviour_change } => {
-            return code_fix(watcher, workbench, diagnosis, &draft, &behaviour_change, suspects).await;
+            return code_fix(request.site, workbench, diagnosis, &draft, &behaviour_change, suspects).await;
         }
-        Claim::DataFix(row) => data_fix(diagnosis, MissingData::read(row, dump, &workbench.briefing().dump), suspects),
-        Claim::AlreadyChanged => already_changed(diagnosis, suspects),
+        Claim::DataFix(row) => {
+            data_fix(diagnosis, MissingData::read(row, request.dump, &workbench.briefing().dump), suspects)
+        }
+        Claim::AlreadyChanged => already_changed(request.site, diagnosis, suspects),
         Claim::OutOfScope => Finding::advising(
             Diagnosis { verdict: Verdict::OutOfScope, ..diagnosis },
             "The cause lies outside the allowed code.".into(),
@@ -48,7 +49,7 @@ pub(super) async fn check(
 }
 
 async fn code_fix(
-    watcher: &Watcher,
+    site: Site<'_>,
     workbench: &Workbench<'_>,
     diagnosis: Diagnosis,
     draft: &Draft,
@@ -61,7 +62,7 @@ async fn code_fix(
         Err(Objection::PassesWithoutFix)
             if suspects.iter().any(|suspect| suspect.object == draft.target && suspect.has_changed) =>
         {
-            return Ok(Some(already_changed(diagnosis, suspects)));
+            return Ok(Some(already_changed(site, diagnosis, suspects)));
         }
         Err(objection) => {
             let remark = format!("A fix was drafted, but {objection}.");
@@ -72,8 +73,17 @@ async fn code_fix(
     if !suspects.iter().any(|suspect| suspect.object == draft.target) {
         proposal.warnings.push(format!("The dump does not name {}.", draft.target));
     }
-    let metadata = watcher.sap.allowed(&draft.target).await?.context("the target has left the allowed packages")?;
-    let obstacle = watcher.sap.obstacle_to_writing(&metadata.package).await?;
+    let is_other_code = suspects.iter().any(|suspect| suspect.object == draft.target && suspect.has_changed);
+    if let Some(origin) = site.other_origin().filter(|_| is_other_code) {
+        let (target, home) = (&draft.target, site.home.name());
+        proposal
+            .warnings
+            .push(format!("{target} differs between {origin} and {home}. Those other changes travel with the fix."));
+    }
+    let obstacle = match site.home.obstacle_to_writing() {
+        None => settle_request(site, &mut proposal).await?.err(),
+        obstacle => obstacle,
+    };
     let advice = obstacle.map(|obstacle| format!("There is a fix for {}, to apply by hand: {obstacle}.", draft.target));
     Ok(Some(Finding {
         diagnosis: Diagnosis { verdict: Verdict::CodeFix, ..diagnosis },
@@ -81,6 +91,24 @@ async fn code_fix(
         advice,
         settled_at: None,
     }))
+}
+
+async fn settle_request(site: Site<'_>, proposal: &mut Proposal) -> Result<Result<(), String>> {
+    Ok(site.home.request_for(&proposal.target, None).await?.map(|request| {
+        let foreign = request.as_ref().filter(|request| !request.owner.eq_ignore_ascii_case(&site.home.system.user));
+        if let Some(request) = foreign.filter(|request| site.home.system.transport.as_ref() != Some(&request.number)) {
+            proposal
+                .warnings
+                .push(format!("The object is in request {}, so the fix travels with that work.", request.number));
+        }
+        proposal.transport = request;
+    }))
+}
+
+fn sources_read(site: Site, suspect: &Examined) -> Vec<SourceRead> {
+    let read = |sap: &Sap, hash| SourceRead { system: sap.name().to_owned(), object: suspect.object.clone(), hash };
+    let at_origin = suspect.at_origin.clone().map(|hash| read(site.origin, hash));
+    [read(site.home, suspect.sources.hash())].into_iter().chain(at_origin).collect()
 }
 
 fn data_fix(diagnosis: Diagnosis, missing: MissingData, suspects: &[Examined]) -> Finding {
@@ -97,10 +125,15 @@ fn data_fix(diagnosis: Diagnosis, missing: MissingData, suspects: &[Examined]) -
     Finding::advising(Diagnosis { verdict: Verdict::DataFix, missing: vec![missing], ..diagnosis }, advice)
 }
 
-fn already_changed(diagnosis: Diagnosis, suspects: &[Examined]) -> Finding {
+fn already_changed(site: Site, diagnosis: Diagnosis, suspects: &[Examined]) -> Finding {
     let changed: Vec<&Examined> = suspects.iter().filter(|suspect| suspect.has_changed).collect();
     if changed.is_empty() {
         return unsure(diagnosis, "The engine took it for fixed already, but the code has not changed since the dump.");
+    }
+    if let Some(origin) = site.other_origin() {
+        let advice =
+            format!("{} has newer code, which {origin} does not have yet. Transport it there.", site.home.name());
+        return Finding::advising(Diagnosis { verdict: Verdict::AlreadyChanged, ..diagnosis }, advice);
     }
     let advice = "The code has changed since. If it dumps again, the case is reopened.";
     Finding {

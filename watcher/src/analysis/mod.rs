@@ -5,7 +5,7 @@ pub mod triage;
 mod workbench;
 
 use abap::dump::Dump;
-use abap::{Object, Outline, Sources, Stop};
+use abap::{Object, Outline, SourceHash, Sources, Stop};
 use adt::Metadata;
 use anyhow::{Result, bail};
 use engines::{Briefing, Engine, Suspect, explain};
@@ -14,9 +14,10 @@ use jiff::Timestamp;
 use self::workbench::{Workbench, cause_of};
 use crate::case::{Diagnosis, Proposal, Verdict};
 use crate::crash;
-use crate::watcher::Watcher;
+use crate::watcher::{Site, Watcher};
 
 pub struct Request<'a> {
+    pub site: Site<'a>,
     pub case_id: &'a str,
     pub dump: &'a Dump,
     /// On SAP's clock. A dump from a file has none.
@@ -38,7 +39,10 @@ struct Examined {
     object: Object,
     metadata: Metadata,
     sources: Sources,
+    /// Whether this may be other code than the one that dumped.
     has_changed: bool,
+    /// What the system that dumped holds, if that is another one.
+    at_origin: Option<SourceHash>,
 }
 
 /// How often an analysis starts over because somebody keeps changing the target.
@@ -48,7 +52,7 @@ pub async fn analyze(watcher: &Watcher, engine: &dyn Engine, request: &Request<'
     let masked = watcher.mask.dump(request.dump);
     for _ in 0..MOST_STARTS {
         crash::on_entering("triage");
-        let suspects = match examine(watcher, request, &masked).await? {
+        let suspects = match examine(request, &masked).await? {
             Ok(suspects) => suspects,
             Err(out_of_scope) => return Ok(out_of_scope),
         };
@@ -56,7 +60,7 @@ pub async fn analyze(watcher: &Watcher, engine: &dyn Engine, request: &Request<'
         let workbench = workbench_for(watcher, request, &masked, &suspects);
         let analysis = engine.analyze(&workbench).await.map_err(cause_of)?;
         crash::on_entering("propose");
-        if let Some(finding) = claims::check(watcher, &workbench, analysis, request.dump, &suspects).await? {
+        if let Some(finding) = claims::check(request, &workbench, analysis, &suspects).await? {
             return Ok(finding);
         }
         watcher.store.forget_checkpoint(request.case_id)?;
@@ -72,7 +76,7 @@ pub async fn first_prompt(
     request: &Request<'_>,
 ) -> Result<Result<String, &'static str>> {
     let masked = watcher.mask.dump(request.dump);
-    let Ok(suspects) = examine(watcher, request, &masked).await? else { return Ok(Err("the dump is out of scope")) };
+    let Ok(suspects) = examine(request, &masked).await? else { return Ok(Err("the dump is out of scope")) };
     let prompt = engine.first_prompt(&workbench_for(watcher, request, &masked, &suspects)).await.map_err(cause_of)?;
     Ok(prompt.ok_or("no model is configured"))
 }
@@ -87,23 +91,29 @@ pub fn from_dump_alone(dump: &Dump) -> Finding {
 }
 
 /// The suspects, or the finding if there is nothing for an engine to do.
-async fn examine(watcher: &Watcher, request: &Request<'_>, masked: &Dump) -> Result<Result<Vec<Examined>, Finding>> {
+async fn examine(request: &Request<'_>, masked: &Dump) -> Result<Result<Vec<Examined>, Finding>> {
     let out_of_scope =
         |advice: &str| Finding::advising(Diagnosis::by_triage(Verdict::OutOfScope, explain(masked)), advice.into());
     if let Some(advice) = triage::advice_if_not_from_code(request.dump) {
         return Ok(Err(out_of_scope(advice)));
     }
     let mut suspects = Vec::new();
-    for (object, metadata) in triage::suspects(&watcher.sap, request.dump).await? {
-        let Some(sources) = watcher.sap.active(&object).await? else { continue };
-        // Both times are whole seconds, so the same second may have been afterwards.
-        let by_time = metadata.changed_at.zip(request.dumped_at).is_some_and(|(changed, dumped)| changed >= dumped);
-        let has_changed =
-            by_time || (request.dumped_at.is_none() && differs_from_extract(request.dump, &object, &sources));
-        suspects.push(Examined { object, metadata, sources, has_changed });
+    let Site { origin, home } = request.site;
+    for (object, metadata) in triage::suspects(home, request.dump).await? {
+        let Some(sources) = home.active(&object).await? else { continue };
+        let (has_changed, at_origin) = match (request.site.other_origin(), request.dumped_at) {
+            (Some(_), _) => {
+                let hash = origin.active(&object).await?.unwrap_or_default().hash();
+                (hash != sources.hash(), Some(hash))
+            }
+            // Both times are whole seconds, so the same second may have been afterwards.
+            (None, Some(dumped)) => (metadata.changed_at.is_some_and(|changed| changed >= dumped), None),
+            (None, None) => (differs_from_extract(request.dump, &object, &sources), None),
+        };
+        suspects.push(Examined { object, metadata, sources, has_changed, at_origin });
     }
     Ok(match suspects.is_empty() {
-        true => Err(out_of_scope("It points at no class or CDS view in the allowed packages, so no fix is drafted.")),
+        true => Err(out_of_scope("It points at no object in the allowed packages, so no fix is drafted.")),
         false => Ok(suspects),
     })
 }
@@ -126,7 +136,7 @@ fn workbench_for<'a>(
         .map(|suspect| Suspect { object: suspect.object.clone(), changed_since_dump: suspect.has_changed });
     let briefing =
         Briefing { dump: masked.clone(), suspects: suspects.collect(), test_class: request.test_class.clone() };
-    Workbench::new(watcher, request.case_id, briefing)
+    Workbench::new(watcher, request.site.home, request.case_id, briefing)
 }
 
 impl Finding {

@@ -7,6 +7,8 @@ use jiff::{SignedDuration, Timestamp};
 use tokio::sync::Mutex;
 
 use crate::case::Proposal;
+use crate::failure::from_sap;
+use crate::sap::Sap;
 use crate::trial::{self, Task};
 use crate::watcher::Watcher;
 use crate::{crash, terminal};
@@ -17,6 +19,7 @@ const REST_WHEN_SPENT: std::time::Duration = std::time::Duration::from_mins(30);
 
 pub struct Workbench<'a> {
     watcher: &'a Watcher,
+    sap: &'a Sap,
     case_id: &'a str,
     briefing: Briefing,
     task: Task,
@@ -25,24 +28,33 @@ pub struct Workbench<'a> {
 }
 
 impl<'a> Workbench<'a> {
-    pub fn new(watcher: &'a Watcher, case_id: &'a str, briefing: Briefing) -> Self {
+    pub fn new(watcher: &'a Watcher, sap: &'a Sap, case_id: &'a str, briefing: Briefing) -> Self {
         let changed = briefing.suspects.iter().filter(|suspect| suspect.changed_since_dump);
         let changed = changed.map(|suspect| suspect.object.clone()).collect();
         let task = Task { dump: briefing.dump.clone(), test_class: briefing.test_class.clone(), changed };
-        Self { watcher, case_id, briefing, task, held: Mutex::default() }
+        Self { watcher, sap, case_id, briefing, task, held: Mutex::default() }
     }
 
     pub async fn proposal_from(&self, draft: &Draft) -> Result<Result<Proposal, Objection>> {
-        let sap = &self.watcher.sap;
+        let sap = self.sap;
         let mut held = self.held.lock().await;
         if let Some((_, proposal)) = held.iter().find(|(tried, _)| tried == draft) {
             let is_current = sap.active(&draft.target).await?.as_ref() == Some(&proposal.original);
             return Ok(if is_current { Ok(proposal.clone()) } else { Err(Objection::SourceChanged) });
         }
         self.tell(&format!("Trying a draft for {}.", draft.target))?;
-        // In a task of its own, a trial runs to its end and tidies up even if the engine stops waiting for it.
-        let (sap, task, own_draft) = (sap.clone(), self.task.clone(), draft.clone());
-        let result = tokio::spawn(async move { trial::try_draft(&sap, &task, &own_draft).await }).await??;
+        let loses_lock =
+            |result: &Result<_>| result.as_ref().is_err_and(|error| from_sap(error) == Some(&adt::Error::LockLost));
+        let mut result = self.try_draft(draft).await;
+        // A session can expire at any moment, but not twice within seconds of its lock.
+        if loses_lock(&result) {
+            result = self.try_draft(draft).await;
+        }
+        if loses_lock(&result) {
+            sap.give_up_writing();
+            result = self.try_draft(draft).await;
+        }
+        let result = result?;
         match &result {
             Ok(proposal) => held.push((draft.clone(), proposal.clone())),
             Err(objection) => self.tell(&format!("The draft did not hold: {objection}."))?,
@@ -52,11 +64,17 @@ impl<'a> Workbench<'a> {
 
     pub async fn is_reproduced_by(&self, reproduction: &Reproduction) -> Result<bool> {
         self.tell(&format!("Running a test against {}.", reproduction.target))?;
-        let result = trial::try_reproduction(&self.watcher.sap, &self.task, reproduction).await?;
+        let result = trial::try_reproduction(self.sap, &self.task, reproduction).await?;
         if let Err(objection) = &result {
             self.tell(&format!("The test is not shown: {objection}."))?;
         }
         Ok(result.is_ok())
+    }
+
+    /// In a task of its own, a trial runs to its end and tidies up even if the engine stops waiting for it.
+    async fn try_draft(&self, draft: &Draft) -> Result<Result<Proposal, Objection>> {
+        let (sap, task, draft) = (self.sap.clone(), self.task.clone(), draft.clone());
+        tokio::spawn(async move { trial::try_draft(&sap, &task, &draft).await }).await?
     }
 
     fn tell(&self, text: &str) -> Result<()> {
@@ -89,19 +107,19 @@ impl engines::Workbench for Workbench<'_> {
     }
 
     async fn read_source(&self, object: &Object) -> Result<Option<Sources>, Interrupted> {
-        self.watcher.sap.active(object).await.map_err(interrupted)
+        self.sap.active(object).await.map_err(interrupted)
     }
 
     async fn search(&self, pattern: &str) -> Result<Vec<Hit>, Interrupted> {
-        hits(self.watcher.sap.client.search(pattern, MOST_HITS).await)
+        hits(self.sap.client.search(pattern, MOST_HITS).await)
     }
 
     async fn where_used(&self, object: &Object) -> Result<Vec<Hit>, Interrupted> {
-        hits(self.watcher.sap.client.where_used(object).await)
+        hits(self.sap.client.where_used(object).await)
     }
 
     async fn revisions(&self, object: &Object) -> Result<Vec<Revision>, Interrupted> {
-        let client = &self.watcher.sap.client;
+        let client = &self.sap.client;
         let mut revisions = Vec::new();
         for revision in or_nothing(client.revisions(object).await)?.into_iter().take(MOST_REVISIONS) {
             let source = client.revision_source(&revision).await.map_err(interrupted)?;

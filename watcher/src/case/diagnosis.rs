@@ -11,11 +11,18 @@ pub struct Diagnosis {
     pub cause: String,
     pub drafted_by: String,
     /// The sources it was made from. While they stay the same, the same dump is no news.
-    pub sources: Vec<(Object, SourceHash)>,
+    pub sources: Vec<SourceRead>,
     /// For a data case, each row that was found missing, oldest first.
     pub missing: Vec<MissingData>,
     /// Where there is no fix: a test that repeated the dump in a trial.
     pub reproducing_test: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SourceRead {
+    pub system: String,
+    pub object: Object,
+    pub hash: SourceHash,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -25,7 +25,7 @@ pub enum Event {
     },
     /// There is a fix, but another case holds its target.
     Blocked {
-        object: Object,
+        object: (String, Object),
         by: String,
     },
     Decided {
@@ -63,6 +63,10 @@ pub enum Event {
     },
     /// SAP has the original saved, but does not activate it.
     RestoreRefused {
+        reason: String,
+    },
+    /// The transport request was released, or the object now belongs in another.
+    RequestLost {
         reason: String,
     },
     UndoAsked,
@@ -140,6 +144,12 @@ impl Case {
                 _ => RecoveryRequired,
             },
 
+            (Applying, Event::RequestLost { .. }) => match aim {
+                Some(Aim::Fix) if !touched => Stale,
+                Some(&Aim::Undo(before)) if !touched => before,
+                _ => RecoveryRequired,
+            },
+
             (AwaitingReclick, Event::Decided { decision: Decision::Works, .. }) if is_open => Fixed,
             (AwaitingReclick, Event::Decided { decision: Decision::Broken, .. }) if is_open => Applying,
             (AwaitingReclick, Event::TimedOut) if !is_open => Unconfirmed,
@@ -205,7 +215,11 @@ impl Case {
                 self.repeats.retain(|repeat| *repeat != dump);
                 (self.dump, self.diagnosis, self.journal) = (dump, None, None);
             }
-            Event::TimedOut | Event::GaveUp { .. } | Event::OriginalBack | Event::RestoreRefused { .. } => {}
+            Event::TimedOut
+            | Event::GaveUp { .. }
+            | Event::OriginalBack
+            | Event::RestoreRefused { .. }
+            | Event::RequestLost { .. } => {}
         }
     }
 

@@ -18,7 +18,7 @@ use adt::DumpId;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-pub use diagnosis::{Diagnosis, MissingData, Verdict};
+pub use diagnosis::{Diagnosis, MissingData, SourceRead, Verdict};
 pub use life::{Event, IllegalMove};
 pub use news::{News, Push};
 pub use proposal::{Approved, Proposal, file_name};
@@ -32,6 +32,7 @@ pub struct Case {
     pub id: String,
     /// Opens the case's page, and nothing else.
     pub key: Secret,
+    /// Where it dumped.
     pub system: String,
     /// What all its dumps have in common.
     pub signature: String,
@@ -50,8 +51,8 @@ pub struct Case {
     /// What happened last, whether SAP was changed, and what to do next.
     pub message: String,
     pub rest: Option<Rest>,
-    /// Another case holds this object, and this one has a fix for it too.
-    pub waits_for: Option<Object>,
+    /// Another case holds this system's object, and this one has a fix for it too.
+    pub waits_for: Option<(String, Object)>,
 
     pub diagnosis: Option<Diagnosis>,
     pub proposal: Option<Proposal>,
@@ -168,9 +169,10 @@ impl Case {
         test_class(&self.id, self.earlier_fixes.len())
     }
 
-    /// The object that no other case may propose a fix for right now.
-    pub fn held_object(&self) -> Option<&Object> {
-        self.proposal.as_ref().map(|proposal| &proposal.target).filter(|_| self.state.holds_object())
+    /// The object that no other case may propose a fix for right now, with its system.
+    pub fn held_object(&self) -> Option<(&str, &Object)> {
+        let proposal = self.proposal.as_ref().filter(|_| self.state.holds_object())?;
+        Some((&proposal.system, &proposal.target))
     }
 }
 

@@ -4,7 +4,7 @@ use engines::Evidence;
 use proposal_web::Decision;
 use serde::{Deserialize, Serialize};
 
-use super::{Aim, Ask, Case, Event, MissingData, State, Verdict};
+use super::{Aim, Ask, Case, Event, MissingData, Proposal, State, Verdict};
 use crate::secret::Secret;
 
 /// An entry for the case's timeline, and the push that goes with it.
@@ -36,7 +36,8 @@ impl Case {
     /// The case is still in the state before the event.
     pub(super) fn words_for(&self, event: &Event, next: State) -> Words {
         use Words::{Pushed, Quiet};
-        let (id, system) = (&self.id, &self.system);
+        let (id, system) = (&self.id, self.proposal.as_ref().map_or(&self.system, |proposal| &proposal.system));
+        let not_yet = self.where_not_fixed();
         let target = self.proposal.as_ref().map(|proposal| proposal.target.to_string()).unwrap_or_default();
         let aim = self.journal.as_ref().map(|journal| &journal.aim);
         let touched = self.journal.as_ref().is_some_and(|journal| journal.touched);
@@ -49,21 +50,25 @@ impl Case {
             Event::AnalysisStarted | Event::WriteBegins { .. } => Words::None,
             Event::Diagnosed { advice, .. } => Pushed(format!("{advice} Nothing was changed in {system}.")),
             Event::Proposed { proposal, .. } => {
-                let target = &proposal.target;
+                let Proposal { target, system, .. } = proposal;
+                let request =
+                    proposal.request().map(|number| format!(" It goes into request {number}.")).unwrap_or_default();
                 let evidence = match proposal.evidence {
                     Evidence::Proven => "is proven by a test",
                     Evidence::Reproduced => "has a test that reproduces the dump",
                     Evidence::Checked => "is syntax-checked only",
                 };
                 Pushed(format!(
-                    "A fix for {target} is ready, and {evidence}. {target} stays as it is until you approve."
+                    "A fix for {target} in {system} is ready, and {evidence}.{request} Nothing changes until you approve."
                 ))
             }
-            Event::Blocked { object, by } => Quiet(format!("Waiting until case {by} is done with {object}.")),
+            Event::Blocked { object: (_, object), by } => {
+                Quiet(format!("Waiting until case {by} is done with {object}."))
+            }
             Event::Decided { decision, by } => match decision {
                 Decision::Approve => Quiet(format!("Approved {by}. Writing the fix to {target}.")),
                 Decision::Reject => Pushed(format!("Rejected {by}. {target} was not changed.")),
-                Decision::Works => Pushed(format!("Confirmed {by}. The fix stays in {target} in {system}.")),
+                Decision::Works => Pushed(format!("Confirmed {by}. The fix stays in {target} in {system}.{not_yet}")),
                 Decision::Broken => {
                     Quiet(format!("Reported {by} as still broken. Putting the original {target} back."))
                 }
@@ -94,7 +99,7 @@ impl Case {
                 "Gave up: {reason}. Nothing was changed in {system}. The next such dump starts a new try."
             )),
             Event::Verified { .. } if next == State::Fixed => {
-                Pushed(format!("The fix is active in {target} in {system}, and its tests pass there."))
+                Pushed(format!("The fix is active in {target} in {system}, and its tests pass there.{not_yet}"))
             }
             Event::Verified { .. } => Pushed(format!(
                 "The fix is active in {target} in {system}. Do again what caused the dump, and say whether it works."
@@ -120,6 +125,13 @@ impl Case {
             Event::RestoreRefused { reason } => {
                 Pushed(format!("The original {target} is saved again, but {reason}. {sort_out}"))
             }
+            Event::RequestLost { reason } => Pushed(match next {
+                State::Stale => format!("{target} was not changed, since {reason}. The dump will be analyzed afresh."),
+                State::RecoveryRequired => {
+                    format!("The fix may be in {target}, and the watcher cannot write: {reason}. {sort_out}")
+                }
+                _ => format!("The fix stays in {target}, since {reason}."),
+            }),
             Event::UndoAsked => Quiet(format!("Undo asked for by command. Putting the original {target} back.")),
             Event::Kept => Quiet(format!("{target} is left as it is. The dump will be analyzed afresh.")),
             Event::Reviewed { new_keys, .. } if new_keys.is_empty() => Words::None,
@@ -132,6 +144,15 @@ impl Case {
             }
             Event::Reopened { reason, .. } => Quiet(format!("{reason} It will be analyzed again.")),
         }
+    }
+
+    /// A sentence on the system that dumped, if the fix went into another one.
+    fn where_not_fixed(&self) -> String {
+        let Some(proposal) = self.proposal.as_ref().filter(|proposal| proposal.system != self.system) else {
+            return String::new();
+        };
+        let vehicle = proposal.request().map_or("the fix".into(), |number| format!("request {number}"));
+        format!(" {} still runs the old code until {vehicle} gets there.", self.system)
     }
 
     /// The case is in its new state.

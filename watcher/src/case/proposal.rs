@@ -1,6 +1,7 @@
 //! A fix that passed the checks and the trial, bound to the source it was made from.
 
 use abap::{Include, Object, ObjectKind, SourceHash, Sources};
+use adt::Transport;
 use engines::Evidence;
 use proposal_web::Decision;
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,11 @@ use super::{Ask, Case};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Proposal {
+    /// Where the fix is written.
+    pub system: String,
     pub target: Object,
+    /// The request that records it. A local object has none.
+    pub transport: Option<Transport>,
     /// Every include as it was read.
     pub original: Sources,
     /// Every include as it is to be, with the new test.
@@ -30,10 +35,15 @@ pub struct Proposal {
 pub struct Approved<'a>(&'a Proposal);
 
 impl Proposal {
-    /// One hash over the target, all that it holds, and all that would be written.
+    /// One hash over the system, the target, all that it holds, all that would be written, and the transport request.
     pub fn binding(&self) -> SourceHash {
-        let Self { target, original, intended, .. } = self;
-        SourceHash::of(&format!("{}\n{}\n{}\n", file_name(target, Include::Main), original.hash(), intended.hash()))
+        let Self { system, target, original, intended, .. } = self;
+        let (name, request) = (file_name(target, Include::Main), self.request().unwrap_or_default());
+        SourceHash::of(&format!("{system}\n{name}\n{}\n{}\n{request}\n", original.hash(), intended.hash()))
+    }
+
+    pub fn request(&self) -> Option<&str> {
+        self.transport.as_ref().map(|request| request.number.as_str())
     }
 
     /// The fix without its test.

@@ -18,6 +18,8 @@ pub fn sighting(number: u32) -> Sighting {
 pub fn proposed(evidence: Evidence) -> Event {
     let sources = |text| Sources::from_iter([(Include::Main, Source::new(text))]);
     let proposal = Proposal {
+        system: "DEV".into(),
+        transport: None,
         target: Object::class(ObjectName::new("ZCL_A").unwrap()),
         original: sources("old."),
         intended: sources("new."),
@@ -109,6 +111,7 @@ fn moves() -> impl Strategy<Value = Move> {
         Event::OriginalBack,
         Event::ForeignWork { found: Sources::default(), beside_ours: true },
         Event::RestoreRefused { reason: String::new() },
+        Event::RequestLost { reason: String::new() },
         Event::UndoAsked,
         Event::Kept,
         Event::Reopened { dump: sighting(1), reason: "" },

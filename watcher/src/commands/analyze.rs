@@ -6,21 +6,31 @@ use engines::Engine;
 use super::dump::{Source, fetch};
 use crate::analysis::{self, Request};
 use crate::case::{Case, test_class};
+use crate::cli::DumpArgument;
 use crate::config::{Config, EngineChoice};
 use crate::report::CaseReport;
 use crate::terminal;
-use crate::watcher::Watcher;
+use crate::watcher::{Site, Watcher};
 
-pub async fn run(config: Config, argument: &str, choice: &EngineChoice, show_prompt: bool, json: bool) -> Result<()> {
+pub async fn run(
+    config: Config,
+    argument: &DumpArgument,
+    choice: &EngineChoice,
+    show_prompt: bool,
+    json: bool,
+) -> Result<()> {
     let engine = config.build_engine(choice)?;
-    match Source::of(argument)? {
+    match Source::of(&argument.dump)? {
         Source::Text(_) if !config.has_system() && show_prompt => print_prompt(Err("no system is configured"), json),
         Source::Text(dump) if !config.has_system() => {
             CaseReport::of_finding(&Case::new_id(), &dump, &analysis::from_dump_alone(&dump), Vec::new()).print(json);
         }
         source => {
             let watcher = Watcher::open(config)?;
-            watcher.heed_refused_logon(with_system(&watcher, engine.as_ref(), source, show_prompt, json).await).await?;
+            let site = watcher.site(watcher.system_or_main(argument.system.as_deref())?)?;
+            watcher
+                .heed_refused_logon(with_system(&watcher, site, engine.as_ref(), source, show_prompt, json).await)
+                .await?;
         }
     }
     Ok(())
@@ -28,6 +38,7 @@ pub async fn run(config: Config, argument: &str, choice: &EngineChoice, show_pro
 
 async fn with_system(
     watcher: &Watcher,
+    site: Site<'_>,
     engine: &dyn Engine,
     source: Source,
     show_prompt: bool,
@@ -35,10 +46,10 @@ async fn with_system(
 ) -> Result<()> {
     let (dump, dumped_at) = match source {
         Source::Text(dump) => (*dump, None),
-        Source::System(id) => fetch(&watcher.sap, id.as_ref()).await?,
+        Source::System(id) => fetch(site.origin, id.as_ref()).await?,
     };
     let id = Case::new_id();
-    let request = Request { case_id: &id, dump: &dump, dumped_at, test_class: test_class(&id, 0) };
+    let request = Request { site, case_id: &id, dump: &dump, dumped_at, test_class: test_class(&id, 0) };
     if show_prompt {
         print_prompt(analysis::first_prompt(watcher, engine, &request).await?, json);
         return Ok(());

@@ -9,6 +9,7 @@ use adt::{DumpId, FeedEntry, FeedQuery};
 use anyhow::{Context, Result, bail};
 use jiff::Timestamp;
 
+use crate::cli::DumpArgument;
 use crate::config::Config;
 use crate::intake::{brief, is_from_test};
 use crate::report::DumpReport;
@@ -24,12 +25,15 @@ pub enum Source {
 /// How far back in the feed a dump is looked for.
 const MOST_ENTRIES: usize = 500;
 
-pub async fn run(load: impl FnOnce() -> Result<Config>, argument: &str, json: bool) -> Result<()> {
-    let dump = match Source::of(argument)? {
+pub async fn run(load: impl FnOnce() -> Result<Config>, argument: &DumpArgument, json: bool) -> Result<()> {
+    let dump = match Source::of(&argument.dump)? {
         Source::Text(dump) => *dump,
         Source::System(id) => {
             let watcher = Watcher::open(load()?)?;
-            watcher.heed_refused_logon(fetch(&watcher.sap, id.as_ref()).await).await?.0
+            watcher
+                .heed_refused_logon(fetch(watcher.system_or_main(argument.system.as_deref())?, id.as_ref()).await)
+                .await?
+                .0
         }
     };
     DumpReport::of(&dump).print(json);

@@ -13,7 +13,7 @@ use toml_edit::{DocumentMut, value};
 
 use crate::config::{self, Config};
 use crate::failure::Usage;
-use crate::sap::client_for;
+use crate::sap::Connection;
 use crate::{service, terminal};
 
 pub async fn serve(dir: &Path, src: Option<&Path>, feed_lag: u32) -> Result<()> {
@@ -64,7 +64,8 @@ pub async fn run(config: &Config, class: &ObjectName, json: bool) -> Result<()> 
 
 pub async fn run_as_demo_user(config: &Config, class: &ObjectName) -> Result<ClassRun> {
     let (system, lab) = (config.system()?, settings(config)?);
-    Ok(client_for(config, system, &lab.demo_user, lab.demo_password.reveal())?.run_class(class).await?)
+    let connection = Connection::to(config, system)?;
+    Ok(connection.log_on(&lab.demo_user, &lab.demo_password)?.run_class(class).await?)
 }
 
 pub fn settings(config: &Config) -> Result<&config::Lab> {

@@ -3,15 +3,22 @@
 mod analyze;
 mod decide;
 mod demo;
+mod doctor;
 mod dump;
+mod init;
 mod lab;
 mod rehearse;
 mod reset;
+mod unit;
+
+use std::path::Path;
 
 use anyhow::Result;
 use proposal_web::Decision;
 
 use self::decide::Order;
+pub use self::init::Flags as InitFlags;
+pub use self::unit::Manager;
 use crate::cli::{CaseId, Cli, Command, LabCommand};
 use crate::config::{Config, EngineChoice};
 use crate::folder::Folder;
@@ -20,20 +27,23 @@ use crate::store::Store;
 use crate::watcher::Watcher;
 use crate::{service, terminal};
 
-pub async fn run(Cli { command, engine: outer, config, json }: Cli) -> Result<()> {
+pub async fn run(Cli { command, engine: outer, config, json, .. }: Cli) -> Result<()> {
     let load = || Config::load(config.as_deref());
     let decide = async |CaseId { id }, order| decide::run(load()?, &id, order, json).await;
     let answer = |decision| Order::Answer { decision, binding: None };
     match command.unwrap_or(Command::Run(EngineChoice::default())) {
         Command::Demo { yes, engine } => demo::run(config.as_deref(), &engine.or(outer), yes, json).await,
+        Command::Init(flags) => init::run(config.as_deref(), *flags, json),
+        Command::Doctor(engine) => doctor::run(load()?, &engine.or(outer), json).await,
+        Command::Unit { manager, print } => unit::run(config.as_deref(), manager, print, json),
         Command::Run(engine) => serve(load()?, &engine.or(outer)).await,
         Command::Analyze { dump, show_prompt, engine } => {
             analyze::run(load()?, &dump, &engine.or(outer), show_prompt, json).await
         }
-        Command::Dump { dump } => dump::run(load, &dump, json).await,
-        Command::Cases => print_cases(&open_store(&load()?)?, json),
+        Command::Dump(dump) => dump::run(load, &dump, json).await,
+        Command::Cases => print_cases(&open_store(config.as_deref())?, json),
         Command::Show(CaseId { id }) => {
-            let store = open_store(&load()?)?;
+            let store = open_store(config.as_deref())?;
             CaseReport::of(&store, &store.known_case(&id)?).map(|report| report.print(json))
         }
         Command::Approve { case, binding } => {
@@ -63,9 +73,8 @@ async fn serve(config: Config, choice: &EngineChoice) -> Result<()> {
 }
 
 /// The store alone, which needs no password.
-fn open_store(config: &Config) -> Result<Store> {
-    config.system()?;
-    let store = Store::open(&Folder::open(&config.state_dir())?)?;
+fn open_store(config_file: Option<&Path>) -> Result<Store> {
+    let store = Store::open(&Folder::open(&Config::state_dir_in(config_file)?)?)?;
     store.time_out_overdue()?;
     Ok(store)
 }

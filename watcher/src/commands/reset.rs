@@ -28,10 +28,13 @@ pub async fn run(config: Config, json: bool) -> Result<()> {
 
 /// Returns the objects that had to be written, and the cases that are gone.
 async fn reset(watcher: &Watcher, objects: &BTreeMap<Object, Sources>) -> Result<(Vec<String>, Vec<String>)> {
-    let (sap, store) = (&watcher.sap, &watcher.store);
+    let (sap, store) = (watcher.system_or_main(None)?, &watcher.store);
     let mut cases = store.cases()?;
     cases.retain(|case| {
-        case.diagnosis.iter().flat_map(|diagnosis| &diagnosis.sources).any(|(object, _)| objects.contains_key(object))
+        case.diagnosis
+            .iter()
+            .flat_map(|diagnosis| &diagnosis.sources)
+            .any(|read| read.system == sap.name() && objects.contains_key(&read.object))
     });
     if watcher.folder.try_turn(crate::folder::Duty::Work)?.is_none()
         && cases.iter().any(|case| case.state == State::Applying)

@@ -43,6 +43,14 @@ impl Environment {
         Ok(Self(variables))
     }
 
+    /// Gives the variable a value, unless it has one.
+    pub fn supply(&mut self, name: &str, value: impl FnOnce() -> Result<String>) -> Result<()> {
+        if self.get(name).is_none() {
+            self.0.insert(name.to_owned(), value()?);
+        }
+        Ok(())
+    }
+
     /// An empty variable counts as unset.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(String::as_str).filter(|value| !value.is_empty())
@@ -51,7 +59,7 @@ impl Environment {
     /// The value of a variable that the setting `named_by` points at.
     pub fn require(&self, name: &str, named_by: &str) -> Result<&str> {
         self.get(name)
-            .with_context(|| format!("{named_by} names {name}, which is not set in the environment or in .env"))
+            .with_context(|| format!("{named_by} names {name}, which is not set in the environment, .env or [secrets]"))
     }
 }
 

@@ -3,14 +3,16 @@
 mod engine;
 mod environment;
 mod outlets;
+mod secrets;
 mod system;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use jiff::SignedDuration;
 use serde::Deserialize;
 
@@ -38,6 +40,7 @@ pub struct Config {
     model: Option<engines::ModelSettings>,
     agent: engines::AgentSettings,
     pub budget: Budget,
+    secrets: BTreeMap<String, secrets::SecretSource>,
     pub lab: Option<Lab>,
 
     #[serde(skip)]
@@ -59,6 +62,10 @@ pub struct Timing {
     pub request: SignedDuration,
     /// The first pause before something that failed is tried again.
     pub retry: SignedDuration,
+    /// How long a dump feed may fail before that is pushed.
+    pub blind: SignedDuration,
+    /// How long a closed case is kept after its last dump or move.
+    pub keep: SignedDuration,
 }
 
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
@@ -79,27 +86,31 @@ pub struct Lab {
 }
 
 impl Config {
-    /// Only the default file may be missing, since some commands need no system.
     pub fn load(file: Option<&Path>) -> Result<Self> {
-        let path = file.unwrap_or(Path::new(DEFAULT_FILE));
-        let text = match crate::text_file::read(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound && file.is_none() => Ok(String::new()),
-            other => other.with_context(|| format!("cannot read the configuration {}", path.display())),
-        };
-        let loaded = text.and_then(|text| Self::parse(&text, path, Environment::load(folder_of(path))?));
+        let loaded = read(file).and_then(|(path, text)| Self::parse(&text, path, Environment::load(folder_of(path))?));
         loaded.map_err(Usage::wrap)
+    }
+
+    /// For commands that only read the store. It asks for no secret.
+    pub fn state_dir_in(file: Option<&Path>) -> Result<PathBuf> {
+        let config = read(file).and_then(|(path, text)| Self::as_written(&text, path)).map_err(Usage::wrap)?;
+        config.system().map(|_| config.state_dir())
     }
 
     /// `file` is where the text is from. Relative paths in it start at that file's folder.
     pub fn parse(text: &str, file: &Path, environment: Environment) -> Result<Self> {
+        let mut config = Self { environment, ..Self::as_written(text, file)? };
+        config.complete().with_context(|| file.display().to_string())?;
+        Ok(config)
+    }
+
+    fn as_written(text: &str, file: &Path) -> Result<Self> {
         // The parser's own rendering quotes the line, which may hold a password.
-        let mut config: Self = toml::from_str(text).map_err(|error| {
+        let config: Self = toml::from_str(text).map_err(|error| {
             let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
             anyhow::anyhow!("{}, line {line}: {}", file.display(), error.message().trim_end())
         })?;
-        (config.file, config.environment) = (file.to_owned(), environment);
-        config.complete().with_context(|| file.display().to_string())?;
-        Ok(config)
+        Ok(Self { file: file.to_owned(), ..config })
     }
 
     /// These settings, but with the system and the lab of `text`, and with the state in `folder`.
@@ -117,10 +128,15 @@ impl Config {
         !self.systems.is_empty()
     }
 
+    pub fn systems(&self) -> &[System] {
+        &self.systems
+    }
+
+    /// The system that commands mean unless they name one: the first writable one, or else the first.
     pub fn system(&self) -> Result<&System> {
-        self.systems.first().ok_or_else(|| {
+        self.systems.iter().find(|system| system.writable).or(self.systems.first()).ok_or_else(|| {
             Usage::wrap(anyhow::anyhow!(
-                "no system is configured in {}. Add a [[system]] as docs/configuration.md shows, name another file \
+                "no system is configured in {}. Run `watcher init`, name another file \
                  with --config, or try `watcher demo`, which needs none",
                 self.file.display()
             ))
@@ -130,27 +146,27 @@ impl Config {
     /// The values that must never reach a prompt, even if a dump happens to hold one.
     pub fn secrets(&self) -> Vec<Secret> {
         let passwords = self.systems.iter().filter_map(|system| system.password(&self.environment).ok());
-        passwords.chain(self.ntfy.token.clone()).chain(self.api_keys()).collect()
+        let supplied = self.secrets.keys().filter_map(|name| self.environment.get(name)).map(Secret::from);
+        passwords.chain(supplied).chain(self.ntfy.token.clone()).chain(self.api_keys()).collect()
     }
 
     fn complete(&mut self) -> Result<()> {
         let folder = folder_of(&self.file).to_owned();
-        if self.systems.len() > 1 {
-            bail!(
-                "one service watches one [[system]]. Give each further system a configuration and state_dir of its own"
-            );
+        for (name, source) in &self.secrets {
+            self.environment.supply(name, || source.read(&folder).with_context(|| format!("[secrets] {name}")))?;
         }
+        system::link(&mut self.systems)?;
         for system in &mut self.systems {
             system.complete(&folder, &self.environment)?;
         }
         self.page.complete(&self.environment)?;
         self.ntfy.complete(&self.environment)?;
         self.budget.check()?;
-        let Timing { approval, reclick, sweep, request, retry } = self.timing;
-        let sensible = SignedDuration::from_millis(10)..=SignedDuration::from_hours(24 * 30);
+        let Timing { approval, reclick, sweep, request, retry, blind, keep } = self.timing;
+        let sensible = SignedDuration::from_millis(10)..=SignedDuration::from_hours(100_000);
         ensure!(
-            [approval, reclick, sweep, request, retry].iter().all(|time| sensible.contains(time)),
-            "[timing] takes times from 10ms to 720h"
+            [approval, reclick, sweep, request, retry, blind, keep].iter().all(|time| sensible.contains(time)),
+            "[timing] takes times from 10ms to 100000h"
         );
         for path in
             [self.lab.as_mut().and_then(|lab| lab.src.as_mut()), self.engine.playbooks.as_mut()].into_iter().flatten()
@@ -177,7 +193,18 @@ impl Default for Timing {
             sweep: SignedDuration::from_mins(5),
             request: SignedDuration::from_secs(60),
             retry: SignedDuration::from_secs(1),
+            blind: SignedDuration::from_mins(10),
+            keep: hour * 24 * 90,
         }
+    }
+}
+
+/// Only the default file may be missing, since some commands need no system.
+fn read(file: Option<&Path>) -> Result<(&Path, String)> {
+    let path = file.unwrap_or(Path::new(DEFAULT_FILE));
+    match crate::text_file::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound && file.is_none() => Ok((path, String::new())),
+        text => Ok((path, text.with_context(|| format!("cannot read the configuration {}", path.display()))?)),
     }
 }
 

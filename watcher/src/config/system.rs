@@ -1,6 +1,6 @@
 //! `[[system]]`: the SAP system, and what the watcher may do in it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use abap::ObjectName;
 use anyhow::{Result, bail, ensure};
@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::Environment;
 use crate::secret::Secret;
+use crate::ssh::Ssh;
 use crate::traces::TraceSource;
 
 #[derive(Debug, Clone, Deserialize)]
@@ -20,6 +21,16 @@ pub struct System {
     pub user: String,
     password: Option<Secret>,
     password_env: Option<String>,
+    /// The certificates of a private CA, as PEM.
+    pub ca_file: Option<PathBuf>,
+    /// An HTTP proxy. Its address may hold a password.
+    pub proxy: Option<Secret>,
+    /// Reaches `url` from this SSH host.
+    pub tunnel: Option<Ssh>,
+    /// For a read-only system: the development system in which its code is repaired.
+    pub repair_in: Option<String>,
+    /// The request for objects that are in none yet.
+    pub transport: Option<String>,
     /// Without this, nothing is written or run, not even a trial.
     #[serde(default)]
     pub writable: bool,
@@ -49,6 +60,10 @@ impl System {
         }
     }
 
+    pub fn packages(&self) -> &[String] {
+        &self.packages
+    }
+
     pub fn allows(&self, package: &str) -> bool {
         self.packages.iter().any(|allowed| allowed.eq_ignore_ascii_case(package))
     }
@@ -66,6 +81,12 @@ impl System {
         self.dump_users.sort();
         self.dump_users.dedup();
         self.traces.iter_mut().for_each(|source| source.resolve_paths(folder));
+        self.tunnel.iter_mut().for_each(|ssh| ssh.resolve_paths(folder));
+        self.ca_file = self.ca_file.take().map(|file| folder.join(file));
+        for ssh in self.traces.iter_mut().filter_map(|source| source.ssh.as_mut()).chain(&mut self.tunnel) {
+            let passphrase = ssh.passphrase_env.as_ref().map(|name| environment.require(name, "passphrase_env"));
+            ssh.passphrase = passphrase.transpose()?.map(Secret::from);
+        }
 
         let is_client = self.client.len() == 3 && self.client.bytes().all(|byte| byte.is_ascii_digit());
         ensure!(is_client, "client has three digits, such as \"001\"");
@@ -81,6 +102,31 @@ impl System {
         ensure!(!self.packages.iter().any(|name| name == "*"), "packages takes no \"*\". List each package by name");
         Ok(())
     }
+}
+
+/// Checks how the systems refer to each other. A read-only one takes the packages of its development system.
+pub(super) fn link(systems: &mut [System]) -> Result<()> {
+    for at in 0..systems.len() {
+        let System { name, repair_in, writable, .. } = &systems[at];
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+        ensure!(
+            !name.is_empty() && name.chars().all(is_plain),
+            "a system's name has letters, digits, - and _, such as \"DEV\""
+        );
+        ensure!(
+            !systems[..at].iter().any(|other| other.name.eq_ignore_ascii_case(name)),
+            "two systems are named {name}"
+        );
+        let Some(home) = repair_in else { continue };
+        ensure!(!writable, "{name} is writable, so it is repaired itself. Remove repair_in or writable");
+        let Some(home) = systems.iter().find(|other| other.name.eq_ignore_ascii_case(home) && other.writable) else {
+            bail!("repair_in of {name} must name a writable system");
+        };
+        if systems[at].packages.is_empty() {
+            systems[at].packages = home.packages.clone();
+        }
+    }
+    Ok(())
 }
 
 fn default_trial_class() -> ObjectName {

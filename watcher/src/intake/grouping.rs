@@ -64,7 +64,7 @@ impl Grouping {
             Ok(Some((signature, if brief.include.is_some() { brief.clone() } else { without_values(dump) })))
         };
         recent.last = match told_apart.await {
-            Err(error) if crate::failure::passes_by_itself(&error) || crate::failure::is_refused_logon(&error) => {
+            Err(error) if crate::failure::passes_by_itself(&error) => {
                 return Err(error);
             }
             // One unreadable dump must not block the feed. Its analysis will report the trouble.

@@ -16,6 +16,8 @@ use self::grouping::Grouping;
 pub use self::grouping::{brief, is_from_test};
 use self::schedule::{Read, Schedule};
 use crate::failure::is_refused_logon;
+use crate::health;
+use crate::sap::Sap;
 use crate::traces::{self, TraceEvent};
 use crate::watcher::Watcher;
 
@@ -26,16 +28,19 @@ const BURST_OVERLAP: SignedDuration = SignedDuration::from_secs(90);
 /// A read that lists this many is part of a storm, and the next burst read leaves the stragglers to the sweep.
 const STORM: usize = 200;
 
-/// Ends only when SAP refuses the logon.
+/// Ends only when every system has refused the logon.
 pub async fn run(watcher: &Watcher) -> Result<Infallible> {
+    futures_util::future::select_all(watcher.systems.iter().map(|sap| Box::pin(watch(watcher, sap)))).await.0
+}
+
+async fn watch(watcher: &Watcher, sap: &Sap) -> Result<Infallible> {
     let (sender, mut events) = channel(1024);
     let mut followers = JoinSet::new();
-    for source in &watcher.sap.system.traces {
+    for source in &sap.system.traces {
         followers.spawn(traces::follow(source.clone(), sender.clone()));
     }
     let mut schedule = Schedule::new(Instant::now(), watcher.config.timing.sweep.unsigned_abs());
-    let mut reader = Reader { watcher, grouping: Grouping::default(), swept_until: None, in_storm: false };
-    let mut last_problem = None;
+    let mut reader = Reader { sap, grouping: Grouping::default(), swept_until: None, in_storm: false };
     loop {
         let (read, due) = schedule.next();
         tokio::select! {
@@ -45,26 +50,30 @@ pub async fn run(watcher: &Watcher) -> Result<Infallible> {
                 TraceEvent::Marker => schedule.marker(Instant::now()),
                 TraceEvent::Following => schedule.sweep_now(Instant::now()),
             },
-            () = sleep_until(due) => match reader.read(read).await {
-                Ok(new_dumps) => {
-                    schedule.was_read(read, new_dumps, Instant::now());
-                    last_problem.take().inspect(|_| tracing::info!("the dump feed can be read again"));
-                }
-                Err(error) if is_refused_logon(&error) => return Err(error),
-                Err(error) => {
-                    schedule.failed(Instant::now(), |failures| watcher.config.timing.pause_after(failures));
-                    let problem = format!("{error:#}");
-                    if last_problem.replace(problem.clone()).as_ref() != Some(&problem) {
-                        tracing::warn!("cannot read the dump feed, and will keep trying: {problem}");
+            () = sleep_until(due) => {
+                let noted = match reader.read(read).await {
+                    Ok(new_dumps) => {
+                        schedule.was_read(read, new_dumps, Instant::now());
+                        health::feed_was_read(watcher, sap.name())
                     }
-                }
-            },
+                    Err(error) if is_refused_logon(&error) => {
+                        watcher.latch_refused_logons()?;
+                        health::feed_failed(watcher, sap.name(), &sap.latch.advice, true)?;
+                        std::future::pending().await
+                    }
+                    Err(error) => {
+                        schedule.failed(Instant::now(), |failures| watcher.config.timing.pause_after(failures));
+                        health::feed_failed(watcher, sap.name(), &format!("{error:#}"), false)
+                    }
+                };
+                noted.unwrap_or_else(|error| tracing::warn!("{error:#}"));
+            }
         }
     }
 }
 
 struct Reader<'a> {
-    watcher: &'a Watcher,
+    sap: &'a Sap,
     grouping: Grouping,
     /// The newest dump at the last sweep, or where the catch-up began. Like all times here it is on SAP's clock.
     swept_until: Option<Timestamp>,
@@ -74,7 +83,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// Returns how many dumps were new.
     async fn read(&mut self, read: Read) -> Result<usize> {
-        let (sap, store) = (&self.watcher.sap, &self.watcher.store);
+        let (sap, store) = (self.sap, &self.sap.store);
         let system = &sap.system.name;
         let from = match (self.swept_until, read) {
             (None, _) => sap.clock().await?.unwrap_or_else(Timestamp::now) - CATCH_UP,
@@ -101,9 +110,6 @@ impl Reader<'_> {
             }
         }
         self.in_storm = listed >= STORM;
-        if self.swept_until.is_none() {
-            tracing::info!("watching {system}");
-        }
         if read == Read::Sweep {
             let start = self.swept_until.unwrap_or(from + SWEEP_OVERLAP);
             self.swept_until = Some(store.newest_dump(system)?.map_or(start, |newest| newest.max(start)));

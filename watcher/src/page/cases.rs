@@ -82,6 +82,8 @@ fn view(case: &Case, timeline: Vec<TimelineEntry>) -> CaseView {
 fn proposal_view(proposal: &Proposal) -> ProposalView {
     ProposalView {
         target: proposal.target.to_string(),
+        system: proposal.system.clone(),
+        transport: proposal.transport.as_ref().map(|request| format!("{} ({})", request.number, request.description)),
         behaviour_change: proposal.behaviour_change.clone(),
         evidence: proposal.evidence.as_str().into(),
         evidence_details: proposal.evidence_details.clone(),

@@ -33,7 +33,7 @@ pub async fn open(watcher: &Watcher) -> Result<impl Future<Output = std::io::Res
     let hosts =
         [own.to_string()].into_iter().chain(address.split_once("://").map(|(_, host)| host.to_owned())).collect();
     let router = proposal_web::router(Arc::new(cases::Cases(store.clone())), hosts, watcher.config.ntfy.url.clone());
-    Ok(axum::serve(listener, router).into_future())
+    Ok(axum::serve(listener, router.merge(watcher.health.route())).into_future())
 }
 
 /// Scheme, host and port under which the service last served the page.

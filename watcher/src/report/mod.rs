@@ -51,6 +51,8 @@ pub struct CaseReport {
 #[derive(Serialize)]
 struct Fix {
     target: String,
+    target_system: String,
+    transport: Option<String>,
     evidence: &'static str,
     evidence_details: Vec<String>,
     behaviour_change: String,
@@ -166,6 +168,8 @@ impl Fix {
     fn of(proposal: &Proposal) -> Self {
         Self {
             target: proposal.target.to_string(),
+            target_system: proposal.system.clone(),
+            transport: proposal.request().map(str::to_owned),
             evidence: proposal.evidence.as_str(),
             evidence_details: proposal.evidence_details.clone(),
             behaviour_change: proposal.behaviour_change.clone(),

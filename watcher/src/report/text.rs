@@ -17,8 +17,23 @@ impl CaseReport {
             .map(|(verdict, by)| format!("Cause ({}, by {by})", verdict.as_str()));
         parts.extend(by.zip(self.cause.as_ref()).map(|(heading, cause)| section(&heading, cause)));
         parts.extend(self.data_action.as_ref().map(|action| section("What to do", action)));
-        if let Some(Fix { target, evidence, evidence_details, behaviour_change, warnings, diff, .. }) = &self.fix {
-            parts.push(section(&format!("What changes in {target}"), &format!("{behaviour_change}\n\n{diff}")));
+        if let Some(Fix {
+            target,
+            target_system,
+            transport,
+            evidence,
+            evidence_details,
+            behaviour_change,
+            warnings,
+            diff,
+            ..
+        }) = &self.fix
+        {
+            let request = transport.as_ref().map(|number| format!(", request {number}")).unwrap_or_default();
+            parts.push(section(
+                &format!("What changes in {target} ({target_system}{request})"),
+                &format!("{behaviour_change}\n\n{diff}"),
+            ));
             parts.push(section(&format!("Evidence: {evidence}"), &evidence_details.join("\n")));
             parts.extend((!warnings.is_empty()).then(|| section("Look twice", &warnings.join("\n"))));
         }

@@ -1,16 +1,20 @@
-//! The configured system, and the limits on what the watcher does in it.
+//! A configured system, and the limits on what the watcher does in it.
 
+mod connection;
 mod latch;
 mod replace;
+mod transport;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use abap::dump::Dump;
 use abap::{Object, Sources};
-use adt::{Client, DumpId, FeedQuery, Logon, Metadata, Version};
+use adt::{Client, DumpId, FeedQuery, Metadata, Version};
 use anyhow::{Context, Result};
 use jiff::Timestamp;
 
+pub use connection::Connection;
 pub use latch::Latch;
 pub use replace::{Found, Outcome, Warrant};
 
@@ -21,19 +25,39 @@ use crate::store::Store;
 
 #[derive(Clone)]
 pub struct Sap {
+    /// Unless the system is marked writable, it refuses to lock, write or run anything.
     pub client: Client,
     pub system: Arc<System>,
     pub folder: Folder,
     pub store: Store,
+    pub latch: Latch,
+    drops_locks: Arc<AtomicBool>,
+    pub connection: Arc<Connection>,
 }
 
 impl Sap {
-    /// Sends nothing yet.
-    pub fn new(config: &Config, folder: &Folder, store: &Store) -> Result<Self> {
-        let system = config.system()?;
+    /// Sends nothing yet, and never will if SAP has refused this logon before.
+    pub fn new(config: &Config, system: &System, folder: &Folder, store: &Store) -> Result<Self> {
         let password = system.password(&config.environment).map_err(Usage::wrap)?;
-        let client = client_for(config, system, &system.user, password.reveal())?;
-        Ok(Self { client, system: Arc::new(system.clone()), folder: folder.clone(), store: store.clone() })
+        let connection = Connection::to(config, system)?;
+        let client = connection.log_on(&system.user, &password)?;
+        let latch = Latch::new(system, &password, folder);
+        if latch.is_closed() {
+            client.assume_logon_refused();
+        }
+        Ok(Self {
+            client: if system.writable { client } else { client.read_only() },
+            system: Arc::new(system.clone()),
+            folder: folder.clone(),
+            store: store.clone(),
+            latch,
+            drops_locks: Arc::default(),
+            connection: Arc::new(connection),
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.system.name
     }
 
     /// The object's metadata, if it is in an allowed package. The trial class never is a target.
@@ -44,15 +68,21 @@ impl Sap {
         Ok(self.client.metadata(object).await?.filter(|metadata| self.system.allows(&metadata.package)))
     }
 
-    /// Why a fix for an object in this allowed package cannot be offered, if that is so.
-    pub async fn obstacle_to_writing(&self, package: &str) -> Result<Option<String>> {
-        Ok(if !self.system.writable {
-            Some(format!("{} is not marked writable", self.system.name))
-        } else if !self.client.package_is_local(package).await? {
-            Some(format!("package {package} needs a transport request, and the watcher writes to local packages only"))
+    /// Why nothing can be written or run here, if that is so.
+    pub fn obstacle_to_writing(&self) -> Option<String> {
+        let name = self.name();
+        if !self.system.writable {
+            Some(format!("{name} is not marked writable"))
+        } else if self.drops_locks.load(Ordering::Relaxed) {
+            Some(format!("{name} drops each lock before the write, as releases before 7.51 do"))
         } else {
             None
-        })
+        }
+    }
+
+    /// From now until the next start, this system is only read.
+    pub fn give_up_writing(&self) {
+        self.drops_locks.store(true, Ordering::Relaxed);
     }
 
     /// The source that runs, or `None` if there is no such object.
@@ -77,11 +107,4 @@ impl Sap {
         let from = Some(Timestamp::now() + jiff::SignedDuration::from_hours(48));
         Ok(self.client.dump_feed(&FeedQuery { users: self.system.feed_users(), from, limit: Some(1) }).await?.updated)
     }
-}
-
-pub fn client_for(config: &Config, system: &System, user: &str, password: &str) -> Result<Client> {
-    let (url, client) = (system.url.clone(), system.client.clone());
-    let mut route = adt::Route::default();
-    route.timeout = Some(config.timing.request.unsigned_abs());
-    Client::via(Logon { url, client, user: user.to_owned(), password: password.to_owned() }, route).map_err(Usage::wrap)
 }

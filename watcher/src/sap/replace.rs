@@ -15,11 +15,9 @@ use crate::crash;
 #[derive(Clone, Copy)]
 pub enum Warrant<'a> {
     /// `touched` says that an earlier run may have written a part of the fix.
-    Fix {
-        approved: Approved<'a>,
-        touched: bool,
-    },
-    Restore(Approved<'a>),
+    Fix { approved: Approved<'a>, touched: bool },
+    /// `request` records the restore. It need not be the fix's, which may be released by now.
+    Restore { approved: Approved<'a>, request: Option<&'a str> },
     /// This text goes into the trial class, whatever that holds.
     Trial(&'a Sources),
     /// A person asked for this object of the lab to be put back, whatever it holds.
@@ -58,7 +56,7 @@ impl Sap {
         // If this fails, the ticket stays in the store for the next run.
         let closed = session.close().await;
         if closed.is_ok() {
-            self.store.forget_session(object)?;
+            self.store.forget_session(self.name(), object)?;
         }
         if let Some(found) = written? {
             return Ok(Outcome::Foreign(found));
@@ -89,9 +87,9 @@ impl Sap {
 
     /// Frees the lock that a killed process may have left on this object.
     pub async fn end_old_session(&self, object: &Object) -> Result<()> {
-        if let Some(ticket) = self.store.session(object)? {
+        if let Some(ticket) = self.store.session(self.name(), object)? {
             self.client.end_session(&ticket).await?;
-            self.store.forget_session(object)?;
+            self.store.forget_session(self.name(), object)?;
         }
         Ok(())
     }
@@ -110,10 +108,18 @@ impl Sap {
         warrant: Warrant<'_>,
         before_writing: impl FnOnce() -> Result<()>,
     ) -> Result<Option<Found>> {
-        self.store.keep_session(object, &session.ticket())?;
-        let lock = session.lock(object).await?;
-        self.store.keep_session(object, &session.ticket())?;
-        ensure!(lock.is_local, "{object} needs a transport request, and the watcher writes to local packages only");
+        self.store.keep_session(self.name(), object, &session.ticket())?;
+        let mut lock = session.lock(object).await?;
+        self.store.keep_session(self.name(), object, &session.ticket())?;
+        match (warrant.request(), &lock.transport) {
+            // The lock may name a task of the request.
+            (Some(request), Some(holder)) if holder != request => {
+                let is_same = self.client.transport(holder).await?.is_some_and(|holder| holder.number == request);
+                ensure!(is_same, "{object} has just been put into request {holder}");
+            }
+            (Some(request), _) => lock.record_in(request),
+            (None, _) => ensure!(lock.is_local, "{object} needs a transport request"),
+        }
 
         let saved = session.sources(object, Version::Saved).await?;
         if let Some(ours) = warrant.may_overwrite() {
@@ -138,9 +144,17 @@ impl<'a> Warrant<'a> {
     fn write(self) -> Result<(&'a Object, &'a Sources), &'a Sources> {
         match self {
             Self::Fix { approved, .. } => Ok((&approved.proposal().target, &approved.proposal().intended)),
-            Self::Restore(approved) => Ok((&approved.proposal().target, &approved.proposal().original)),
+            Self::Restore { approved, .. } => Ok((&approved.proposal().target, &approved.proposal().original)),
             Self::LabReset(object, text) => Ok((object, text)),
             Self::Trial(text) => Err(text),
+        }
+    }
+
+    fn request(self) -> Option<&'a str> {
+        match self {
+            Self::Fix { approved, .. } => approved.proposal().request(),
+            Self::Restore { request, .. } => request,
+            Self::Trial(_) | Self::LabReset(..) => None,
         }
     }
 
@@ -148,7 +162,7 @@ impl<'a> Warrant<'a> {
     fn may_overwrite(self) -> Option<Vec<&'a Sources>> {
         match self {
             Self::Fix { approved, touched: false } => Some(vec![&approved.proposal().original]),
-            Self::Fix { approved, touched: true } | Self::Restore(approved) => {
+            Self::Fix { approved, touched: true } | Self::Restore { approved, .. } => {
                 Some(vec![&approved.proposal().original, &approved.proposal().intended])
             }
             Self::Trial(_) | Self::LabReset(..) => None,
@@ -158,7 +172,7 @@ impl<'a> Warrant<'a> {
     fn crash_point(self, written: Include) -> Option<&'static str> {
         match self {
             Self::Fix { .. } => Some("writeFix"),
-            Self::Restore(_) => Some("restoreOriginal"),
+            Self::Restore { .. } => Some("restoreOriginal"),
             Self::Trial(text) if written == Include::TestClasses && !text.get(written).is_empty() => {
                 Some("testInclude")
             }

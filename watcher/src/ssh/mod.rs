@@ -11,10 +11,8 @@ mod openssh;
 mod settings;
 #[cfg(test)]
 pub mod tests;
-#[allow(dead_code)]
 mod tunnel;
 
 pub use connection::Connection;
 pub use settings::{Ssh, anchor};
-#[allow(unused_imports)]
 pub use tunnel::Tunnel;

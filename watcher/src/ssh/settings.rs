@@ -23,7 +23,6 @@ pub struct Ssh {
     /// Read in place of `~/.ssh/config`, as with `ssh -F`.
     pub config_file: Option<PathBuf>,
     /// The variable that holds the passphrase of an encrypted key.
-    #[allow(dead_code)]
     pub passphrase_env: Option<String>,
     #[serde(skip)]
     pub passphrase: Option<Secret>,

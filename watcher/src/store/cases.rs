@@ -18,9 +18,10 @@ pub struct Entry {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("case {by} has an open proposal for {object}. Nothing was changed. Decide that case first")]
+#[error("case {by} has an open proposal for {}. Nothing was changed. Decide that case first", object.1)]
 pub struct ObjectHeld {
-    pub object: Object,
+    /// With its system.
+    pub object: (String, Object),
     pub by: String,
 }
 
@@ -110,6 +111,29 @@ impl Store {
         })
     }
 
+    /// Removes the closed cases that have not moved since then, and what else is as old.
+    ///
+    /// A case whose fix was applied stays, because it holds the only copy of the code that the fix replaced.
+    pub fn prune(&self, before: Timestamp) -> Result<()> {
+        let before = before.as_millisecond();
+        self.write(|db| {
+            db.execute(
+                "DELETE FROM cases WHERE moved_at < ? AND due_at IS NULL AND holds IS NULL
+                 AND body ->> 'state' NOT IN ('fixed', 'unconfirmed') AND json_array_length(body, '$.earlier_fixes') = 0",
+                [before],
+            )?;
+            // A day's spending still counts against the budget, and the catch-up still reads a day of dumps.
+            let long_ago = before.min(now() - 3 * 24 * 60 * 60 * 1000);
+            db.execute("DELETE FROM exchanges WHERE at < ? AND case_id NOT IN (SELECT id FROM cases)", [long_ago])?;
+            db.execute(
+                "DELETE FROM seen_dumps AS own WHERE published < ?1
+                 AND published < (SELECT max(published) FROM seen_dumps WHERE system = own.system) - (?2 - ?1)",
+                [long_ago, now()],
+            )?;
+            Ok(())
+        })
+    }
+
     fn entries(&self, condition: &str, value: impl rusqlite::ToSql) -> Result<Vec<Entry>> {
         self.read(|db| {
             let query = format!("SELECT number, case_id, at, text FROM timeline WHERE {condition} ORDER BY number");
@@ -128,10 +152,10 @@ pub(super) fn find(db: &Connection, column: &'static str, value: &str) -> rusqli
 
 /// Saves the case with its news, so that no move is kept without its push.
 pub(super) fn save(db: &Transaction, case: &mut Case) -> Result<()> {
-    if let Some(object) = case.held_object() {
+    if let Some(held @ (system, object)) = case.held_object() {
         let holder = "SELECT id FROM cases WHERE holds = ? AND id != ?";
-        if let Some(by) = db.query_row(holder, (Json(object), &case.id), |row| row.get(0)).optional()? {
-            return Err(ObjectHeld { object: object.clone(), by }.into());
+        if let Some(by) = db.query_row(holder, (Json(held), &case.id), |row| row.get(0)).optional()? {
+            return Err(ObjectHeld { object: (system.to_owned(), object.clone()), by }.into());
         }
     }
     let due_at = case.next_step().map(|(_, due)| due.as_millisecond());

@@ -38,8 +38,10 @@ CREATE TABLE outbox (
 
 -- The stateful session that may hold a lock on an object.
 CREATE TABLE sessions (
-    object TEXT PRIMARY KEY,
-    ticket TEXT NOT NULL
+    system TEXT NOT NULL,
+    object TEXT NOT NULL,
+    ticket TEXT NOT NULL,
+    PRIMARY KEY (system, object)
 ) STRICT;
 
 -- The next two also serve `watcher analyze`, which stores no case.

@@ -8,23 +8,27 @@ use rusqlite::OptionalExtension;
 use super::{Json, Store};
 
 impl Store {
-    pub fn session(&self, object: &Object) -> Result<Option<SessionTicket>> {
-        let query = "SELECT ticket FROM sessions WHERE object = ?";
-        self.read(|db| db.query_row(query, [Json(object)], |row| row.get(0).map(|Json(ticket)| ticket)).optional())
-    }
-
-    pub fn objects_with_session(&self) -> Result<Vec<Object>> {
-        let query = "SELECT object FROM sessions";
-        self.read(|db| db.prepare(query)?.query_map([], |row| row.get(0).map(|Json(object)| object))?.collect())
-    }
-
-    pub fn keep_session(&self, object: &Object, ticket: &SessionTicket) -> Result<()> {
-        self.write(|db| {
-            Ok(db.execute("REPLACE INTO sessions VALUES (?, ?)", (Json(object), Json(ticket))).map(drop)?)
+    pub fn session(&self, system: &str, object: &Object) -> Result<Option<SessionTicket>> {
+        let query = "SELECT ticket FROM sessions WHERE system = ? AND object = ?";
+        self.read(|db| {
+            db.query_row(query, (system, Json(object)), |row| row.get(0).map(|Json(ticket)| ticket)).optional()
         })
     }
 
-    pub fn forget_session(&self, object: &Object) -> Result<()> {
-        self.write(|db| Ok(db.execute("DELETE FROM sessions WHERE object = ?", [Json(object)]).map(drop)?))
+    pub fn objects_with_session(&self, system: &str) -> Result<Vec<Object>> {
+        let query = "SELECT object FROM sessions WHERE system = ?";
+        self.read(|db| db.prepare(query)?.query_map([system], |row| row.get(0).map(|Json(object)| object))?.collect())
+    }
+
+    pub fn keep_session(&self, system: &str, object: &Object, ticket: &SessionTicket) -> Result<()> {
+        self.write(|db| {
+            Ok(db.execute("REPLACE INTO sessions VALUES (?, ?, ?)", (system, Json(object), Json(ticket))).map(drop)?)
+        })
+    }
+
+    pub fn forget_session(&self, system: &str, object: &Object) -> Result<()> {
+        self.write(|db| {
+            Ok(db.execute("DELETE FROM sessions WHERE system = ? AND object = ?", (system, Json(object))).map(drop)?)
+        })
     }
 }

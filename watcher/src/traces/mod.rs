@@ -37,7 +37,6 @@ pub async fn follow(source: TraceSource, events: Sender<TraceEvent>) {
 }
 
 /// Starts to follow once, and returns how many traces there are. All of them can be read, or this fails.
-#[allow(dead_code)]
 pub async fn probe(source: &TraceSource) -> anyhow::Result<usize> {
     match &source.ssh {
         Some(ssh) => remote::probe(source, ssh).await,

@@ -9,7 +9,6 @@ use crate::sap::{Outcome, Sap, Warrant};
 
 /// A class without this description is somebody else's, and is never written.
 const DESCRIPTION: &str = "dump-watcher trial class, overwritten at any time";
-const IN_USE: &str = "trial_class_in_use";
 
 /// The trial class, for one trial at a time across all processes that share the state folder.
 pub struct TrialClass<'a> {
@@ -30,7 +29,7 @@ impl<'a> TrialClass<'a> {
             metadata.as_ref().is_none_or(|metadata| metadata.description.as_deref() == Some(DESCRIPTION)),
             "the class {name} exists, and the watcher did not create it. Name another trial_class"
         );
-        sap.store.set_fact(IN_USE, &true)?;
+        sap.store.set_fact(&in_use(sap), &true)?;
         if metadata.is_none() {
             let is_local = sap.client.package_is_local(package).await?;
             ensure!(is_local, "the package {package} is not local. Name another trial_package, such as $TMP");
@@ -40,7 +39,7 @@ impl<'a> TrialClass<'a> {
     }
 
     pub async fn empty_if_left_in_use(sap: &'a Sap) -> Result<()> {
-        match sap.store.fact(IN_USE)? {
+        match sap.store.fact(&in_use(sap))? {
             Some(true) => Self::take(sap).await?.empty().await,
             _ => Ok(()),
         }
@@ -70,7 +69,7 @@ impl<'a> TrialClass<'a> {
     pub async fn empty(self) -> Result<()> {
         let emptied = self.install(&self.shell()).await?;
         ensure!(emptied.is_ok(), "the trial class {} could not be emptied", self.object);
-        self.sap.store.set_fact(IN_USE, &false)
+        self.sap.store.set_fact(&in_use(self.sap), &false)
     }
 
     /// A class with nothing in it.
@@ -86,4 +85,9 @@ impl<'a> TrialClass<'a> {
     fn disturbed<T>(&self) -> Result<T> {
         bail!("{} was changed during a trial. Give each installation a trial_class of its own", self.object)
     }
+}
+
+/// The name of the fact that says whether the class may hold a copy.
+fn in_use(sap: &Sap) -> String {
+    format!("trial class in use {}", sap.name())
 }

@@ -41,7 +41,7 @@ struct Texts<'a> {
     test: &'a str,
 }
 
-/// The proposal's `behaviour_change` is left for the caller to fill in.
+/// The proposal's `behaviour_change` and `transport` are left for the caller to fill in.
 pub async fn try_draft(sap: &Sap, task: &Task, draft: &Draft) -> Result<Result<Proposal, Objection>> {
     let target = &draft.target;
     let screened = |reason: String| Ok(Err(Objection::Screened(vec![reason])));
@@ -91,6 +91,8 @@ pub async fn try_draft(sap: &Sap, task: &Task, draft: &Draft) -> Result<Result<P
     // A test that was never run is not left in anybody's class.
     let test = test.filter(|_| evidence != Evidence::Checked);
     Ok(Ok(Proposal {
+        system: sap.name().to_owned(),
+        transport: None,
         target: target.clone(),
         intended: test.map_or_else(|| fixed.clone(), |test| with_test(&fixed, test)),
         original,
@@ -120,8 +122,8 @@ pub async fn try_reproduction(sap: &Sap, task: &Task, reproduction: &Reproductio
 }
 
 fn reason_not_to_run(sap: &Sap, screening: &checks::Screening) -> Option<String> {
-    if !sap.system.writable {
-        return Some(format!("No test was run, since {} is not marked writable.", sap.system.name));
+    if let Some(obstacle) = sap.obstacle_to_writing() {
+        return Some(format!("No test was run, since {obstacle}."));
     }
     let effect = screening.reached_effect.as_ref().filter(|_| !sap.system.trials_may_write)?;
     Some(format!("No test was run, since it would reach {effect}. The setting trials_may_write would allow that."))

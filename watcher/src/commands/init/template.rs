@@ -1,0 +1,71 @@
+//! The configuration that `watcher init` writes.
+
+use toml::Value;
+
+use super::PASSWORD_FILE;
+use super::interview::Answers;
+
+pub fn fill(answers: &Answers, topic: &str) -> String {
+    let quoted = |text: &str| Value::from(text).to_string();
+    let [name, url, client, user, listen] =
+        [&answers.name, &answers.url, &answers.client, &answers.user, &answers.listen].map(|text| quoted(text));
+    let [dump_users, packages] = [&answers.dump_users, &answers.packages].map(|names| Value::from(names.clone()));
+    let writable = answers.writable;
+    let traces = match answers.traces.as_deref().map(|place| place.split_once(':').ok_or(place)) {
+        Some(Ok((host, dir))) => {
+            format!("[[system.traces]]\ndir = {}\nssh = {{ host = {} }}", quoted(dir), quoted(host))
+        }
+        Some(Err(dir)) => format!("[[system.traces]]\ndir = {}", quoted(dir)),
+        None => "# [[system.traces]]\n# dir = \"/usr/sap/A4H/D00/work\"\n# ssh = { host = \"sap-host\" }".into(),
+    };
+    let secrets = match answers.password {
+        Some(_) => format!("[secrets]\nSAP_PASSWORD = {{ file = \"{PASSWORD_FILE}\" }}"),
+        None => "# [secrets]\n# SAP_PASSWORD = { command = \"pass show sap/watcher\" }".into(),
+    };
+    let ntfy = match &answers.ntfy_url {
+        Some(url) => format!("[ntfy]\nurl = {}\ntopic = \"{topic}\"", quoted(url)),
+        None => format!("# [ntfy]\n# url = \"https://ntfy.sh\"\n# topic = \"{topic}\""),
+    };
+    let engine = if answers.agent { "agent" } else { "builtin" };
+    format!(
+        r#"# docs/configuration.md lists every setting. `watcher doctor` tries them out.
+
+[[system]]
+name = {name}
+url = {url}
+client = {client}
+user = {user}
+password_env = "SAP_PASSWORD"
+# Whose dumps count. ["*"] means everybody.
+dump_users = {dump_users}
+# Only code in these packages is analyzed and repaired.
+packages = {packages}
+# With false, nothing is written or run, and fixes are only shown.
+writable = {writable}
+# For transportable packages: the request for objects that are in none yet.
+# transport = "DEVK900001"
+# For HTTPS with a private CA.
+# ca_file = "ca.pem"
+
+# One for each application server. With traces a dump is noticed in seconds, and without them in up to 5 minutes.
+{traces}
+
+# A variable that is not in the environment or in .env can come from a file or a command.
+{secrets}
+
+# Whoever can read the topic can approve a fix.
+{ntfy}
+
+# The phone must reach this address: "tailscale", or this host's private address.
+[page]
+listen = {listen}
+
+# "builtin" drafts by rules, or with a model if [model] names one. "agent" runs Claude Code.
+[engine]
+kind = "{engine}"
+
+# [model]
+# name = "claude-opus-5-5"
+"#
+    )
+}

@@ -1,0 +1,53 @@
+//! The way to a system: direct, through a proxy, or through SSH.
+
+use adt::{Client, Logon, Route};
+use anyhow::{Context, Result};
+use reqwest::Url;
+
+use crate::config::{Config, System};
+use crate::failure::Usage;
+use crate::secret::Secret;
+use crate::ssh::Tunnel;
+
+/// Its clients work only while it lives.
+pub struct Connection {
+    url: String,
+    client: String,
+    route: Route,
+    tunnel: Option<Tunnel>,
+}
+
+impl Connection {
+    pub fn to(config: &Config, system: &System) -> Result<Self> {
+        Self::build(config, system).with_context(|| format!("system {}", system.name)).map_err(Usage::wrap)
+    }
+
+    pub fn log_on(&self, user: &str, password: &Secret) -> Result<Client> {
+        let (url, client) = (self.url.clone(), self.client.clone());
+        let logon = Logon { url, client, user: user.to_owned(), password: password.reveal().to_owned() };
+        Client::via(logon, self.route.clone()).map_err(Usage::wrap)
+    }
+
+    /// To a client, a tunnel that cannot connect looks like a system that does not answer.
+    pub fn tunnel_problem(&self) -> Option<String> {
+        self.tunnel.as_ref()?.problem()
+    }
+
+    fn build(config: &Config, system: &System) -> Result<Self> {
+        let tunnel = system.tunnel.as_ref().map(|ssh| {
+            let url = Url::parse(&system.url).ok();
+            let end = url.as_ref().and_then(|url| url.host_str().zip(url.port_or_known_default()));
+            let (host, port) = end.context("url must start with https:// or http://")?;
+            Tunnel::open(ssh.clone(), host.trim_matches(['[', ']']), port)
+        });
+        let tunnel = tunnel.transpose()?;
+        let read_ca = |file| std::fs::read(file).with_context(|| format!("cannot read the ca_file {file:?}"));
+
+        let mut route = Route::default();
+        route.timeout = Some(config.timing.request.unsigned_abs());
+        route.proxy = system.proxy.as_ref().map(|proxy| proxy.reveal().to_owned());
+        route.ca_pem = system.ca_file.as_ref().map(read_ca).transpose()?;
+        route.socket = tunnel.as_ref().map(|tunnel| tunnel.socket().to_owned());
+        Ok(Self { url: system.url.clone(), client: system.client.clone(), route, tunnel })
+    }
+}
