@@ -5,6 +5,7 @@ mod decisions;
 mod engines;
 mod faults;
 mod intake;
+mod kinds;
 mod promises;
 mod scene;
 mod support;

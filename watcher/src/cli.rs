@@ -124,20 +124,35 @@ pub enum Rehearsal {
 #[derive(Subcommand)]
 pub enum LabCommand {
     /// Serve the lab on loopback, and write a watcher.toml for it
-    Serve {
-        /// The folder for the lab's state and the configuration
-        #[arg(long)]
-        dir: PathBuf,
-        /// A folder of abapGit-named files to serve in place of the Orders app
-        #[arg(long)]
-        src: Option<PathBuf>,
-        /// List each dump in the feed this many seconds late
-        #[arg(long, default_value_t = 0, value_name = "SECONDS")]
-        feed_lag: u32,
-    },
+    Serve(ServeLab),
     /// Run a classrun class as the demo user
     Run {
         #[arg(value_parser = ObjectName::new)]
         class: ObjectName,
     },
+}
+
+#[derive(Args)]
+pub struct ServeLab {
+    /// The folder for the lab's state and the configuration
+    #[arg(long)]
+    pub dir: PathBuf,
+    /// A folder of abapGit-named files to serve in place of the Orders app
+    #[arg(long)]
+    pub src: Option<PathBuf>,
+    /// List each dump in the feed this many seconds late
+    #[arg(long, default_value_t = 0, value_name = "SECONDS")]
+    pub feed_lag: u32,
+    /// The system id
+    #[arg(long, default_value = lab::SYSTEM_ID, value_parser = lab::Options::system_id, value_name = "SID")]
+    pub name: String,
+    /// Record changes to the lab package in transport requests
+    #[arg(long)]
+    pub transportable: bool,
+    /// 750 has no dump detail and no ATC, and cannot be written to
+    #[arg(long, default_value_t)]
+    pub release: lab::Release,
+    /// Start without a lab package, like a new trial system
+    #[arg(long, conflicts_with_all = ["src", "transportable"])]
+    pub empty: bool,
 }

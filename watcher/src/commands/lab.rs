@@ -11,17 +11,20 @@ use lab::{COLLEAGUE, DEMO, Lab, Options, WATCHER};
 use serde_json::json;
 use toml_edit::{DocumentMut, value};
 
+use crate::cli::ServeLab;
 use crate::config::{self, Config};
 use crate::failure::Usage;
 use crate::sap::Connection;
 use crate::{service, terminal};
 
-pub async fn serve(dir: &Path, src: Option<&Path>, feed_lag: u32) -> Result<()> {
+pub async fn serve(flags: ServeLab) -> Result<()> {
+    let ServeLab { dir, src, feed_lag, name, transportable, release, empty } = flags;
     let stop = service::stop_signal()?;
     let src = src.map(|src| src.canonicalize().with_context(|| format!("--src {}", src.display())));
     let src = src.transpose().map_err(Usage::wrap)?;
-    let mut options = Options::new(std::path::absolute(dir)?);
+    let mut options = Options::new(std::path::absolute(&dir)?);
     (options.src, options.feed_lag) = (src.clone(), Duration::from_secs(feed_lag.into()));
+    (options.name, options.transportable, options.release, options.empty) = (name, transportable, release, empty);
     let lab = Lab::start(options).await?;
 
     let file = dir.join(config::DEFAULT_FILE);
@@ -97,11 +100,11 @@ dir = {}
 demo_user = "{}"
 demo_password = "{}"
 "#,
-        lab::SYSTEM_ID,
+        lab.options().name,
         lab::CLIENT,
         WATCHER.user,
         WATCHER.password,
-        lab::PACKAGE,
+        lab.options().package(),
         DEMO.user,
         value(lab.trace_dir().to_string_lossy().as_ref()),
         DEMO.user,
@@ -116,6 +119,14 @@ demo_password = "{}"
         .filter(is_of_lab)
         .context("this is not a lab's configuration, so it is left as it is. Choose another --dir")?;
     document["system"][0]["url"] = value(lab.url());
+    document["system"][0]["name"] = value(&lab.options().name);
+    let is_lab_package = |name: &str| [lab::PACKAGE, lab::TRANSPORTABLE_PACKAGE].contains(&name);
+    let packages = document["system"][0].get_mut("packages").and_then(|packages| packages.as_array_mut());
+    for package in packages.into_iter().flat_map(|packages| packages.iter_mut()) {
+        if package.as_str().is_some_and(is_lab_package) {
+            *package = lab.options().package().into();
+        }
+    }
     document["lab"]["src"] = src.map_or(toml_edit::Item::None, |src| value(src.to_string_lossy().as_ref()));
     Ok(document.to_string())
 }

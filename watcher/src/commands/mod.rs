@@ -56,7 +56,7 @@ pub async fn run(Cli { command, engine: outer, config, json, .. }: Cli) -> Resul
         Command::Keep(case) => decide(case, Order::Keep).await,
         Command::Rehearse(rehearsal) => rehearse::run(rehearsal, config.as_deref(), json).await,
         Command::Reset => reset::run(load()?, json).await,
-        Command::Lab(LabCommand::Serve { dir, src, feed_lag }) => lab::serve(&dir, src.as_deref(), feed_lag).await,
+        Command::Lab(LabCommand::Serve(flags)) => lab::serve(flags).await,
         Command::Lab(LabCommand::Run { class }) => lab::run(&load()?, &class, json).await,
     }
 }
