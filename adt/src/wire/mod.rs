@@ -176,14 +176,21 @@ fn origin_of(url: &str) -> Result<String, Error> {
 
 fn unreachable(error: reqwest::Error) -> Error {
     let causes = describe(error);
-    // Waiting does not mend a certificate. rustls's error is boxed too deeply to be reached by its type.
+    // Waiting mends neither of these. Their types are private or boxed too deeply to be matched.
     if causes.contains("invalid peer certificate") {
         return Error::Configuration(format!(
             "SAP's certificate is not trusted ({causes}). Configure the CA that signed it, and use a host name that \
              the certificate lists"
         ));
     }
+    if causes.contains("proxy authorization required") {
+        return proxy_wants_logon();
+    }
     Error::Unreachable(causes)
+}
+
+fn proxy_wants_logon() -> Error {
+    Error::Configuration("the proxy wants a logon. Put its user and password into its URL".into())
 }
 
 /// The whole chain of causes, without the URL, which can hold a lock handle.

@@ -3,7 +3,7 @@
 use reqwest::StatusCode;
 use reqwest::header::{CONTENT_TYPE, HeaderMap};
 
-use super::{Purpose, Request, TOKEN_HEADER};
+use super::{Purpose, Request, TOKEN_HEADER, proxy_wants_logon};
 use crate::Error;
 use crate::xml::{self, Element};
 
@@ -64,7 +64,7 @@ impl Reply {
             return Error::Dumped { short_text };
         }
         match (status, self.exception()) {
-            (407, _) => Error::Configuration("the proxy wants a logon. Put its user and password into its URL".into()),
+            (407, _) => proxy_wants_logon(),
             (408 | 429 | 502..=504, _) => Error::Unreachable(format!("HTTP {}", self.status)),
             (400, _) if self.is_dead_context() => Error::Unreachable("a new session ended at once".into()),
             (423, _) => Error::LockLost,

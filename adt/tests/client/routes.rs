@@ -52,7 +52,7 @@ async fn a_proxy_tunnels_https_and_never_sees_saps_password() {
         search(&format!("https://{HIDDEN}:44300"), route).await
     };
     let error = through("").await.unwrap_err();
-    assert!(error.to_string().contains("proxy authorization required"), "{error}");
+    assert!(error.to_string().contains("the proxy wants a logon"), "{error}");
     assert_eq!(through("gate:p%40ss@").await, Ok(()));
 
     let head = heads.lock().unwrap().pop().unwrap();
