@@ -1,12 +1,16 @@
 //! End-to-end tests: the real program, against a lab of its own for each test.
 
+mod approver;
+mod browser;
 mod commands;
 mod decisions;
 mod engines;
 mod faults;
 mod intake;
 mod kinds;
+mod landscape;
 mod promises;
 mod scene;
+mod setup;
 mod support;
 mod whole_way;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use abap::ObjectName;
 use clap::{Args, Parser, Subcommand};
 
+use crate::commands::{LabCommand, Rehearsal};
 use crate::config::EngineChoice;
 
 /// Notices ABAP short dumps, proves a fix, and applies it after one tap.
@@ -111,48 +111,4 @@ pub struct CaseId {
     /// The case, as `watcher cases` lists it
     #[arg(value_parser = |id: &str| Ok::<_, std::convert::Infallible>(id.trim().to_lowercase()))]
     pub id: String,
-}
-
-#[derive(Subcommand)]
-pub enum Rehearsal {
-    /// Kill and disturb the watcher at every step, and check that its promises hold
-    Crashes(rehearsals::crashes::Options),
-    /// Run the repair benchmark
-    Repairs(rehearsals::repairs::Options),
-}
-
-#[derive(Subcommand)]
-pub enum LabCommand {
-    /// Serve the lab on loopback, and write a watcher.toml for it
-    Serve(ServeLab),
-    /// Run a classrun class as the demo user
-    Run {
-        #[arg(value_parser = ObjectName::new)]
-        class: ObjectName,
-    },
-}
-
-#[derive(Args)]
-pub struct ServeLab {
-    /// The folder for the lab's state and the configuration
-    #[arg(long)]
-    pub dir: PathBuf,
-    /// A folder of abapGit-named files to serve in place of the Orders app
-    #[arg(long)]
-    pub src: Option<PathBuf>,
-    /// List each dump in the feed this many seconds late
-    #[arg(long, default_value_t = 0, value_name = "SECONDS")]
-    pub feed_lag: u32,
-    /// The system id
-    #[arg(long, default_value = lab::SYSTEM_ID, value_parser = lab::Options::system_id, value_name = "SID")]
-    pub name: String,
-    /// Record changes to the lab package in transport requests
-    #[arg(long)]
-    pub transportable: bool,
-    /// 750 has no dump detail and no ATC, and cannot be written to
-    #[arg(long, default_value_t)]
-    pub release: lab::Release,
-    /// Start without a lab package, like a new trial system
-    #[arg(long, conflicts_with_all = ["src", "transportable"])]
-    pub empty: bool,
 }

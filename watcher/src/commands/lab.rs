@@ -1,23 +1,66 @@
 //! `watcher lab serve` and `watcher lab run`.
 
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use abap::ObjectName;
 use adt::ClassRun;
 use anyhow::{Context, Result, anyhow};
+use clap::{Args, Subcommand};
 use lab::{COLLEAGUE, DEMO, Lab, Options, WATCHER};
 use serde_json::json;
 use toml_edit::{DocumentMut, value};
 
-use crate::cli::ServeLab;
 use crate::config::{self, Config};
 use crate::failure::Usage;
 use crate::sap::Connection;
 use crate::{service, terminal};
 
-pub async fn serve(flags: ServeLab) -> Result<()> {
+#[derive(Subcommand)]
+pub enum LabCommand {
+    /// Serve the lab on loopback, and write a watcher.toml for it
+    Serve(ServeLab),
+    /// Run a classrun class as the demo user
+    Run {
+        #[arg(value_parser = ObjectName::new)]
+        class: ObjectName,
+    },
+}
+
+#[derive(Args)]
+pub struct ServeLab {
+    /// The folder for the lab's state and the configuration
+    #[arg(long)]
+    pub dir: PathBuf,
+    /// A folder of abapGit-named files to serve in place of the Orders app
+    #[arg(long)]
+    pub src: Option<PathBuf>,
+    /// List each dump in the feed this many seconds late
+    #[arg(long, default_value_t = 0, value_name = "SECONDS")]
+    pub feed_lag: u32,
+    /// The system id
+    #[arg(long, default_value = lab::SYSTEM_ID, value_parser = lab::Options::system_id, value_name = "SID")]
+    pub name: String,
+    /// Record changes to the lab package in transport requests
+    #[arg(long)]
+    pub transportable: bool,
+    /// 750 has no dump detail and no ATC, and cannot be written to
+    #[arg(long, default_value_t)]
+    pub release: lab::Release,
+    /// Start without a lab package, like a new trial system
+    #[arg(long, conflicts_with_all = ["src", "transportable"])]
+    pub empty: bool,
+}
+
+pub async fn run(command: LabCommand, load: impl Fn() -> Result<Config>, json: bool) -> Result<()> {
+    match command {
+        LabCommand::Serve(flags) => serve(flags).await,
+        LabCommand::Run { class } => run_class(&load()?, &class, json).await,
+    }
+}
+
+async fn serve(flags: ServeLab) -> Result<()> {
     let ServeLab { dir, src, feed_lag, name, transportable, release, empty } = flags;
     let stop = service::stop_signal()?;
     let src = src.map(|src| src.canonicalize().with_context(|| format!("--src {}", src.display())));
@@ -52,7 +95,7 @@ pub async fn serve(flags: ServeLab) -> Result<()> {
     Ok(())
 }
 
-pub async fn run(config: &Config, class: &ObjectName, json: bool) -> Result<()> {
+async fn run_class(config: &Config, class: &ObjectName, json: bool) -> Result<()> {
     let (dumped, text) = match run_as_demo_user(config, class).await? {
         ClassRun::Output(output) => (false, output),
         ClassRun::Dumped { short_text } => (true, short_text),

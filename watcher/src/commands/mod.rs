@@ -18,8 +18,10 @@ use proposal_web::Decision;
 
 use self::decide::Order;
 pub use self::init::Flags as InitFlags;
+pub use self::lab::LabCommand;
+pub use self::rehearse::Rehearsal;
 pub use self::unit::Manager;
-use crate::cli::{CaseId, Cli, Command, LabCommand};
+use crate::cli::{CaseId, Cli, Command};
 use crate::config::{Config, EngineChoice};
 use crate::folder::Folder;
 use crate::report::{self, CaseReport};
@@ -56,8 +58,7 @@ pub async fn run(Cli { command, engine: outer, config, json, .. }: Cli) -> Resul
         Command::Keep(case) => decide(case, Order::Keep).await,
         Command::Rehearse(rehearsal) => rehearse::run(rehearsal, config.as_deref(), json).await,
         Command::Reset => reset::run(load()?, json).await,
-        Command::Lab(LabCommand::Serve(flags)) => lab::serve(flags).await,
-        Command::Lab(LabCommand::Run { class }) => lab::run(&load()?, &class, json).await,
+        Command::Lab(command) => lab::run(command, load, json).await,
     }
 }
 

@@ -3,11 +3,19 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use clap::Subcommand;
 use lab::{Lab, Options};
 use rehearsals::{crashes, repairs};
 
-use crate::cli::Rehearsal;
 use crate::terminal;
+
+#[derive(Subcommand)]
+pub enum Rehearsal {
+    /// Kill and disturb the watcher at every step, and check that its promises hold
+    Crashes(rehearsals::crashes::Options),
+    /// Run the repair benchmark
+    Repairs(rehearsals::repairs::Options),
+}
 
 pub async fn run(rehearsal: Rehearsal, config: Option<&Path>, json: bool) -> Result<()> {
     // The rehearsals' labs run in a cleared environment, where npm may not reach its registry. So it installs here.

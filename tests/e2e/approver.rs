@@ -1,0 +1,1 @@
+//! What an approver can do beyond yes and no.

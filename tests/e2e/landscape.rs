@@ -1,0 +1,1 @@
+//! Several systems, transports and old releases.

@@ -1,0 +1,1 @@
+//! Setting up and running the service: init, doctor, unit, health and logs.
