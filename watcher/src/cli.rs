@@ -87,6 +87,10 @@ pub enum Command {
     Undo(CaseId),
     /// End recovery_required, and leave the object as it is
     Keep(CaseId),
+    /// Stop every write, trial run and model call at the next safe point. Dumps are still counted
+    Pause,
+    /// Go on after a pause
+    Resume,
     /// Put the lab's objects back, and forget their cases
     Reset,
     /// Measure the watcher against the lab

@@ -71,6 +71,7 @@ impl Scheduler {
 
     /// Returns the time until the next step that is not due yet.
     fn start_due_steps(&mut self) -> Result<Duration> {
+        let is_paused = self.watcher.store.is_paused()?;
         for (id, due) in self.watcher.store.agenda()? {
             if let Ok(wait) = Duration::try_from(Timestamp::now().duration_until(due)) {
                 // The agenda's times are cut to milliseconds.
@@ -79,7 +80,9 @@ impl Scheduler {
             if self.running.values().any(|running| running.case_id == id) {
                 continue;
             }
-            let Some((step, _)) = self.watcher.store.case(&id)?.and_then(|case| case.next_step()) else { continue };
+            let case = self.watcher.store.case(&id)?;
+            let case = case.filter(|case| !(is_paused && case.is_held_by_pause(Timestamp::now())));
+            let Some((step, _)) = case.and_then(|case| case.next_step()) else { continue };
             let analyses = self.running.values().filter(|running| running.step == Step::Analyze).count();
             if step != Step::Analyze || analyses < MOST_ANALYSES {
                 self.start(id, step);

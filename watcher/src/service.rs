@@ -33,6 +33,9 @@ pub async fn run<T>(
     let page = page::open(watcher).await?;
     let pusher = Pusher::new(watcher)?;
     tracing::info!("drafts come from {}", engine.name());
+    if watcher.store.is_paused()? {
+        tracing::warn!("paused: dumps are counted, and nothing else happens until `watcher resume`");
+    }
 
     let mut scheduler = Scheduler::new(watcher.clone(), engine);
     let result = tokio::select! {
@@ -72,7 +75,7 @@ async fn tidy_up(watcher: &Watcher) {
                 sap.end_old_session(&object).await?;
             }
         }
-        TrialClass::empty_if_left_in_use(sap).await
+        if watcher.store.is_paused()? { Ok(()) } else { TrialClass::empty_if_left_in_use(sap).await }
     };
     for sap in watcher.systems.iter().filter(|sap| sap.system.writable) {
         tidy(sap).await.unwrap_or_else(|error| tracing::warn!("cannot tidy up in {}: {error:#}", sap.name()));

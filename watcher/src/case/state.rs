@@ -3,9 +3,10 @@
 use std::fmt;
 
 use jiff::Timestamp;
+use proposal_web::Decision;
 use serde::{Deserialize, Serialize};
 
-use super::Case;
+use super::{Aim, Case};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -97,6 +98,22 @@ impl fmt::Display for State {
 }
 
 impl Case {
+    /// Whether a pause holds the next step back.
+    pub fn is_held_by_pause(&self, now: Timestamp) -> bool {
+        match self.next_step() {
+            Some((Step::Analyze, _)) => true,
+            Some((Step::Write, _)) => !self.has_begun_writing() && !self.approval_has_lapsed(now),
+            _ => false,
+        }
+    }
+
+    /// Whether SAP may be halfway between two texts. Taking out a fix that has just failed is part of its write.
+    pub fn has_begun_writing(&self) -> bool {
+        let was_asked_for = self.questions.last().is_some_and(|asked| asked.answer == Some(Decision::Broken));
+        let has_failed = |aim: &Aim| matches!(aim, Aim::Restore(_)) && !was_asked_for;
+        self.journal.as_ref().is_some_and(|journal| journal.touched || has_failed(&journal.aim))
+    }
+
     /// The next step and when it is due, or `None` if the case only moves on a new dump or a command.
     pub fn next_step(&self) -> Option<(Step, Timestamp)> {
         let rested = self.rest.map_or(Timestamp::UNIX_EPOCH, |rest| rest.until);

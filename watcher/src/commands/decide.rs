@@ -36,6 +36,10 @@ pub async fn run(config: Config, id: &str, order: Order, json: bool) -> Result<(
         terminal::print(&format!("Case {id}: {}\n{}", case.state, report.outcome()))
     }
     match order {
+        _ if is_held(&watcher, &case)? => {
+            terminal::say("The watcher is paused. The decision is saved, and is carried out after `watcher resume`.");
+            Ok(())
+        }
         _ if case.state == State::Applying && !has_service => {
             bail!(
                 "the decision is saved, but no service is running to try again. Start `watcher run`, or repeat this command"
@@ -76,6 +80,10 @@ pub fn record(watcher: &Watcher, id: &str, order: &Order) -> Result<()> {
     }
 }
 
+fn is_held(watcher: &Watcher, case: &Case) -> Result<bool> {
+    Ok(case.is_held_by_pause(Timestamp::now()) && watcher.store.is_paused()?)
+}
+
 /// Waits until the case is no longer being written. Also says whether a service is there to go on with it.
 async fn see_through(watcher: &Watcher, id: &str) -> Result<(Case, bool)> {
     let tries = |case: &Case| case.rest.map_or(0, |rest| rest.tries);
@@ -86,7 +94,7 @@ async fn see_through(watcher: &Watcher, id: &str) -> Result<(Case, bool)> {
             turn = watcher.folder.try_turn(Duty::Work)?;
         }
         let case = watcher.store.known_case(id)?;
-        if case.state != State::Applying || tries(&case) >= last_try {
+        if case.state != State::Applying || tries(&case) >= last_try || is_held(watcher, &case)? {
             if turn.is_some() {
                 Pusher::new(watcher)?.flush().await;
             }

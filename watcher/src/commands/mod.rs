@@ -7,6 +7,7 @@ mod doctor;
 mod dump;
 mod init;
 mod lab;
+mod pause;
 mod rehearse;
 mod reset;
 mod unit;
@@ -56,6 +57,8 @@ pub async fn run(Cli { command, engine: outer, config, json, .. }: Cli) -> Resul
         Command::Broken(case) => decide(case, answer(Decision::Broken)).await,
         Command::Undo(case) => decide(case, Order::Undo).await,
         Command::Keep(case) => decide(case, Order::Keep).await,
+        Command::Pause => pause::run(&open_folder(config.as_deref())?, true, json),
+        Command::Resume => pause::run(&open_folder(config.as_deref())?, false, json),
         Command::Rehearse(rehearsal) => rehearse::run(rehearsal, config.as_deref(), json).await,
         Command::Reset => reset::run(load()?, json).await,
         Command::Lab(command) => lab::run(command, load, json).await,
@@ -73,9 +76,13 @@ async fn serve(config: Config, choice: &EngineChoice) -> Result<()> {
     service::run(&Watcher::open(config)?, engine, until_stopped).await
 }
 
+fn open_folder(config_file: Option<&Path>) -> Result<Folder> {
+    Folder::open(&Config::state_dir_in(config_file)?)
+}
+
 /// The store alone, which needs no password.
 fn open_store(config_file: Option<&Path>) -> Result<Store> {
-    let store = Store::open(&Folder::open(&Config::state_dir_in(config_file)?)?)?;
+    let store = Store::open(&open_folder(config_file)?)?;
     store.time_out_overdue()?;
     Ok(store)
 }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Transaction};
 
-use super::{Json, Store, now, timestamp};
+use super::{Json, Store, now, pause, timestamp};
 use crate::case::{Case, Event, Step};
 
 /// One line of a case's timeline.
@@ -64,8 +64,17 @@ impl Store {
         })
     }
 
+    /// A first write is refused in the same transaction that would allow it, so none begins after a pause is saved.
     pub fn record(&self, id: &str, event: Event) -> Result<Case> {
-        Ok(self.change(id, |case| Ok(case.on(event, Timestamp::now())?))?.0)
+        self.write(|db| {
+            let mut case = find(db, "id", id)?.with_context(|| unknown(id))?;
+            if matches!(event, Event::WriteBegins { .. }) && !case.has_begun_writing() && pause::is_paused(db)? {
+                return Err(pause::held());
+            }
+            case.on(event, Timestamp::now())?;
+            save(db, &mut case)?;
+            Ok(case)
+        })
     }
 
     /// Closes the questions whose time is up, as the service would have if it were running.

@@ -3,6 +3,7 @@
 mod cases;
 mod dumps;
 mod outbox;
+mod pause;
 mod sessions;
 #[cfg(test)]
 mod tests;
@@ -58,9 +59,7 @@ impl Store {
 
     /// Something small that the watcher remembers about itself.
     pub fn fact<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        let query = "SELECT value FROM facts WHERE name = ?";
-        let value = self.read(|db| db.query_row(query, [name], |row| row.get(0)).optional())?;
-        Ok(value.map(|Json(value)| value))
+        self.read(|db| fact(db, name))
     }
 
     pub fn set_fact(&self, name: &str, value: &impl Serialize) -> Result<()> {
@@ -90,6 +89,11 @@ impl Store {
         self.announce_change();
         Ok(result)
     }
+}
+
+fn fact<T: DeserializeOwned>(db: &Connection, name: &str) -> rusqlite::Result<Option<T>> {
+    let mut query = db.prepare_cached("SELECT value FROM facts WHERE name = ?")?;
+    query.query_row([name], |row| row.get(0).map(|Json(value)| value)).optional()
 }
 
 fn migrate(connection: &mut Connection, migrations: &[&str]) -> Result<()> {
