@@ -7,7 +7,7 @@ use std::path::Path;
 use include_dir::{Dir, include_dir};
 
 use crate::Error;
-use crate::repository::{ObjectId, holds_kernel_call};
+use crate::repository::{ObjectId, as_held, holds_kernel_call};
 
 /// One way to make the app dump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,7 @@ pub(crate) const ROWS: &str = include_str!("../app/rows.sql");
 
 /// The abapGit file name and the text of each source in the lab package, sorted by name: the app's as shipped, or
 /// those in and below the folder `src`. Files that the lab has no use for, such as `.clas.xml`, are left out.
+/// A function module has its signature inline, as ADT serves it, and an include is named `x.prog.include.abap`.
 pub fn files(src: Option<&Path>) -> Result<Vec<(String, String)>, Error> {
     let Some(src) = src else { return Ok(embedded(&SOURCES)) };
     let mut found = BTreeMap::new();
@@ -40,7 +41,7 @@ pub fn files(src: Option<&Path>) -> Result<Vec<(String, String)>, Error> {
     if found.is_empty() {
         return Err(Error::NoSources(src.to_owned()));
     }
-    Ok(found.into_iter().collect())
+    Ok(as_held(found).into_iter().collect())
 }
 
 pub(crate) fn embedded(folder: &Dir) -> Vec<(String, String)> {
@@ -58,7 +59,7 @@ fn collect(folder: &Path, found: &mut BTreeMap<String, String>) -> Result<(), Er
         }
         if entry.file_type().map_err(Error::at(&path))?.is_dir() {
             collect(&path, found)?;
-        } else if ObjectId::of_file(&name).is_some() {
+        } else if ObjectId::of_file(&name).is_some() || name.ends_with(".prog.xml") || name.ends_with(".fugr.xml") {
             let text = fs::read_to_string(&path).map_err(Error::at(&path))?;
             if holds_kernel_call(&text) {
                 return Err(Error::Kernel(name));

@@ -20,7 +20,7 @@ mod worker;
 pub use account::{Account, COLLEAGUE, DEMO, WATCHER};
 pub use app::files;
 pub use error::Error;
-pub use options::{Options, Release};
+pub use options::{Options, Profile, Release};
 pub use server::Lab;
 
 /// The system id, unless the options give another.

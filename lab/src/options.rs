@@ -16,6 +16,7 @@ pub struct Options {
     pub src: Option<PathBuf>,
     /// How long after its trace line a dump appears in the feed.
     pub feed_lag: Duration,
+    pub profile: Profile,
     /// How long one request may execute ABAP before it dumps with TIME_OUT.
     pub time_limit: Duration,
     /// The system id.
@@ -36,12 +37,50 @@ pub enum Release {
     V758,
 }
 
+/// How fast the lab answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Profile {
+    /// As fast as it can.
+    #[default]
+    Instant,
+    /// About as slowly as a real system.
+    Realistic,
+}
+
+impl Profile {
+    pub fn feed_lag(self) -> Duration {
+        Duration::from_secs(if self == Profile::Realistic { 12 } else { 0 })
+    }
+
+    /// The least time that an ADT request takes, its real work included.
+    pub(crate) fn duration_of(self, path: &str) -> Duration {
+        Duration::from_millis(match (self, path.to_lowercase().strip_prefix("/sap/")) {
+            (Profile::Instant, _) | (_, None) => 0,
+            (_, Some("bc/adt/activation" | "bc/adt/abapunit/testruns")) => 1000,
+            _ => 80,
+        })
+    }
+}
+
+impl FromStr for Profile {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "instant" => Ok(Profile::Instant),
+            "realistic" => Ok(Profile::Realistic),
+            _ => Err("the profiles are instant and realistic"),
+        }
+    }
+}
+
 impl Options {
     pub fn new(dir: impl Into<PathBuf>) -> Self {
         Options {
             dir: dir.into(),
             src: None,
             feed_lag: Duration::ZERO,
+            profile: Profile::default(),
             time_limit: Duration::from_secs(10),
             name: SYSTEM_ID.to_owned(),
             transportable: false,

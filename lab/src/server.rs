@@ -10,9 +10,11 @@ use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
+use jiff::Timestamp;
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep};
 
 use crate::system::System;
 use crate::{Error, Options, adt, orders};
@@ -82,13 +84,20 @@ pub(crate) struct ServedTo(pub &'static str);
 async fn complete_and_log(State(system): State<Arc<System>>, request: Request, next: Next) -> Response {
     let work = tokio::spawn(async move {
         let (method, uri) = (request.method().to_string(), request.uri().clone());
+        let (started, least) = (Timestamp::now(), sleep(system.options.profile.duration_of(uri.path())));
         let response = next.run(request).await;
+        // Even a timer that has run out waits for the next tick.
+        if least.deadline() > Instant::now() {
+            least.await;
+        }
         let entry = serde_json::json!({
             "method": method,
             "path": uri.path(),
             "query": uri.query().unwrap_or_default(),
             "user": response.extensions().get::<ServedTo>().map(|served| served.0),
             "status": response.status().as_u16(),
+            "started": started.as_microsecond(),
+            "ended": Timestamp::now().as_microsecond(),
         });
         if let Err(error) = system.log_request(&entry) {
             eprintln!("{error}");

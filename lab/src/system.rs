@@ -82,7 +82,8 @@ impl System {
             let (line, message) = table::xml(&file, files.get(&file)?).err()?;
             Some(Finding { file, line, column: 0, message })
         }));
-        let objects = ids.iter().map(|id| id.name.clone()).collect();
+        let wholes = ids.iter().flat_map(|id| self.repository().wholes(id));
+        let objects = wholes.map(|id| id.name).collect();
         findings.extend(self.worker.ask::<Vec<Finding>>(files, Request::Check { objects }).await?);
         Ok(findings)
     }

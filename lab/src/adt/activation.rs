@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use axum::http::StatusCode;
 use serde_json::{Value, json};
 
 use super::call::{Call, referenced_objects};
@@ -17,6 +18,11 @@ pub async fn activate(call: &Call<'_>) -> Reply {
         return Err(Refusal::invalid_data());
     }
     let ids = referenced_objects(&call.document("objectReferences")?);
+    let is_shared = |id: &&ObjectId| call.system.repository().main_programs(id).len() > 1;
+    if let Some(include) = ids.iter().find(is_shared).filter(|_| !call.body.contains("context=")) {
+        let message = format!("REPS {} is used in multiple master programs", include.name);
+        return Err(Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "ExceptionResourceFailure", message));
+    }
     let _one_at_a_time = call.system.activating.lock().await;
     let mut drafts = BTreeMap::new();
     for id in &ids {
@@ -78,7 +84,10 @@ fn entries(objects: &[(ObjectId, Object)]) -> Vec<Value> {
     let mut entries = Vec::new();
     for (id, object) in objects {
         let user = object.drafts().next().map(|(_, draft)| &draft.user);
-        entries.push(json!({ "uri": id.uri(), "type": id.kind.adt_type, "name": id.name, "user": user }));
+        let parent = id.group().map(|group| group.uri());
+        entries.push(
+            json!({ "uri": id.uri(), "type": id.kind.adt_type, "name": id.name, "user": user, "parent": parent }),
+        );
         for (file, draft) in object.drafts().filter(|(file, _)| id.kind == &CLASS && **file != id.main_file()) {
             let uri = source_uri(file).unwrap_or_default();
             let kind = format!("CLAS/OCN/{}", uri.rsplit('/').next().unwrap_or_default());

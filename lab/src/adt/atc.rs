@@ -26,7 +26,7 @@ pub async fn run(call: &Call<'_>) -> Reply {
     for id in ids {
         let Ok(object) = call.object(&id) else { continue };
         let files = call.system.repository().active_files();
-        let findings: Vec<AtcFinding> = call.system.worker.ask(files, Request::Atc { name: &id.name }).await?;
+        let findings: Vec<AtcFinding> = call.system.worker.ask(files, Request::Atc { name: &id.entry().name }).await?;
         let findings = findings.into_iter().map(|AtcFinding { place, rule, title, priority }| {
             let location = format!("{}#start={},0", source_uri(&place.file).unwrap_or_default(), place.line);
             json!({ "location": location, "rule": rule, "title": title, "priority": priority, "text": place.message })

@@ -8,7 +8,7 @@ use super::call::{Call, attribute, elements};
 use super::editing::file_at;
 use super::reply::{Refusal, Reply, rendered};
 use crate::Error;
-use crate::repository::{BASIS, Files, ObjectId, holds_kernel_call, source_uri};
+use crate::repository::{BASIS, Files, INCLUDE, ObjectId, holds_kernel_call, source_uri};
 use crate::worker::Finding;
 
 const CHECK_MESSAGES: &str = "application/vnd.sap.adt.checkmessages+xml";
@@ -29,6 +29,10 @@ pub async fn syntax(call: &Call<'_>) -> Reply {
             reports.push(json!({ "uri": uri, "status": "notProcessed", "text": "The object does not exist" }));
             continue;
         };
+        if id.kind == &INCLUDE && !uri.contains("context=") {
+            reports.push(json!({ "uri": uri, "status": "notProcessed", "text": "The main program is not specified" }));
+            continue;
+        }
         let findings = match unsaved.iter().find(|(_, text)| holds_kernel_call(text)) {
             Some((file, text)) => {
                 let line = text.lines().position(holds_kernel_call).unwrap_or_default() + 1;

@@ -7,19 +7,21 @@ use roxmltree::Node;
 use super::call::{Call, attribute, elements};
 use super::reply::{Refusal, Reply};
 use super::transports;
-use crate::repository::{BASIS, CLASS, Entry, INTERFACE, Kind, LOCAL, ObjectId, Package, TABLE, Version, package_uri};
+use crate::repository::{
+    BASIS, CLASS, Entry, INTERFACE, Kind, LOCAL, ObjectId, Package, REPORT, TABLE, Version, package_uri,
+};
 
 const MAX_NAME: usize = 30;
 const MAX_TABLE_NAME: usize = 16;
 
 pub fn object(call: &Call, kind: &'static Kind) -> Reply {
-    if !kind.is_editable() {
+    if !kind.is_creatable() {
         return Err(refuse(format!("The lab takes a {} only from its source folder", kind.label.to_lowercase())));
     }
     let document = call.document(kind.root.0.rsplit(':').next().unwrap_or_default())?;
     let root = document.root_element();
     let (name, package) = attribute(root, "name").zip(named(root, "packageRef")).ok_or_else(Refusal::invalid_data)?;
-    let id = ObjectId { name: name.to_uppercase(), kind };
+    let id = ObjectId::new(kind, name);
     require_customer_name(&id.name, if kind == &TABLE { MAX_TABLE_NAME } else { MAX_NAME })?;
     require_package(call, &package)?;
     if call.system.repository().objects().any(|(other, _)| other.name == id.name) {
@@ -84,6 +86,7 @@ fn skeleton(id: &ObjectId) -> String {
              CLASS {name} IMPLEMENTATION.\nENDCLASS.\n"
         ),
         kind if kind == &INTERFACE => format!("INTERFACE {name}\n  PUBLIC .\n\nENDINTERFACE.\n"),
+        kind if kind == &REPORT => format!("REPORT {name}.\n"),
         _ => String::new(),
     }
 }

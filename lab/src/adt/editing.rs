@@ -9,7 +9,7 @@ use super::reading::etag;
 use super::reply::{ABAP_XML, Refusal, Reply, rendered};
 use super::transports;
 use crate::Error;
-use crate::repository::{BASIS, CLASS_INCLUDES, ObjectId, Version, holds_kernel_call};
+use crate::repository::{BASIS, CLASS_INCLUDES, FUNCTION, ObjectId, Version, function, holds_kernel_call};
 
 pub fn lock(call: &Call, id: &ObjectId) -> Reply {
     call.accepting(&[ABAP_XML, "application/*"])?;
@@ -42,6 +42,10 @@ pub fn save(call: &Call, id: &ObjectId, below: &str) -> Reply {
     }
     if holds_kernel_call(call.body) {
         return Err(failure(StatusCode::BAD_REQUEST, Error::Kernel(id.name.clone()).to_string()));
+    }
+    if id.kind == &FUNCTION && function::has_comment_block(call.body) {
+        let (kind, message) = ("ExceptionResourceScanDuringSaveFailure", "Parameter comment blocks are not allowed");
+        return Err(Refusal::new(StatusCode::BAD_REQUEST, kind, message.to_owned()));
     }
     transports::record(call, id.entry(), &object.package)?;
     let draft = Version::new(call.body, call.user);

@@ -1,4 +1,6 @@
-//! Executes the active code: a classrun, or the unit tests of classes.
+//! Executes the active code: a classrun, or the unit tests of classes, reports and function groups.
+
+use std::collections::BTreeSet;
 
 use axum::http::StatusCode;
 use jiff::Timestamp;
@@ -8,7 +10,7 @@ use super::call::{Call, attribute, elements, referenced_objects};
 use super::checks::message;
 use super::reply::{PLAIN, Refusal, Reply, body, page, rendered};
 use crate::dump::{Dump, Entry, Frame};
-use crate::repository::{CLASS, ObjectId, source_uri};
+use crate::repository::{CLASS, FUNCTION_GROUP, ObjectId, REPORT, source_uri};
 use crate::worker::{Alert, Finding, Job, TestClass};
 
 const RUN_RESULT: &str = "application/vnd.sap.adt.abapunit.testruns.result.v2+xml";
@@ -41,8 +43,14 @@ pub async fn unit_tests(call: &Call<'_>) -> Reply {
         (referenced_objects(&document), risks, allowed("testDurations", ["short", "medium", "long"]))
     };
     let mut programs = Vec::new();
-    for id in ids.iter().filter(|id| id.kind == &CLASS) {
-        let job = Job::Unit { class: id.name.clone(), risks: risks.clone(), durations: durations.clone() };
+    let wholes = BTreeSet::from_iter(ids.iter().flat_map(|id| call.system.repository().wholes(id)));
+    for id in wholes.iter().filter(|id| [&CLASS, &REPORT, &FUNCTION_GROUP].contains(&id.kind)) {
+        let job = Job::Unit {
+            name: id.name.clone(),
+            r#type: id.entry().kind,
+            risks: risks.clone(),
+            durations: durations.clone(),
+        };
         let (classes, alerts) = match call.system.run(call.user, job).await? {
             Ok(outcome) => {
                 let syntax = outcome.findings.first().map(|finding| syntax_alert(id, finding));
@@ -53,14 +61,14 @@ pub async fn unit_tests(call: &Call<'_>) -> Reply {
             Err(dump) => (Vec::new(), vec![abortion(&dump)]),
         };
         if !classes.is_empty() || !alerts.is_empty() {
-            programs.push(json!({ "uri": id.uri(), "name": id.name, "classes": classes, "alerts": alerts }));
+            programs.push(json!({ "uri": id.uri(), "type": id.kind.adt_type, "name": id.name, "classes": classes, "alerts": alerts }));
         }
     }
     rendered(RUN_RESULT, "unit-result.xml", &programs)
 }
 
 fn test_class(call: &Call, id: &ObjectId, class: TestClass) -> Result<Value, Refusal> {
-    let within = |test: String| format!("{test} in Main Program '{}'", id.pool("CP"));
+    let within = |test: String| format!("{test} in Main Program '{}'", id.program());
     let place = within(format!("Test Class '{}'", class.name));
     let mut alerts = Vec::from_iter(class.alerts.iter().map(|found| alert(found, &place)));
     if let Some(failure) = class.dump {
@@ -130,7 +138,7 @@ fn stack(frames: &[Frame]) -> Vec<Value> {
         let (id, uri, line) = (ObjectId::of_file(&frame.file)?, source_uri(&frame.file)?, frame.offset + frame.line);
         let include = uri.split_once("/includes/").filter(|_| id.kind == &CLASS);
         Some(json!({
-            "uri": format!("{uri}#start={line},0;end={line},0"),
+            "uri": format!("{}#start={line},0;end={line},0", frame.source_uri()?),
             "type": include.map_or(id.kind.adt_type.to_owned(), |(_, name)| format!("CLAS/OCN/{name}")),
             "name": id.name,
             "description": format!("Include: <{}> Line: <{}> ({})", frame.include, frame.line, frame.event()),

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::call::Call;
 use super::reading::reference;
 use super::reply::{ABAP_XML, Refusal, Reply, XML, rendered};
-use crate::repository::{CLASS, LOCAL, ObjectId, Package, package_uri, source_uri};
+use crate::repository::{LOCAL, ObjectId, Package, package_uri, source_uri};
 use crate::worker::Request;
 
 const PACKAGE_DOCUMENT: &str = "application/vnd.sap.adt.packages.v2+xml";
@@ -68,7 +68,7 @@ pub fn package_chain(call: &Call) -> Reply {
 pub fn package_content(call: &Call) -> Reply {
     let name = call.required("parent_name")?.to_uppercase();
     let repository = call.system.repository();
-    let content = repository.objects().filter(|(_, object)| object.package == name);
+    let content = repository.objects().filter(|(id, object)| object.package == name && id.group().is_none());
     rendered(ABAP_XML, "package-content.xml", &Vec::from_iter(content.map(|(id, object)| reference(&id, object))))
 }
 
@@ -85,8 +85,7 @@ pub async fn where_used(call: &Call<'_>) -> Reply {
     for (user, object) in repository.objects() {
         let places = files.iter().filter(|file| object.parts.contains_key(*file)).map(|file| {
             let is_test = user.include_file("testclasses").as_ref() == Some(file);
-            let program = if user.kind == &CLASS { user.pool("CP") } else { user.name.clone() };
-            let identifier = format!("ABAPFullName;{program};\\TY:{}", id.name);
+            let identifier = format!("ABAPFullName;{};\\TY:{}", user.program(), id.name);
             json!({ "uri": source_uri(file), "test": is_test, "identifier": identifier })
         });
         let places = Vec::from_iter(places);

@@ -27,7 +27,10 @@ use crate::repository::{ADT, Kind, ObjectId};
 use crate::sessions::IDLE_LIMIT;
 use crate::system::System;
 
-const COLLECTIONS: [&str; 13] = [
+const COLLECTIONS: [&str; 16] = [
+    "programs/programs",
+    "programs/includes",
+    "functions/groups",
     "oo/classes",
     "oo/interfaces",
     "oo/classrun",
@@ -102,6 +105,7 @@ async fn route(call: &Call<'_>) -> Reply {
     let (id, below) = ObjectId::of_uri(call.uri.path()).ok_or_else(unknown)?;
     match (method, below.as_str(), call.parameter("_action")) {
         ("GET", "", _) => reading::metadata(call, &id),
+        ("GET", "mainprograms", _) => reading::main_programs(call, &id),
         ("GET", ..) => reading::source_or_versions(call, &id, &below),
         ("PUT", ..) => editing::save(call, &id, &below),
         ("POST", _, Some("LOCK")) => editing::lock(call, &id),

@@ -6,8 +6,11 @@ use serde_json::{Value, json};
 
 use super::call::{Call, header};
 use super::iso;
-use super::reply::{ATOM, PLAIN, Refusal, Reply, body, rendered};
-use crate::repository::{CLASS, INTERFACE, Object, ObjectId, Part, TABLE, VIEW, Version, package_uri, table};
+use super::reply::{ATOM, PLAIN, Refusal, Reply, XML, body, rendered};
+use crate::repository::{
+    CLASS, FUNCTION, FUNCTION_GROUP, GROUP_INCLUDE, INCLUDE, INTERFACE, Object, ObjectId, Part, REPORT, TABLE, VIEW,
+    Version, package_uri, table,
+};
 
 pub fn metadata(call: &Call, id: &ObjectId) -> Reply {
     let object = call.object(id)?;
@@ -15,6 +18,11 @@ pub fn metadata(call: &Call, id: &ObjectId) -> Reply {
         kind if kind == &CLASS => "application/vnd.sap.adt.oo.classes.v4+xml",
         kind if kind == &INTERFACE => "application/vnd.sap.adt.oo.interfaces.v5+xml",
         kind if kind == &VIEW => "application/vnd.sap.adt.ddlSource+xml",
+        kind if kind == &REPORT => "application/vnd.sap.adt.programs.programs.v2+xml",
+        kind if kind == &INCLUDE => "application/vnd.sap.adt.programs.includes.v2+xml",
+        kind if kind == &FUNCTION_GROUP => "application/vnd.sap.adt.functions.groups.v3+xml",
+        kind if kind == &FUNCTION => "application/vnd.sap.adt.functions.fmodules.v3+xml",
+        kind if kind == &GROUP_INCLUDE => "application/vnd.sap.adt.functions.fincludes.v2+xml",
         _ => "application/vnd.sap.adt.blues.v1+xml",
     };
     call.accepting(&[media_type, "application/*"])?;
@@ -43,11 +51,24 @@ pub fn metadata(call: &Call, id: &ObjectId) -> Reply {
         "namespace": namespace,
         "object": reference(id, &object),
         "state": state(&changed, main.first(), object.drafts().next().is_some()),
+        "group": id.group().map(|group| reference(&group, &object)),
+        "context": main_program_references(call, id).first(),
         "includes": Vec::from_iter(includes),
         "source": id.source_path(&id.main_file()),
         "versions": if id.kind == &VIEW { "versions" } else { "source/main/versions" },
     });
     rendered(media_type, "object.xml", &data)
+}
+
+pub fn main_programs(call: &Call, id: &ObjectId) -> Reply {
+    call.object(id)?;
+    rendered(XML, "references.xml", &main_program_references(call, id))
+}
+
+fn main_program_references(call: &Call, id: &ObjectId) -> Vec<Value> {
+    let repository = call.system.repository();
+    let programs = repository.main_programs(id).into_iter();
+    programs.filter_map(|program| Some(reference(&program, repository.get(&program)?))).collect()
 }
 
 /// What lists and documents say of an object.
@@ -127,5 +148,7 @@ fn wants_active(call: &Call) -> Result<bool, Refusal> {
 
 fn served_text(id: &ObjectId, version: &Version) -> String {
     let definition = if id.kind == &TABLE { table::definition(&id.name, &version.text) } else { None };
-    definition.as_ref().unwrap_or(&version.text).replace('\n', "\r\n")
+    let text = definition.as_ref().unwrap_or(&version.text);
+    // Unlike a class, a program loses its final line ends.
+    if [&REPORT, &INCLUDE].contains(&id.kind) { text.trim_end_matches('\n') } else { text }.replace('\n', "\r\n")
 }

@@ -41,7 +41,10 @@ impl DumpLog {
 
     /// The dump can be read by the time its marker is in the trace.
     pub fn record(&mut self, user: &str, entry: Entry, mut failure: Failure) -> Result<Dump, Error> {
-        failure.frames.push(entry.frame());
+        // A submitted report runs in a session of its own, whose stack begins with an event.
+        if failure.frames.last().is_none_or(|frame| frame.kind != "EVENT") {
+            failure.frames.push(entry.frame());
+        }
         let work_process = self.dumps.len() % WORK_PROCESSES;
         let (system, release) = (self.system.clone(), self.release);
         let mut dump = Dump { system, release, at: Timestamp::now(), user: user.to_owned(), work_process, failure };

@@ -1,7 +1,7 @@
 //! Finds a frame in the source. Like SAP, this looks at the source as it is now, which may not be what dumped.
 
 use super::Frame;
-use crate::repository::{Repository, source_uri};
+use crate::repository::{INCLUDE, ObjectId, REPORT, Repository, function, source_uri};
 
 const LINES_BEFORE: usize = 30;
 const LINES_AFTER: usize = 19;
@@ -10,12 +10,26 @@ impl Frame {
     /// The ADT address of the frame's source, and the frame's line there.
     pub fn position(&self, repository: &Repository) -> Option<(String, usize)> {
         let (offset, _) = self.current_include(repository)?;
-        Some((source_uri(&self.file)?, offset + self.line))
+        Some((self.source_uri()?, offset + self.line))
+    }
+
+    /// An include's address names its main program.
+    pub fn source_uri(&self) -> Option<String> {
+        let uri = source_uri(&self.file)?;
+        if ObjectId::of_file(&self.file)?.kind != &INCLUDE {
+            return Some(uri);
+        }
+        let program = ObjectId::new(&REPORT, &self.program).uri();
+        Some(format!("{uri}?context={}", program.replace('%', "%25").replace('/', "%2f")))
     }
 
     /// The lines around the frame's own, with their numbers in the include.
-    pub fn extract<'a>(&self, repository: &'a Repository) -> Vec<(usize, &'a str)> {
+    pub fn extract(&self, repository: &Repository) -> Vec<(usize, String)> {
         let (_, lines) = self.current_include(repository).unwrap_or_default();
+        let mut lines = Vec::from_iter(lines.into_iter().map(str::to_owned));
+        if self.kind == "FUNCTION" {
+            function::show_signature_as_comment(&mut lines);
+        }
         let near = self.line.saturating_sub(LINES_BEFORE)..=self.line + LINES_AFTER;
         (1..).zip(lines).filter(|(number, _)| near.contains(number)).collect()
     }

@@ -60,6 +60,10 @@ impl Dump {
         let (class, stop) = (&first.class, self.stop());
         let mut text = if self.failure.error == "RAISE_SHORTDUMP" {
             format!("The program has indicated exception \"{class}\" as the reason for the\ntermination:\n")
+        } else if stop.kind == "EVENT" {
+            format!(
+                "An exception has occurred in class \"{class}\". This exception was not caught.\nThe reason for the exception is:\n"
+            )
         } else {
             format!(
                 "An exception has occurred in class \"{class}\". This exception was not caught\n\
@@ -90,7 +94,7 @@ impl Dump {
             main.program,
             stop.line
         );
-        if !self.exception().is_empty() && self.failure.error != "RAISE_SHORTDUMP" {
+        if !self.exception().is_empty() && self.failure.error != "RAISE_SHORTDUMP" && stop.kind != "EVENT" {
             text += &format!(
                 "\nThe termination is due to exception \"{}\" occurring in procedure \"{}\" \"({})\",\n\
                  but not being handled locally there or being declared in the RAISING\nclause.\n\

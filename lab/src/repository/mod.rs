@@ -1,7 +1,9 @@
 //! The repository: every object with its active versions and its drafts, kept in one JSON file.
 
+pub mod function;
 mod id;
 mod packages;
+mod programs;
 mod requests;
 pub mod table;
 
@@ -12,8 +14,12 @@ use std::{fs, io};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-pub use id::{ADT, CLASS, CLASS_INCLUDES, INTERFACE, Kind, ObjectId, TABLE, VIEW, package_uri, source_uri};
+pub use id::{
+    ADT, CLASS, CLASS_INCLUDES, FUNCTION, FUNCTION_GROUP, GROUP_INCLUDE, INCLUDE, INTERFACE, Kind, ObjectId, REPORT,
+    TABLE, VIEW, package_uri, source_uri,
+};
 pub use packages::{BASIS, LOCAL, Package};
+pub use programs::as_held;
 pub use requests::Entry;
 
 use crate::{COLLEAGUE, Error, Options, PACKAGE, TRANSPORTABLE_PACKAGE, app, worker};

@@ -36,7 +36,9 @@ pub enum Job {
         table: &'static str,
     },
     Unit {
-        class: String,
+        name: String,
+        /// `CLAS`, `PROG` or `FUGR`.
+        r#type: String,
         risks: Vec<&'static str>,
         durations: Vec<&'static str>,
     },

@@ -23,7 +23,8 @@ async fn sources_drafts_dumps_and_rows_survive_a_restart_but_locks_do_not() {
     lab.stop().await;
 
     let log = fs::read_to_string(dir.path().join("requests.jsonl")).unwrap();
-    let last: Value = serde_json::from_str(log.lines().last().unwrap()).unwrap();
+    let mut last: Value = serde_json::from_str(log.lines().last().unwrap()).unwrap();
+    last.as_object_mut().unwrap().retain(|key, _| key != "started" && key != "ended");
     let (path, query) = (format!("/sap/bc/adt/{PRICING}"), "_action=LOCK&accessMode=MODIFY");
     assert_eq!(last, json!({ "method": "POST", "path": path, "query": query, "user": "DEMO", "status": 200 }));
 
@@ -113,4 +114,20 @@ async fn labs_that_start_together_install_once_and_their_workers_die_with_them()
     assert_eq!(fs::read_to_string(home.path().join("calls")).unwrap(), "ci\n");
     assert_eq!(progress.matches("Installing").count(), 1);
     assert!(home.path().join("dump-watcher").is_dir());
+}
+
+#[tokio::test]
+async fn the_realistic_profile_delays_requests_side_by_side_and_logs_their_times() {
+    let (lab, dir) = start(|options| options.profile = lab::Profile::Realistic).await;
+    let (mut one, mut other) = (Session::open(&lab, DEMO).await, Session::open(&lab, DEMO).await);
+    tokio::join!(one.activate(PRICING), other.activate(PRICING));
+    let log = std::fs::read_to_string(dir.path().join("requests.jsonl")).unwrap();
+    let times = Vec::from_iter(log.lines().map(|line| {
+        let entry: serde_json::Value = serde_json::from_str(line).unwrap();
+        entry["started"].as_i64().unwrap()..entry["ended"].as_i64().unwrap()
+    }));
+    for (time, least) in times.iter().zip([80_000, 80_000, 1_000_000, 1_000_000]) {
+        assert!(time.end - time.start >= least, "{log}");
+    }
+    assert!(times[3].start < times[2].end, "{log}");
 }

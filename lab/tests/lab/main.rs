@@ -9,6 +9,7 @@ mod lifecycle;
 mod logon;
 mod orders;
 mod outside_client;
+mod programs;
 mod reading;
 mod runtime;
 mod unit;

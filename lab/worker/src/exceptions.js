@@ -87,6 +87,19 @@ const TABLE = [
     "The function module does not exist",
   ],
   ["CX_SY_DYN_CALL_ILLEGAL_FORM", "CX_SY_DYN_CALL_ERROR", "PERFORM_NOT_FOUND", "The subroutine does not exist"],
+  ["CX_SY_DYN_CALL_PARAMETER_ERROR", "CX_SY_DYN_CALL_ERROR"],
+  [
+    "CX_SY_DYN_CALL_PARAM_MISSING",
+    "CX_SY_DYN_CALL_PARAMETER_ERROR",
+    "CALL_FUNCTION_PARM_MISSING",
+    "A mandatory parameter was not filled",
+  ],
+  [
+    "CX_SY_DYN_CALL_PARAM_NOT_FOUND",
+    "CX_SY_DYN_CALL_PARAMETER_ERROR",
+    "CALL_FUNCTION_PARM_UNKNOWN",
+    "The parameter does not exist",
+  ],
   ["CX_SY_CREATE_ERROR", "CX_DYNAMIC_CHECK"],
   [
     "CX_SY_CREATE_OBJECT_ERROR",

@@ -11,7 +11,7 @@
  * @typedef {{ kind: "classrun", class: string } |
  *   { kind: "call", class: string, method: string, arguments: Record<string, string> } |
  *   { kind: "rows", table: string } |
- *   { kind: "unit", class: string, risks: string[], durations: string[] }} Job
+ *   { kind: "unit", name: string, type: string, risks: string[], durations: string[] }} Job
  *
  * @typedef {object} Session
  * @property {string} system

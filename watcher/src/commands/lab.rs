@@ -36,9 +36,12 @@ pub struct ServeLab {
     /// A folder of abapGit-named files to serve in place of the Orders app
     #[arg(long)]
     pub src: Option<PathBuf>,
-    /// List each dump in the feed this many seconds late
-    #[arg(long, default_value_t = 0, value_name = "SECONDS")]
-    pub feed_lag: u32,
+    /// `realistic` takes 80 ms for a request and 1 s for an activation or a test run, and lists dumps 12 s late
+    #[arg(long, default_value = "instant", value_name = "instant|realistic")]
+    pub profile: lab::Profile,
+    /// List each dump in the feed this many seconds late, whatever the profile
+    #[arg(long, value_name = "SECONDS")]
+    pub feed_lag: Option<u32>,
     /// The system id
     #[arg(long, default_value = lab::SYSTEM_ID, value_parser = lab::Options::system_id, value_name = "SID")]
     pub name: String,
@@ -61,12 +64,13 @@ pub async fn run(command: LabCommand, load: impl Fn() -> Result<Config>, json: b
 }
 
 async fn serve(flags: ServeLab) -> Result<()> {
-    let ServeLab { dir, src, feed_lag, name, transportable, release, empty } = flags;
+    let ServeLab { dir, src, profile, feed_lag, name, transportable, release, empty } = flags;
     let stop = service::stop_signal()?;
     let src = src.map(|src| src.canonicalize().with_context(|| format!("--src {}", src.display())));
     let src = src.transpose().map_err(Usage::wrap)?;
     let mut options = Options::new(std::path::absolute(&dir)?);
-    (options.src, options.feed_lag) = (src.clone(), Duration::from_secs(feed_lag.into()));
+    (options.src, options.profile) = (src.clone(), profile);
+    options.feed_lag = feed_lag.map_or(profile.feed_lag(), |seconds| Duration::from_secs(seconds.into()));
     (options.name, options.transportable, options.release, options.empty) = (name, transportable, release, empty);
     let lab = Lab::start(options).await?;
 

@@ -2,9 +2,12 @@
 
 import { core, transpiler } from "./abaplint.js";
 import { atc } from "./atc.js";
+import { replaceCalls } from "./calls.js";
 import { CONFIG, check } from "./check.js";
+import { functionGroups } from "./function-group.js";
 import { instrument } from "./instrument.js";
 import { kernelFiles } from "./kernel.js";
+import { isReport, splitReports } from "./report.js";
 import { valueHelps } from "./value-helps.js";
 
 /** @import { Module, Program, TestClass, Unit } from "../protocol.js" */
@@ -15,6 +18,7 @@ const OPTIONS = { ignoreSourceMap: true, sharedTypeFactories: true, unknownTypes
 const HANDLERS = {
   CLAS: transpiler("handlers/handle_abap").HandleABAP,
   INTF: transpiler("handlers/handle_abap").HandleABAP,
+  PROG: transpiler("handlers/handle_abap").HandleABAP,
   FUGR: transpiler("handlers/handle_fugr").HandleFUGR,
   TABL: transpiler("handlers/handle_table").HandleTable,
   DTEL: transpiler("handlers/handle_data_element").HandleDataElement,
@@ -31,12 +35,17 @@ export class Compiler {
   #units = new Map();
 
   constructor() {
+    replaceCalls();
+    splitReports();
     instrument((file) => this.#kernel.get(file)?.includes("@KERNEL") ?? false);
   }
 
   /** @param {Record<string, string>} sources Replace those of the last request. */
   update(sources) {
-    const wanted = new Map([...this.#kernel, ...Object.entries(sources)]);
+    const wanted = new Map([
+      ...this.#kernel,
+      ...Object.entries({ ...sources, ...functionGroups(sources), ...includeMarks(sources) }),
+    ]);
     // A user's object wins over a kernel object of the same name, and must not inherit the kernel's trust.
     for (const name of Object.keys(sources)) this.#kernel.delete(name);
     const changed = new Set();
@@ -76,7 +85,10 @@ export class Compiler {
     return others.flatMap((object) => {
       if (object instanceof core.ABAPObject) {
         const uses = (/** @type {any} */ file) =>
-          file.getTokens().some((/** @type {any} */ t) => pattern.test(t.getStr()));
+          file.getTokens().some((/** @type {any} */ token, /** @type {number} */ at, /** @type {any[]} */ all) => {
+            const isCalled = all[at - 1]?.getStr().toUpperCase() === "FUNCTION";
+            return isCalled ? token.getStr().toUpperCase() === `'${name}'` : pattern.test(token.getStr());
+          });
         return object
           .getABAPFiles()
           .filter(uses)
@@ -143,7 +155,7 @@ function compile(object, registry) {
   const unit = {
     name: object.getName(),
     type,
-    findings: check(object, registry),
+    findings: [object, ...includesOf(object, registry)].flatMap((part) => check(part, registry)),
     modules: [],
     tests: [],
     valueHelps: [],
@@ -156,13 +168,41 @@ function compile(object, registry) {
     const { file = object.getFiles()[0].getFilename(), line = 1 } = error;
     unit.findings.push({ file, line, column: 0, message: `The lab cannot compile this: ${error.message ?? error}` });
   }
-  if (type === "CLAS") unit.tests = testClasses(object);
+  for (const module of isReport(object) ? unit.modules : []) {
+    Object.assign(module, {
+      code: `const $report = { blocks: [], fields: {} };\n${module.code}`,
+      exports: ["$report"],
+    });
+  }
+  if (["CLAS", "FUGR"].includes(type) || isReport(object))
+    unit.tests = testClasses([object, ...includesOf(object, registry)]);
   if (type === "DDLS") unit.valueHelps = valueHelps(object);
   if (type === "TABL") {
     const first = /<FIELDNAME>(\w+)<(?:(?!<FIELDNAME>).)*?<(?:DATATYPE>CLNT|ROLLNAME>MANDT)</s.exec(object.getXML());
     unit.clientColumn = first?.[1].toLowerCase();
   }
   return unit;
+}
+
+/**
+ * The files that tell abaplint which programs are includes.
+ * @param {Record<string, string>} sources
+ */
+function includeMarks(sources) {
+  const includes = Object.keys(sources).filter((file) => file.endsWith(".prog.include.abap"));
+  const mark = "<abapGit><asx:abap><asx:values><PROGDIR><SUBC>I</SUBC></PROGDIR></asx:values></asx:abap></abapGit>";
+  return Object.fromEntries(includes.map((file) => [file.replace("include.abap", "xml"), mark]));
+}
+
+/**
+ * @param {any} object
+ * @param {any} registry
+ * @returns {any[]}
+ */
+function includesOf(object, registry) {
+  if (!isReport(object)) return [];
+  const files = transpiler("program_includes").findProgramIncludes(object.getMainABAPFile(), registry);
+  return files.map((/** @type {any} */ file) => registry.findObjectForFile(file));
 }
 
 /**
@@ -181,12 +221,13 @@ function toModule(output) {
 }
 
 /**
- * @param {any} object
+ * @param {any[]} objects
  * @returns {TestClass[]}
  */
-function testClasses(object) {
-  /** @type {any[]} */
-  const classes = object.getABAPFiles().flatMap((/** @type {any} */ file) => file.getInfo().listClassDefinitions());
+function testClasses(objects) {
+  const classes = objects
+    .flatMap((object) => object.getABAPFiles())
+    .flatMap((file) => file.getInfo().listClassDefinitions());
   /** @type {(definition: any) => string[]} */
   const methods = (definition) => {
     const parent = classes.find((other) => other.name.toUpperCase() === definition.superClassName?.toUpperCase());

@@ -66,9 +66,10 @@ function instrumentFunctionModules() {
     const opening = open(node.getFirstStatement(), traversal);
     const code = original.call(this, node, traversal).getCode();
     const closing = close(traversal);
+    // The arguments are taken outside the frame, because a fault in them is the caller's.
     return new Chunk(
       code
-        .replace("{\n", () => `{${opening}`)
+        .replace(/\{\n(var .* = lab\.parameter.*\n)*/, (/** @type {string} */ head) => head + opening)
         .replace(/\nabap\.FunctionModules.*\n$/, (/** @type {string} */ end) => closing + end),
     );
   };
@@ -95,14 +96,11 @@ function statement(code, node, traversal) {
 /**
  * @param {any} head
  * @param {any} traversal
+ * @param {{ event: string, body: any[] }} [block] An event block, whose head is its first statement.
  */
-function open(head, traversal) {
-  /** @type {any[]} */
-  const all = traversal.getFile().getStatements();
-  const rest = all.slice(all.indexOf(head) + 1);
-  const end = rest.findIndex((node) => ENDS.some((kind) => node.get() instanceof kind));
-  const body = rest.slice(0, end).filter((node) => !(node.get() instanceof core.Comment));
-  const { procedure, accessors } = describe(head, body, traversal);
+export function open(head, traversal, block) {
+  const body = block?.body ?? bodyOf(head, traversal);
+  const { procedure, accessors } = describe(head, body, traversal, block?.event);
 
   const repeated = body.filter(
     (node) => node.get() instanceof Statements.ElseIf || node.get() instanceof Statements.While,
@@ -120,8 +118,20 @@ function open(head, traversal) {
   return `\n${owner}const $f = lab.enter(${description}, ${lineOf(head)}, arguments[0]);\ntry {\n$f.read = ($i) => { switch ($i) { ${cases} } };\n`;
 }
 
+/**
+ * @param {any} head
+ * @param {any} traversal
+ */
+function bodyOf(head, traversal) {
+  /** @type {any[]} */
+  const all = traversal.getFile().getStatements();
+  const rest = all.slice(all.indexOf(head) + 1);
+  const end = rest.findIndex((node) => ENDS.some((kind) => node.get() instanceof kind));
+  return rest.slice(0, end).filter((node) => !(node.get() instanceof core.Comment));
+}
+
 /** @param {any} traversal */
-function close(traversal) {
+export function close(traversal) {
   const closing = inside.get(traversal)?.closing ?? "";
   inside.delete(traversal);
   return closing;
@@ -131,7 +141,7 @@ function close(traversal) {
  * @param {any} node
  * @param {any} traversal
  */
-function before(node, traversal) {
+export function before(node, traversal) {
   /** @type {any[]} */
   const tokens = node.getTokens();
   const classes = tokens.filter(

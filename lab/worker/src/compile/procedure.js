@@ -15,11 +15,12 @@ const CLASS_INCLUDES = { locals_imp: "CCIMP", locals_def: "CCDEF", testclasses: 
  * @param {any} head The METHOD, FORM or FUNCTION statement.
  * @param {any[]} body
  * @param {any} traversal
+ * @param {string} [event] The name of the event, if `body` is a block of one.
  * @returns {{ procedure: Procedure, accessors: string[] }} An accessor is the JavaScript that reads a variable.
  */
-export function describe(head, body, traversal) {
+export function describe(head, body, traversal, event) {
   const scope = traversal.findCurrentScopeByToken(head.getLastToken());
-  const variables = new Map(parameters(head, scope, traversal).map((name) => [name, local(name)]));
+  const variables = new Map((event ? [] : parameters(head, scope, traversal)).map((name) => [name, local(name)]));
   const parameterCount = variables.size;
   const statements = body.map((statement) => {
     const named = operands(statement, traversal);
@@ -30,7 +31,7 @@ export function describe(head, body, traversal) {
     return { line: lineOf(statement), calls, variables: named.map(([name]) => names.indexOf(name)) };
   });
   const procedure = {
-    ...place(head, scope, traversal),
+    ...place(head, scope, traversal, event),
     variables: [...variables.keys()],
     parameters: parameterCount,
     statements,
@@ -75,23 +76,25 @@ export function raising(head, traversal) {
  * @param {any} head
  * @param {any} scope
  * @param {any} traversal
+ * @param {string} [event]
  */
-function place(head, scope, traversal) {
+function place(head, scope, traversal, event) {
   /** @type {string} */
   const file = traversal.getFilename();
   const object = traversal.getCurrentObject();
-  const kind = head.getFirstToken().getStr().toUpperCase();
-  const own = scope.getIdentifier().sname.toUpperCase();
+  const kind = event ? "EVENT" : head.getFirstToken().getStr().toUpperCase();
+  const own = event ?? scope.getIdentifier().sname.toUpperCase();
   const name =
     kind === "METHOD" ? `${traversal.getClassDefinition(head.getLastToken()).getName().toUpperCase()}=>${own}` : own;
   const whole = { kind, name, file, offset: 0, begins: lineOf(head) };
   const part = file.split(".")[2];
+  const named = (/** @type {string} */ stem) => stem.toUpperCase().replaceAll("#", "/");
+  if (object.getType() === "PROG") return { ...whole, program: object.getName(), include: named(file.split(".")[0]) };
   if (object.getType() === "FUGR") {
     const number =
       object.getModules().findIndex((/** @type {any} */ module) => module.getName().toUpperCase() === own) + 1;
-    const include =
-      kind === "FUNCTION" ? `L${object.getName()}U${String(number).padStart(2, "0")}` : part.toUpperCase();
-    return { ...whole, program: `SAPL${object.getName()}`, include };
+    const include = kind === "FUNCTION" ? `${prefixed("L", object)}U${String(number).padStart(2, "0")}` : named(part);
+    return { ...whole, program: programOf(object), include };
   }
   const pool = object.getName().padEnd(30, "=");
   if (part in CLASS_INCLUDES) return { ...whole, program: `${pool}CP`, include: pool + CLASS_INCLUDES[part] };
@@ -174,8 +177,27 @@ function accessorOf(node, traversal) {
   }
 }
 
+/**
+ * The main program of a report or a function group.
+ * @param {any} object
+ * @returns {string}
+ */
+export function programOf(object) {
+  return object.getType() === "FUGR" ? prefixed("SAPL", object) : object.getName();
+}
+
+/**
+ * A namespace stays in front: the group /NS/A has the program /NS/SAPLA.
+ * @param {string} prefix
+ * @param {any} group
+ * @returns {string}
+ */
+function prefixed(prefix, group) {
+  return group.getName().replace(/^(\/\w+\/)?/, `$1${prefix}`);
+}
+
 /** @param {string} name */
-function local(name) {
+export function local(name) {
   const lower = name.toLowerCase();
   return lower.startsWith("<")
     ? `fs_${lower.slice(1, -1)}_`

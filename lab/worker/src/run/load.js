@@ -5,7 +5,7 @@ import { RuntimeError } from "./errors.js";
 import { abap, resetRuntime } from "./runtime.js";
 import { unprepared } from "./stack.js";
 
-/** @import { Module, Task } from "../protocol.js" */
+/** @import { Finding, Module, Task } from "../protocol.js" */
 
 const CLASS_CONSTRUCTOR = /^await (.+)\.class_constructor\(\);$/gm;
 
@@ -13,16 +13,40 @@ const CLASS_CONSTRUCTOR = /^await (.+)\.class_constructor\(\);$/gm;
 const compiled = new Map();
 
 /**
+ * @typedef {object} Report
+ * @property {{ event: string, run: () => Promise<boolean> }[]} blocks
+ * @property {Record<string, any>} fields Its parameters and selection tables.
+ * @property {boolean} [started]
+ */
+
+/** The reports of this session, which are loaded when they are first used. @type {Map<string, () => Promise<Report>>} */
+const loaders = new Map();
+/** @type {Map<string, Report>} */
+const reports = new Map();
+
+/** @param {string} name */
+export async function loadReport(name) {
+  const report = reports.get(name) ?? (await loaders.get(name)?.());
+  if (report) reports.set(name, report);
+  return report;
+}
+
+/** @param {string} name */
+export function forgetReport(name) {
+  reports.delete(name);
+}
+
+/**
  * Starts an internal session.
  * @param {Task} task
- * @param {string} [tested] The class whose test include is loaded too.
+ * @param {string} [tested] The object whose tests are loaded too.
  */
 export async function load({ program, session }, tested) {
   resetRuntime(session);
-  unprepared.clear();
+  for (const state of [unprepared, loaders, reports]) state.clear();
   for (const { name, type, findings } of program.units) {
     if (findings.length === 0 || (type !== "CLAS" && type !== "INTF")) continue;
-    const reason = `${name}, line ${findings[0].line}: ${findings[0].message}`;
+    const reason = syntaxError(name, findings[0]);
     Object.defineProperty(abap.Classes, name, {
       get() {
         throw new RuntimeError("SYNTAX_ERROR", { reason });
@@ -31,7 +55,9 @@ export async function load({ program, session }, tested) {
   }
 
   const isCode = (/** @type {string} */ type) => ["CLAS", "INTF", "FUGR"].includes(type);
-  const units = program.units.toSorted((a, b) => Number(isCode(a.type)) - Number(isCode(b.type)));
+  const units = program.units
+    .filter(({ type }) => type !== "PROG")
+    .toSorted((a, b) => Number(isCode(a.type)) - Number(isCode(b.type)));
   const wanted = units.flatMap((unit) =>
     unit.modules.filter((m) => unit.name === tested || !m.name.endsWith(".testclasses")),
   );
@@ -66,6 +92,24 @@ export async function load({ program, session }, tested) {
     }
   }
   for (const module of wanted) await loadModule(module);
+
+  for (const { name, findings, modules } of program.units.filter(({ type }) => type === "PROG")) {
+    if (findings.length === 0 && modules.length === 0) continue;
+    loaders.set(name, async () => {
+      if (findings.length > 0) throw new RuntimeError("SYNTAX_ERROR", { reason: syntaxError(name, findings[0]) });
+      const imports = Object.assign({}, ...modules[0].needs.map((need) => loaded.get(need)));
+      return (await functionOf(modules[0], Object.keys(imports))(imports)).$report;
+    });
+  }
+  if (tested) await loadReport(tested);
+}
+
+/**
+ * @param {string} name
+ * @param {Finding} finding
+ */
+function syntaxError(name, { line, message }) {
+  return `${name}, line ${line}: ${message}`;
 }
 
 /**

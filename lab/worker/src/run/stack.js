@@ -2,7 +2,7 @@
 // failure arose. ABAP runs one statement at a time, so one stack is enough although the code is asynchronous.
 
 import { getHeapStatistics } from "node:v8";
-import { RuntimeError, isException, requireAssigned, systemException } from "./errors.js";
+import { RuntimeError, isException, requireAssigned, systemException, unhandled } from "./errors.js";
 import { abap, sy } from "./runtime.js";
 
 /** @import { Procedure } from "../protocol.js" */
@@ -79,6 +79,24 @@ export function enter(description, line, input) {
 
 export function leave() {
   frames.pop();
+}
+
+/**
+ * Runs a submitted report, whose call stack does not show its caller.
+ * @param {() => Promise<void>} run
+ */
+export async function inOwnSession(run) {
+  const callers = frames.splice(0);
+  try {
+    await run();
+  } catch (thrown) {
+    const failure = noticed(thrown);
+    const error = unhandled(failure);
+    origins.set(error, originOf(failure));
+    throw error;
+  } finally {
+    frames.push(...callers);
+  }
 }
 
 /** @param {any} type Its class constructor runs now, after those of its superclasses, unless it has already. */

@@ -2,6 +2,7 @@
 
 import { parentPort } from "node:worker_threads";
 import { assert } from "./assertions.js";
+import * as calls from "./calls.js";
 import { Database, assignColumns, database, fillClientColumn } from "./database.js";
 import { dumpOf } from "./dump.js";
 import { defaultText } from "./errors.js";
@@ -25,7 +26,7 @@ fillClientColumn();
 let output = [];
 
 // All that generated code and the kernel's classes call.
-const lab = { ...stack, assert, assignColumns, database, defaultText, valueHelps, write };
+const lab = { ...stack, ...calls, assert, assignColumns, database, defaultText, valueHelps, write };
 Object.assign(globalThis, { lab });
 
 parentPort?.on("message", async (/** @type {Task} */ task) => {

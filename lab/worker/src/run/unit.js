@@ -1,4 +1,4 @@
-// ABAP Unit: runs the test classes of one class, each in an internal session of its own.
+// ABAP Unit: runs the test classes of one class, report or function group, each in an internal session of its own.
 
 import { FailedAssertion, tolerated } from "./assertions.js";
 import { database } from "./database.js";
@@ -12,10 +12,10 @@ import { noticed } from "./stack.js";
 
 /**
  * @param {Task} task
- * @param {{ class: string, risks: string[], durations: string[] }} job
+ * @param {{ name: string, type: string, risks: string[], durations: string[] }} job
  */
 export async function runTests(task, job) {
-  const unit = task.program.units.find(({ name, type }) => name === job.class && type === "CLAS");
+  const unit = task.program.units.find(({ name, type }) => name === job.name && type === job.type);
   const classes = [];
   for (const test of unit?.tests ?? []) {
     const head = { name: test.name, risk: test.risk, duration: test.duration };
@@ -25,9 +25,9 @@ export async function runTests(task, job) {
       classes.push({ ...head, alerts: [{ kind: "warning", severity: "tolerable", title }] });
       continue;
     }
-    await load(task, job.class);
+    await load(task, job.name);
     try {
-      classes.push({ ...head, ...(await runClass(abap.Classes[`CLAS-${job.class}-${test.name}`], test)) });
+      classes.push({ ...head, ...(await runClass(abap.Classes[`${job.type}-${job.name}-${test.name}`], test)) });
     } catch (failure) {
       // A runtime error ends the session, and the results of the methods before it are lost with it.
       classes.push({ ...head, dump: await dumpOf(noticed(failure)) });

@@ -1,0 +1,2 @@
+FUNCTION-POOL zrates.
+DATA gv_last TYPE i.
