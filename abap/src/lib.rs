@@ -6,6 +6,7 @@ pub mod dump;
 mod edit;
 mod object;
 mod outline;
+mod program;
 mod signature;
 mod source;
 mod statement;

@@ -11,12 +11,21 @@ pub struct Object {
     pub name: ObjectName,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ObjectKind {
     Class,
     Interface,
     CdsView,
+    /// A report or a module pool.
+    Program,
+    ProgramInclude,
+    FunctionModule {
+        group: ObjectName,
+    },
+    GroupInclude {
+        group: ObjectName,
+    },
 }
 
 /// An object's name in upper case. It holds only characters that SAP allows, so it is safe in a path or a statement.
@@ -52,7 +61,60 @@ impl Object {
         use Include::*;
         match self.kind {
             ObjectKind::Class => &[Main, Definitions, Implementations, Macros, TestClasses],
-            ObjectKind::Interface | ObjectKind::CdsView => &[Main],
+            _ => &[Main],
+        }
+    }
+
+    /// The object and the part of it that hold the code which a call stack places like this.
+    pub fn of_code(program: Option<&str>, include: &str, procedure: Option<&str>) -> Option<(Self, Include)> {
+        if let Some((class, part)) = ObjectName::of_class_include(include) {
+            return Some((Self::class(class), part));
+        }
+        let program = program?;
+        let (kind, name) = match ObjectName::of_function_pool(program).and_then(|group| group.with_suffix_in(include)) {
+            Some((group, suffix)) if suffix.len() == 3 && suffix.starts_with('U') => {
+                (ObjectKind::FunctionModule { group }, procedure?)
+            }
+            Some((group, _)) => (ObjectKind::GroupInclude { group }, include),
+            None if program == include => (ObjectKind::Program, include),
+            None => (ObjectKind::ProgramInclude, include),
+        };
+        Some((Self { kind, name: ObjectName::new(name).ok()? }, Include::Main))
+    }
+
+    /// Whether its code is subroutines, function modules or event blocks, which no copy of a class can stand in for.
+    pub fn is_procedural(&self) -> bool {
+        !matches!(self.kind, ObjectKind::Class | ObjectKind::Interface | ObjectKind::CdsView)
+    }
+
+    /// The name that abapGit gives to this text.
+    pub fn file_name(&self, include: Include) -> String {
+        let name = &self.name;
+        let file = match (&self.kind, include) {
+            (ObjectKind::Class, Include::Main) => format!("{name}.clas.abap"),
+            (ObjectKind::Class, Include::Definitions) => format!("{name}.clas.locals_def.abap"),
+            (ObjectKind::Class, Include::Implementations) => format!("{name}.clas.locals_imp.abap"),
+            (ObjectKind::Class, other) => format!("{name}.clas.{other}.abap"),
+            (ObjectKind::Interface, _) => format!("{name}.intf.abap"),
+            (ObjectKind::CdsView, _) => format!("{name}.ddls.asddls"),
+            (ObjectKind::Program | ObjectKind::ProgramInclude, _) => format!("{name}.prog.abap"),
+            (ObjectKind::FunctionModule { group } | ObjectKind::GroupInclude { group }, _) => {
+                format!("{group}.fugr.{name}.abap")
+            }
+        };
+        file.to_lowercase().replace('/', "#")
+    }
+}
+
+impl ObjectKind {
+    pub fn in_words(&self) -> &'static str {
+        match self {
+            Self::Class => "class",
+            Self::Interface => "interface",
+            Self::CdsView => "CDS view",
+            Self::Program => "program",
+            Self::ProgramInclude | Self::GroupInclude { .. } => "include",
+            Self::FunctionModule { .. } => "function module",
         }
     }
 }
@@ -87,9 +149,31 @@ impl ObjectName {
         Some((Self::new(padded.trim_end_matches('=')).ok()?, part))
     }
 
+    /// The main program of the function group of this name: `SAPLZA` for `ZA`, and `/NS/SAPLA` for `/NS/A`.
+    pub fn function_pool(&self) -> String {
+        let (namespace, own) = split_namespace(&self.0);
+        format!("{namespace}SAPL{own}")
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    fn of_function_pool(program: &str) -> Option<Self> {
+        let (namespace, own) = split_namespace(program);
+        Self::new(&format!("{namespace}{}", own.strip_prefix("SAPL")?)).ok()
+    }
+
+    /// This function group with the `F01` of `LZAF01`, if that is one of the group's own includes.
+    fn with_suffix_in(self, include: &str) -> Option<(Self, &str)> {
+        let (namespace, own) = split_namespace(&self.0);
+        let suffix = include.strip_prefix(&format!("{namespace}L{own}"))?;
+        Some((self, suffix))
+    }
+}
+
+fn split_namespace(name: &str) -> (&str, &str) {
+    name.split_at(name.rfind('/').map_or(0, |slash| slash + 1))
 }
 
 impl Include {
@@ -141,6 +225,23 @@ mod tests {
         for bad in ["", "a b", "../x", "/ns/", "/a/b/c", "zcl_a.", "zcl_ä", "a?b", &"a".repeat(31)] {
             assert!(ObjectName::new(bad).is_err(), "{bad}");
         }
+    }
+
+    #[test]
+    fn a_place_in_a_call_stack_names_its_object() {
+        for (program, include, procedure, kind, file) in [
+            ("ZSTOCK", "ZSTOCK", "START-OF-SELECTION", "program", "zstock.prog.abap"),
+            ("ZSTOCK", "ZSTOCK_F01", "TOTAL", "include", "zstock_f01.prog.abap"),
+            ("SAPLZA", "LZAU07", "Z_TOTAL", "function module", "za.fugr.z_total.abap"),
+            ("SAPLZA", "LZAF01", "TOTAL", "include", "za.fugr.lzaf01.abap"),
+            ("/NS/SAPLA", "/NS/LAU01", "/NS/TOTAL", "function module", "#ns#a.fugr.#ns#total.abap"),
+            ("SAPLXM06", "ZXM06U43", "EXIT_SAPMM06E_012", "include", "zxm06u43.prog.abap"),
+            ("", "ZCL_A=========================CCAU", "RUN", "class", "zcl_a.clas.testclasses.abap"),
+        ] {
+            let (object, part) = Object::of_code(Some(program), include, Some(procedure)).unwrap();
+            assert_eq!((object.kind.in_words(), object.file_name(part).as_str()), (kind, file));
+        }
+        assert_eq!(ObjectName::new("/NS/A").unwrap().function_pool(), "/NS/SAPLA");
     }
 
     #[test]

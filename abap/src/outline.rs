@@ -1,7 +1,8 @@
-//! The classes, interfaces, methods and macros in an object's source.
+//! The classes, interfaces, procedures and macros in an object's source.
 
 use std::ops::RangeInclusive;
 
+use crate::program::{closes_event, implicit_event, is_declaration, opens_event};
 use crate::{Include, Signature, Source, Sources, Statement, statements};
 
 /// Every statement of the source is in exactly one of these parts, apart from those that only close or frame one.
@@ -31,17 +32,20 @@ pub enum Visibility {
     Private,
 }
 
-/// The implementation of a method.
+/// The implementation of a method, or a subroutine, a function module, a dialog module or an event block.
 #[derive(Debug)]
 pub struct Method {
+    /// Empty unless it is a method.
     pub class: String,
     pub name: String,
     pub include: Include,
     pub header: Statement,
     pub body: Vec<Statement>,
-    /// From `METHOD` to `ENDMETHOD`.
+    /// From its first statement to its last, such as `METHOD` and `ENDMETHOD`.
     pub lines: RangeInclusive<u32>,
 }
+
+pub(crate) const PROCEDURES: [&str; 4] = ["METHOD", "FORM", "FUNCTION", "MODULE"];
 
 impl Outline {
     pub fn of(sources: &Sources) -> Self {
@@ -66,7 +70,7 @@ impl Outline {
             let body = all[at + 1..].iter().take_while(|statement| !statement.starts_with("END-OF-DEFINITION"));
             self.macros.push((define.word(1).unwrap_or_default().to_owned(), body.cloned().collect()));
         }
-        let mut rest = all.into_iter();
+        let mut rest = all.into_iter().peekable();
         let mut class = String::new();
         while let Some(header) = rest.next() {
             let name = header.word(1).unwrap_or_default().to_owned();
@@ -75,14 +79,35 @@ impl Outline {
                 self.definitions.push(Definition { name, include, header, members });
             } else if header.starts_with("CLASS") && header.has_at(2, "IMPLEMENTATION") {
                 class = name;
-            } else if header.starts_with("METHOD") {
-                let (body, end) = until(&mut rest, &["ENDMETHOD"]);
-                let lines = *header.lines.start()..=*end.as_ref().or(body.last()).unwrap_or(&header).lines.end();
-                self.methods.push(Method { class: class.clone(), name, include, header, body, lines });
-            } else if !header.starts_with("ENDCLASS") {
+            } else if let Some(kind) = PROCEDURES.into_iter().find(|kind| header.starts_with(kind)) {
+                let (body, end) = until(&mut rest, &[&format!("END{kind}")]);
+                let class = if kind == "METHOD" { class.clone() } else { String::new() };
+                let lines = lines_of(&header, end.as_ref().or(body.last()));
+                self.methods.push(Method { class, name, include, header, body, lines });
+            } else if header.starts_with("DEFINE") {
+                let (body, end) = until(&mut rest, &["END-OF-DEFINITION"]);
+                self.loose.extend([header].into_iter().chain(body).chain(end));
+            } else if is_declaration(&header) {
                 self.loose.push(header);
+            } else if !header.starts_with("ENDCLASS") {
+                let (header, mut body) =
+                    if opens_event(&header) { (header, Vec::new()) } else { (implicit_event(&header), vec![header]) };
+                body.extend(std::iter::from_fn(|| rest.next_if(|next| !closes_event(next))));
+                let (name, lines) = (header.normal(), lines_of(&header, body.last()));
+                self.methods.push(Method { class: String::new(), name, include, header, body, lines });
             }
         }
+    }
+}
+
+impl Method {
+    pub fn is_event(&self) -> bool {
+        !self.header.starts_with_any(&PROCEDURES)
+    }
+
+    /// The signature of a subroutine or a function module. A method has its own in its class's [`Definition`].
+    pub fn own_signature(&self) -> Option<Signature> {
+        Signature::read(&self.header, Visibility::Public)
     }
 }
 
@@ -105,7 +130,11 @@ impl Definition {
     }
 }
 
-fn opens_definition(statement: &Statement) -> bool {
+fn lines_of(first: &Statement, last: Option<&Statement>) -> RangeInclusive<u32> {
+    *first.lines.start()..=*last.unwrap_or(first).lines.end()
+}
+
+pub(crate) fn opens_definition(statement: &Statement) -> bool {
     let is_class = statement.starts_with("CLASS") && statement.has_at(2, "DEFINITION");
     let stands_alone = ["DEFERRED", "LOAD", "LOCAL FRIENDS"].iter().any(|words| {
         let at = if is_class { 3 } else { 2 };
@@ -177,6 +206,24 @@ mod tests {
         assert!(outline.definition("LTC").unwrap().signature("RUN").unwrap().is_test);
         assert_eq!(outline.method("LTC", "RUN").unwrap().include, Include::TestClasses);
         assert_eq!((&*outline.macros[0].0, outline.macros[0].1[0].normal()), ("SAVE", "COMMIT WORK".into()));
+    }
+
+    #[test]
+    fn a_report_falls_into_its_event_blocks_and_subroutines() {
+        let source = "REPORT za. DATA n TYPE i. DEFINE one. n = 1. END-OF-DEFINITION.
+            DATA(m) = 2. LOOP AT t. AT NEW k. ENDAT. ENDLOOP.
+            AT SELECTION-SCREEN ON n. n = 2.
+            FORM add USING a b TYPE i CHANGING VALUE(c) LIKE n RAISING cx_a. c = a + b. ENDFORM.
+            MODULE status OUTPUT. ENDMODULE.
+            END-OF-SELECTION. WRITE n.";
+        let outline = Outline::of(&Sources::from_iter([(Include::Main, Source::new(source))]));
+        let found: Vec<_> = outline.methods.iter().map(|m| (&*m.name, m.body.len(), *m.lines.start())).collect();
+        let (start, screen, end) = ("START-OF-SELECTION", "AT SELECTION-SCREEN ON N", "END-OF-SELECTION");
+        assert_eq!(found, [(start, 5, 2), (screen, 1, 3), ("ADD", 1, 4), ("STATUS", 0, 5), (end, 1, 6)]);
+        let add = outline.method("", "ADD").unwrap().own_signature().unwrap();
+        let parameters: Vec<_> = add.parameters.iter().map(|p| (&*p.name, &*p.typing)).collect();
+        assert_eq!(parameters, [("A", ""), ("B", "TYPE I"), ("C", "LIKE N")]);
+        assert_eq!(add.exceptions, ["CX_A"]);
     }
 
     #[test]

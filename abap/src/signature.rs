@@ -1,4 +1,4 @@
-//! A method's declaration: its parameters and exceptions.
+//! The declaration of a method, a subroutine or a function module: its parameters and exceptions.
 
 use crate::{Statement, Visibility};
 
@@ -21,9 +21,11 @@ pub struct Signature {
 pub struct Parameter {
     pub name: String,
     pub direction: Direction,
-    /// In normal spelling, such as `TYPE I` or `TYPE REF TO ZCL_A`.
+    /// In normal spelling, such as `TYPE I` or `TYPE REF TO ZCL_A`. Empty if it has none.
     pub typing: String,
     pub optional: bool,
+    /// It stands after `TABLES`, and counts as changing.
+    pub is_table: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,40 +36,45 @@ pub enum Direction {
     Returning,
 }
 
+const KEYWORDS: [&str; 9] =
+    ["IMPORTING", "USING", "EXPORTING", "CHANGING", "TABLES", "RAISING", "EXCEPTIONS", "OPTIONAL", "DEFAULT"];
+
 impl Signature {
     pub(crate) fn read(statement: &Statement, visibility: Visibility) -> Option<Self> {
-        if !statement.starts_with_any(&["METHODS", "CLASS-METHODS"]) {
+        if !statement.starts_with_any(&["METHODS", "CLASS-METHODS", "FORM", "FUNCTION"]) {
             return None;
         }
         let mut signature = Self {
             name: statement.word(1)?.to_owned(),
             visibility,
-            is_static: statement.starts_with("CLASS-METHODS"),
+            is_static: !statement.starts_with("METHODS"),
             is_test: statement.has("FOR TESTING"),
             is_redefinition: statement.has("REDEFINITION"),
             parameters: Vec::new(),
             exceptions: Vec::new(),
             line: statement.tokens[1].line,
         };
-        let mut direction = None;
+        let (mut direction, mut is_table) = (None, false);
+        let may_be_untyped = statement.starts_with_any(&["FORM", "FUNCTION"]);
         let mut at = 2;
         while at < statement.tokens.len() {
             let operand = statement.operand(at);
-            let is_typed = statement.has_at(operand.end, "TYPE") || statement.has_at(operand.end, "LIKE");
+            let is_typed = ["TYPE", "LIKE", "STRUCTURE"].iter().any(|word| statement.has_at(operand.end, word));
+            let word = statement.tokens[operand.start].text.as_str();
             at = operand.end;
-            match (statement.tokens[operand.start].text.as_str(), direction) {
-                (_, Some(direction)) if is_typed => {
+            match (word, direction) {
+                (_, Some(direction)) if is_typed || (may_be_untyped && !KEYWORDS.contains(&word)) => {
                     let name = statement.word(operand.start + if operand.len() > 1 { 2 } else { 0 })?.to_owned();
-                    at = typing_end(statement, at);
+                    at = if is_typed { typing_end(statement, at) } else { at };
                     let typing = statement.normal_of(operand.end..at);
                     let optional = statement.has_at(at, "OPTIONAL") || statement.has_at(at, "DEFAULT");
-                    signature.parameters.push(Parameter { name, direction, typing, optional });
+                    signature.parameters.push(Parameter { name, direction, typing, optional, is_table });
                 }
                 // The name after these can look like a keyword.
                 ("PARAMETER" | "DEFAULT", Some(_)) => at = statement.operand(at).end,
-                ("IMPORTING", _) => direction = Some(Direction::Importing),
+                ("IMPORTING" | "USING", _) => (direction, is_table) = (Some(Direction::Importing), false),
                 ("EXPORTING", _) => direction = Some(Direction::Exporting),
-                ("CHANGING", _) => direction = Some(Direction::Changing),
+                ("CHANGING" | "TABLES", _) => (direction, is_table) = (Some(Direction::Changing), word == "TABLES"),
                 ("RETURNING", _) => direction = Some(Direction::Returning),
                 ("RAISING" | "EXCEPTIONS", _) => {
                     let names = statement.tokens[at..].iter().filter_map(|token| token.word());

@@ -1,9 +1,9 @@
 //! Finds the place where a dump stopped in today's source.
 
 use crate::dump::{Dump, Frame};
-use crate::{Include, Method, ObjectName, Outline, Sources};
+use crate::{Include, Method, Object, ObjectName, Outline, Sources};
 
-/// The method in which a dump stopped.
+/// The method or other procedure in which a dump stopped.
 #[derive(Debug)]
 pub struct Stop<'a> {
     pub method: &'a Method,
@@ -17,6 +17,15 @@ impl Dump {
     /// The class whose code it stopped in, and the include of that class.
     pub fn stop_class(&self) -> Option<(ObjectName, Include)> {
         ObjectName::of_class_include(self.include.as_deref()?)
+    }
+
+    /// The object whose code it stopped in, of any kind, and the include of that object.
+    pub fn stop_object(&self) -> Option<(Object, Include)> {
+        Object::of_code(self.program.as_deref(), self.include.as_deref()?, self.procedure.as_deref())
+    }
+
+    pub fn stopped_in(&self, object: &Object) -> bool {
+        self.stop_object().is_some_and(|(stopped, _)| stopped == *object)
     }
 
     /// Whether the program ended itself on purpose.
@@ -42,22 +51,32 @@ impl Frame {
     pub fn global_class(&self) -> Option<ObjectName> {
         ObjectName::of_class_include(self.include.as_deref().or(self.program.as_deref())?).map(|(class, _)| class)
     }
+
+    /// The object, of any kind, that this frame's code belongs to.
+    pub fn object(&self) -> Option<Object> {
+        let of_code = || Object::of_code(self.program.as_deref(), self.include.as_deref()?, self.procedure.as_deref());
+        self.global_class().map(Object::class).or_else(|| Some(of_code()?.0))
+    }
 }
 
 impl<'a> Stop<'a> {
-    /// `sources` and `outline` must be those of the dump's stop class. `None` if the method is not there.
+    /// `sources` and `outline` must be those of the dump's stop object. `None` if the method is not there.
     pub fn find(dump: &Dump, sources: &Sources, outline: &'a Outline) -> Option<Self> {
-        let (_, include) = dump.stop_class()?;
-        let (name, dumped_line) = (dump.procedure.as_deref()?, dump.line?);
-        let local_class =
-            dump.stack.first().and_then(|frame| frame.class.as_deref()).filter(|_| include != Include::Main);
-        let candidates = outline.methods.iter().filter(|method| method.include == include && method.name == name);
-        let method = candidates
+        let (object, include) = dump.stop_object()?;
+        let (name, dumped_line) = (dump.procedure.as_deref(), dump.line?);
+        let is_global_method = !object.is_procedural() && include == Include::Main;
+        let local_class = dump.stack.first().and_then(|frame| frame.class.as_deref()).filter(|_| !is_global_method);
+        let in_include = || outline.methods.iter().filter(|method| method.include == include);
+        let named = in_include()
+            .filter(|method| Some(method.name.as_str()) == name)
             .filter(|method| local_class.is_none_or(|class| class == method.class))
-            .min_by_key(|method| !method.lines.contains(&dumped_line))?;
+            .min_by_key(|method| !method.lines.contains(&dumped_line));
+        // SAP has names of its own for the events of a selection screen, and an include may lie inside a procedure.
+        let method =
+            named.or_else(|| in_include().find(|method| method.is_event() && method.lines.contains(&dumped_line)))?;
 
         // SAP keeps each method of a global class in an include of its own, and counts lines from its start.
-        let first_line = if include == Include::Main { *method.lines.start() } else { 1 };
+        let first_line = if is_global_method { *method.lines.start() } else { 1 };
         let estimate = first_line.saturating_add(dumped_line.saturating_sub(1));
         let lines: Vec<&str> = sources.get(include).as_str().lines().collect();
         let text_of = |line: u32| lines.get((line as usize).checked_sub(1)?).map(|text| squeezed(text));
@@ -72,7 +91,10 @@ impl<'a> Stop<'a> {
         let differs = line.is_none_or(|line| {
             dump.source.iter().any(|shown| {
                 let own = line.saturating_add(shown.number).saturating_sub(dumped_line);
-                method.lines.contains(&own) && text_of(own) != Some(squeezed(&shown.text))
+                // ADT writes a function module's signature as ABAP, and a dump shows it as comments.
+                let is_signature = method.header.starts_with("FUNCTION")
+                    && method.body.first().is_none_or(|first| own < *first.lines.start());
+                method.lines.contains(&own) && !is_signature && text_of(own) != Some(squeezed(&shown.text))
             })
         });
         let statement = line.and_then(|line| method.body.iter().position(|statement| statement.lines.contains(&line)));
@@ -111,6 +133,25 @@ mod tests {
         assert_eq!(find("a = 1.\nb = a / c."), (Some(1), false));
         assert_eq!(find("a = 1.\nc = 2.\n  b = a / c."), (Some(2), true));
         assert_eq!(find("a = 1.\nb = a."), (None, true));
+    }
+
+    #[test]
+    fn a_function_module_is_found_though_a_dump_counts_its_signature_differently() {
+        let source =
+            "FUNCTION z_share\n  IMPORTING VALUE(n) TYPE i\n  EXPORTING VALUE(r) TYPE i.\n  r = 1 / n.\nENDFUNCTION.";
+        let sources = Sources::from_iter([(Include::Main, Source::new(source))]);
+        let line = |number, text: &str| SourceLine { number, text: text.into(), stop: number == 9 };
+        let dump = Dump {
+            program: Some("SAPLZA".into()),
+            include: Some("LZAU01".into()),
+            procedure: Some("Z_SHARE".into()),
+            line: Some(9),
+            source: vec![line(8, "*\"------"), line(9, "r = 1 / n."), line(10, "ENDFUNCTION.")],
+            ..Dump::default()
+        };
+        let outline = Outline::of(&sources);
+        let stop = Stop::find(&dump, &sources, &outline).unwrap();
+        assert_eq!((stop.statement, stop.differs), (Some(0), false));
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use abap::Object;
 use roxmltree::Node;
 
-use crate::uri::{Link, ROOT, object_path};
+use crate::uri::{Link, ROOT};
 use crate::wire::Request;
 use crate::xml::{self, CORE_NAMESPACE, Element, escape};
 use crate::{Client, Error, Finding};
@@ -19,8 +19,8 @@ impl Client {
     ///
     /// No errors means only that SAP reported none. The proof is the active source, read back.
     pub async fn activate(&self, object: &Object) -> Result<Vec<Finding>, Error> {
-        let whole =
-            format!(r#"<adtcore:objectReference adtcore:uri="{}" adtcore:name="{object}"/>"#, object_path(object));
+        let path = self.path_in_context(object).await?;
+        let whole = format!(r#"<adtcore:objectReference adtcore:uri="{path}" adtcore:name="{object}"/>"#);
         let parts = match self.request_activation(object, &whole, true).await? {
             Outcome::Errors(errors) => return Ok(errors),
             Outcome::PreAudit(parts) if parts.is_empty() => whole,

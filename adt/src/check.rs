@@ -4,7 +4,7 @@ use abap::{Include, Object, Source};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
-use crate::uri::{Link, ROOT, object_path, source_path};
+use crate::uri::{Link, ROOT, source_path};
 use crate::wire::Request;
 use crate::xml::{self, CORE_NAMESPACE, Element};
 use crate::{Client, Error};
@@ -26,7 +26,7 @@ impl Client {
         let request = Request::inquiry(format!("{ROOT}/checkruns"))
             .query("reporters", "abapCheckRun")
             .accept("application/vnd.sap.adt.checkmessages+xml")
-            .body("application/*", check_list(object, texts));
+            .body("application/*", check_list(&self.path_in_context(object).await?, object, texts));
         let body = self.read(request).await?;
         let document = xml::parse(&body, &["checkRunReports"])?;
         let root = document.root_element();
@@ -57,7 +57,7 @@ impl Finding {
     }
 }
 
-fn check_list(object: &Object, texts: &[(Include, &Source)]) -> String {
+fn check_list(path: &str, object: &Object, texts: &[(Include, &Source)]) -> String {
     let artifact = |&(include, source): &(Include, &Source)| {
         format!(
             r#"
@@ -71,12 +71,11 @@ fn check_list(object: &Object, texts: &[(Include, &Source)]) -> String {
     format!(
         r#"<?xml version="1.0" encoding="UTF-8"?>
 <chkrun:checkObjectList xmlns:chkrun="http://www.sap.com/adt/checkrun" {CORE_NAMESPACE}>
-  <chkrun:checkObject adtcore:uri="{}" chkrun:version="active">
+  <chkrun:checkObject adtcore:uri="{path}" chkrun:version="active">
     <chkrun:artifacts>{}
     </chkrun:artifacts>
   </chkrun:checkObject>
 </chkrun:checkObjectList>"#,
-        object_path(object),
         texts.iter().map(artifact).collect::<String>(),
     )
 }

@@ -1,12 +1,12 @@
 //! Finding objects, and what the repository knows about them.
 
-use abap::Object;
+use abap::{Object, ObjectKind};
 use jiff::Timestamp;
 use roxmltree::{Document, Node};
 use serde::{Deserialize, Serialize};
 
 use crate::error::optional;
-use crate::uri::{Link, ROOT, name_segment, object_path};
+use crate::uri::{Link, ROOT, encode, name_segment, object_path};
 use crate::wire::Request;
 use crate::xml::{self, Element};
 use crate::{Client, Error};
@@ -26,7 +26,7 @@ pub struct SearchHit {
     /// Such as `CLAS/OC` or `FUGR/FF`.
     pub adt_type: String,
     pub package: Option<String>,
-    /// Set if the hit is a class, an interface or a CDS view, or a part of one.
+    /// Set if the hit is an object with source, or a part of one.
     pub object: Option<Object>,
 }
 
@@ -85,6 +85,20 @@ impl Client {
         Ok(hits)
     }
 
+    /// The object's path. An include is checked and activated as part of a program, so its path names the first one.
+    pub(crate) async fn path_in_context(&self, object: &Object) -> Result<String, Error> {
+        let path = object_path(object);
+        if object.kind != ObjectKind::ProgramInclude {
+            return Ok(path);
+        }
+        let Some(body) = optional(self.read(Request::get(format!("{path}/mainprograms"))).await)? else {
+            return Ok(path);
+        };
+        let document = xml::parse(&body, &["objectReferences"])?;
+        let program = document.root_element().each("objectReference").find_map(|program| program.attr("uri"));
+        Ok(program.map_or(path.clone(), |program| format!("{path}?context={}", encode(program))))
+    }
+
     /// Whether changes in this package need no transport request. An unknown package is [`Error::NotFound`].
     pub async fn package_is_local(&self, package: &str) -> Result<bool, Error> {
         // A URL resolves a segment of dots, so the request would go to another resource.
@@ -112,9 +126,12 @@ impl SearchHit {
 }
 
 pub(crate) fn parse_object_document(body: &str) -> Result<Document<'_>, Error> {
-    xml::parse(body, &["abapClass", "abapInterface", "ddlSource"])
+    let procedural = ["abapProgram", "abapInclude", "abapFunctionModule", "abapFunctionGroupInclude"];
+    xml::parse(body, &[&["abapClass", "abapInterface", "ddlSource"][..], &procedural].concat())
 }
 
 fn package_of(object: Node) -> Option<String> {
-    object.child("packageRef")?.attr("name").map(str::to_owned)
+    let own = object.child("packageRef").and_then(|package| package.attr("name"));
+    // The parts of a function group name it as their container.
+    own.or_else(|| object.child("containerRef")?.attr("packageName")).map(str::to_owned)
 }

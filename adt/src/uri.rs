@@ -1,10 +1,12 @@
 //! ADT's addresses: from an object to its path, and from a link back to a place in the source.
 
+use abap::ObjectKind::*;
 use abap::{Include, Object, ObjectKind, ObjectName};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
 pub(crate) const ROOT: &str = "/sap/bc/adt";
+const GROUPS: &str = "/functions/groups/";
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
@@ -16,7 +18,7 @@ pub struct Position {
     pub line: u32,
 }
 
-/// As much as a link says about a class, an interface or a CDS view.
+/// As much as a link says about an object with source.
 pub(crate) struct Link {
     pub object: Object,
     pub include: Option<Include>,
@@ -29,9 +31,14 @@ impl Link {
         let (uri, fragment) = uri.split_once('#').unwrap_or((uri, ""));
         let path = uri.split('?').next()?.to_ascii_lowercase();
         let (_, path) = path.split_once(ROOT)?;
-        let (kind, rest) = [ObjectKind::Class, ObjectKind::Interface, ObjectKind::CdsView]
+        let mut kinds = vec![Class, Interface, CdsView, Program, ProgramInclude];
+        if let Some(group) = path.strip_prefix(GROUPS).and_then(|rest| rest.split('/').next()) {
+            let group = ObjectName::new(&decode(group)).ok()?;
+            kinds = vec![FunctionModule { group: group.clone() }, GroupInclude { group }];
+        }
+        let (rest, kind) = kinds
             .into_iter()
-            .find_map(|kind| Some((kind, path.strip_prefix(collection(kind))?.strip_prefix('/')?)))?;
+            .find_map(|kind| Some((path.strip_prefix(&collection(&kind))?.strip_prefix('/')?, kind)))?;
         let (name, part) = rest.split_once('/').unwrap_or((rest, ""));
         let object = Object { kind, name: ObjectName::new(&decode(name)).ok()? };
         let include = object.includes().iter().copied().find(|&include| part == part_path(include));
@@ -51,7 +58,7 @@ impl Link {
 }
 
 pub(crate) fn object_path(object: &Object) -> String {
-    format!("{ROOT}{}/{}", collection(object.kind), name_segment(object.name.as_str()))
+    format!("{ROOT}{}/{}", collection(&object.kind), name_segment(object.name.as_str()))
 }
 
 pub(crate) fn source_path(object: &Object, include: Include) -> String {
@@ -71,11 +78,15 @@ pub(crate) fn decode(text: &str) -> String {
     percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
 
-fn collection(kind: ObjectKind) -> &'static str {
+fn collection(kind: &ObjectKind) -> String {
     match kind {
-        ObjectKind::Class => "/oo/classes",
-        ObjectKind::Interface => "/oo/interfaces",
-        ObjectKind::CdsView => "/ddic/ddl/sources",
+        Class => "/oo/classes".into(),
+        Interface => "/oo/interfaces".into(),
+        CdsView => "/ddic/ddl/sources".into(),
+        Program => "/programs/programs".into(),
+        ProgramInclude => "/programs/includes".into(),
+        FunctionModule { group } => format!("{GROUPS}{}/fmodules", name_segment(group.as_str())),
+        GroupInclude { group } => format!("{GROUPS}{}/includes", name_segment(group.as_str())),
     }
 }
 

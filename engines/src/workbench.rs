@@ -13,6 +13,11 @@ use crate::{Allowance, Draft, Exchange};
 pub trait Workbench: Send + Sync {
     fn briefing(&self) -> &Briefing;
 
+    /// What approvers wrote when they turned earlier fixes for this dump down, oldest first.
+    fn rejections(&self) -> &[String] {
+        &[]
+    }
+
     /// The active source, or `None` if there is no such object.
     async fn read_source(&self, object: &Object) -> Result<Option<Sources>, Interrupted>;
 
@@ -79,6 +84,8 @@ pub struct Hit {
     /// SAP's type, such as `CLAS/OC`.
     pub kind: String,
     pub package: Option<String>,
+    /// Set if its source can be read.
+    pub object: Option<Object>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -123,6 +130,8 @@ pub enum Objection {
         actual: Option<String>,
     },
     BreaksTests(Vec<String>),
+    /// What ATC or one of the user's checks finds in the fixed code and not in the old.
+    NewFindings(Vec<String>),
 }
 
 impl Evidence {
@@ -145,6 +154,7 @@ impl fmt::Display for Objection {
             Self::FailsDifferently(how) => write!(f, "its test does not fail the way the dump did: {how}"),
             Self::StillFails { failure, .. } => write!(f, "its test still fails with the fix: {failure}"),
             Self::BreaksTests(tests) => write!(f, "it breaks tests that passed before: {}", tests.join("; ")),
+            Self::NewFindings(findings) => write!(f, "checks find new faults in it: {}", findings.join("; ")),
         }
     }
 }

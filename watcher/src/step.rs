@@ -51,7 +51,14 @@ async fn analyze(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()>
         watcher.note(id, "SAP serves no text for this dump, so only its summary is known, without variables.")?;
     }
     let dump = dump.as_ref().unwrap_or(&case.brief);
-    let request = Request { site, case_id: id, dump, dumped_at: Some(case.dump.at), test_class: case.test_class() };
+    let request = Request {
+        site,
+        case_id: id,
+        dump,
+        dumped_at: Some(case.dump.at),
+        test_class: case.test_class(),
+        notes: Vec::new(),
+    };
     let event = match analysis::analyze(watcher, engine, &request).await? {
         Finding { diagnosis, fix: Some(proposal), advice: None, .. } => {
             Event::Proposed { diagnosis, proposal, time: watcher.config.timing.approval }

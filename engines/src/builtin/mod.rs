@@ -7,9 +7,10 @@ use playbooks::{Playbooks, ROUNDS};
 use serde::{Deserialize, Serialize};
 
 use self::model::{Ending, Model};
-use crate::desk::already_changed;
+use crate::desk::{already_changed, unsure};
 use crate::{
-    Analysis, Conclusion, Engine, Interrupted, InvalidSettings, ModelSettings, Objection, Trial, Verdict, Workbench,
+    Analysis, Conclusion, Engine, Interrupted, InvalidSettings, ModelSettings, Objection, Reproduction, Trial, Verdict,
+    Workbench,
 };
 
 /// Drafts with a model if it is given one. By default it drafts by rules.
@@ -73,10 +74,11 @@ impl Engine for Builtin {
             }
         }
         let because = checkpoint.fallback.as_ref().map(|reason| format!(", because {reason}")).unwrap_or_default();
-        Ok(Analysis {
-            conclusion: by_rules(workbench, checkpoint).await?,
-            drafted_by: format!("builtin (rules){because}"),
-        })
+        let conclusion = match workbench.rejections() {
+            [] => by_rules(workbench, checkpoint).await?,
+            _ => unsure(workbench, "The rules have no other fix to offer, since only a model can follow a note."),
+        };
+        Ok(Analysis { conclusion, drafted_by: format!("builtin (rules){because}") })
     }
 
     async fn first_prompt(&self, workbench: &dyn Workbench) -> Result<Option<String>, Interrupted> {
@@ -112,7 +114,8 @@ async fn try_out(
     }
     if objections.len() + 1 == ROUNDS {
         let cause = format!("{} No draft held in {ROUNDS} rounds. Of the last one, {objection}.", conclusion.cause);
-        return Ok(Step::Conclude(Conclusion { cause, verdict: Verdict::Unsure, reproduction: None }));
+        let reproduction = draft.test.clone().map(|test| Reproduction { target: draft.target.clone(), test });
+        return Ok(Step::Conclude(Conclusion { cause, verdict: Verdict::Unsure, reproduction }));
     }
     objections.push(objection);
     Ok(Step::Draft)

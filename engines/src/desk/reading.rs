@@ -69,13 +69,20 @@ impl Desk {
         let suspects = workbench.briefing().suspects.iter().map(|suspect| &suspect.object);
         let known = suspects.chain(self.shown.iter().map(|(object, _)| object)).find(|object| object.name == name);
         let any_kind = vec![ObjectKind::Class, ObjectKind::Interface, ObjectKind::CdsView];
-        for kind in known.map_or(any_kind, |object| vec![object.kind]) {
+        for kind in known.map_or(any_kind, |object| vec![object.kind.clone()]) {
             let object = Object { kind, name: name.clone() };
             if let Some(sources) = self.read(workbench, &object).await? {
                 return Ok((object, sources));
             }
         }
-        Err(mistake(format!("there is no class, interface or CDS view {name} that can be read")))
+        // Only the repository knows a function module's group, or whether a program is an include.
+        let mut found = workbench.search(name.as_str()).await?.into_iter().filter_map(|hit| hit.object);
+        if let Some(object) = found.find(|object| object.name == name)
+            && let Some(sources) = self.read(workbench, &object).await?
+        {
+            return Ok((object, sources));
+        }
+        Err(mistake(format!("there is no object {name} whose source can be read")))
     }
 }
 

@@ -61,7 +61,7 @@ fn conclusion_schema() -> Value {
 }
 
 fn reading() -> [Tool; 5] {
-    let name = || text("Name of a class, interface or CDS view");
+    let name = || text("Name of an object with source");
     let source = json!({
         "object": name(),
         "method": text("Only this method, with its declarations"),

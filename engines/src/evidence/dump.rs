@@ -35,7 +35,7 @@ pub(super) fn condensed(briefing: &Briefing) -> String {
     section("Where it stopped (>), in the dump's own extract", extract(dump));
 
     let is_suspect = |frame: &Frame| {
-        frame.global_class().is_some_and(|class| briefing.suspects.iter().any(|suspect| suspect.object.name == class))
+        frame.object().is_some_and(|object| briefing.suspects.iter().any(|suspect| suspect.object == object))
     };
     let frames = dump.stack.iter().enumerate().filter(|(at, frame)| *at < TOP_FRAMES || is_suspect(frame));
     section("Call stack, innermost first", first_lines(frames.map(|(_, frame)| frame_line(frame)), 1600));

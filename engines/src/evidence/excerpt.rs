@@ -67,6 +67,9 @@ impl<'a> Excerpt<'a> {
             names.extend(words(&method.body).filter(|_| self.shows_part_of(method)));
         }
         self.add_declarations(&classes, &names);
+        for global in outline.loose.iter().filter(|global| names.contains(declared_name(global))) {
+            self.add_commented(Include::Main, global.lines.clone());
+        }
         let related =
             outline.methods.iter().filter(|method| of_methods(&method.class) && names.contains(&*method.name));
         for method in related {

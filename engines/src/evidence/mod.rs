@@ -13,7 +13,7 @@ use abap::dump::Dump;
 use abap::{Include, Method, Object, ObjectKind, ObjectName, Outline, Sources, Stop};
 
 use self::excerpt::Excerpt;
-use self::text::{fenced, first_lines};
+use self::text::{clipped, fenced, first_lines};
 use crate::desk::Desk;
 use crate::{Briefing, Interrupted, Workbench};
 
@@ -29,7 +29,7 @@ const CHANGE_BYTES: usize = 2_000;
 /// The case as a model gets it.
 pub(crate) async fn gather(workbench: &dyn Workbench, desk: &mut Desk) -> Result<String, Interrupted> {
     let briefing = workbench.briefing();
-    let mut text = introduction(briefing) + &dump::condensed(briefing);
+    let mut text = introduction(briefing) + &rejections(workbench.rejections()) + &dump::condensed(briefing);
     let mut objects = objects(briefing).into_iter();
     if let Some(first) = objects.next()
         && let Some(sources) = desk.read(workbench, &first).await?
@@ -86,11 +86,7 @@ fn share(so_far: &str, limit: usize) -> usize {
 
 fn introduction(briefing: &Briefing) -> String {
     let suspects = briefing.suspects.iter().map(|suspect| {
-        let kind = match suspect.object.kind {
-            ObjectKind::Class => "class",
-            ObjectKind::Interface => "interface",
-            ObjectKind::CdsView => "CDS view",
-        };
+        let kind = suspect.object.kind.in_words();
         let changed = if suspect.changed_since_dump { ", changed after the dump" } else { "" };
         format!("- {} ({kind}{changed})", suspect.object)
     });
@@ -101,10 +97,17 @@ fn introduction(briefing: &Briefing) -> String {
     )
 }
 
-/// The suspects, then the customer's other classes on the stack.
+fn rejections(notes: &[String]) -> String {
+    let latest = notes.iter().rev().take(3).map(|note| fenced(&clipped(note, 1000)));
+    latest
+        .map(|note| format!("The developer turned an earlier fix down. Do better, and heed their note:\n{note}"))
+        .collect()
+}
+
+/// The suspects, then the customer's other objects on the stack.
 fn objects(briefing: &Briefing) -> Vec<Object> {
-    let on_stack = briefing.dump.stack.iter().filter_map(|frame| frame.global_class());
-    let callers = on_stack.filter(|class| class.as_str().starts_with(['Z', 'Y'])).map(Object::class);
+    let on_stack = briefing.dump.stack.iter().filter_map(|frame| frame.object());
+    let callers = on_stack.filter(|object| object.name.as_str().starts_with(['Z', 'Y']));
     let mut listed = BTreeSet::new();
     let all = briefing.suspects.iter().map(|suspect| suspect.object.clone()).chain(callers);
     all.filter(|object| listed.insert(object.clone())).collect()
@@ -118,19 +121,20 @@ fn methods_on_stack<'a>(
     outline: &'a Outline,
 ) -> Vec<(&'a Method, Option<u32>)> {
     let mut methods = Vec::new();
-    if dump.stop_class().is_some_and(|(class, _)| class == object.name)
+    if dump.stopped_in(object)
         && let Some(stop) = Stop::find(dump, sources, outline)
     {
         methods.push((stop.method, stop.statement.map(|at| *stop.method.body[at].lines.start())));
     }
-    for frame in dump.stack.iter().filter(|frame| frame.global_class().as_ref() == Some(&object.name)) {
+    for frame in dump.stack.iter().filter(|frame| frame.object().as_ref() == Some(object)) {
         let Some(name) = &frame.procedure else { continue };
         let own_class = frame.class.as_deref().and_then(|class| outline.method(class, name));
         let Some(method) = own_class.or_else(|| outline.methods.iter().find(|method| method.name == *name)) else {
             continue;
         };
         // In a global class the dump counts lines from the start of the method.
-        let offset = if method.include == Include::Main { method.lines.start() - 1 } else { 0 };
+        let offset =
+            if method.include == Include::Main && !object.is_procedural() { method.lines.start() - 1 } else { 0 };
         if !methods.iter().any(|(listed, _)| std::ptr::eq(*listed, method)) {
             methods.push((method, frame.line.map(|line| line.saturating_add(offset))));
         }

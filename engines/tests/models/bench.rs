@@ -153,5 +153,5 @@ impl Workbench for Bench {
 }
 
 fn hit(name: &str) -> Hit {
-    Hit { name: name.into(), kind: "CLAS/OC".into(), package: Some("ZFREIGHT".into()) }
+    Hit { name: name.into(), kind: "CLAS/OC".into(), package: Some("ZFREIGHT".into()), object: None }
 }

@@ -90,7 +90,7 @@ impl Scene {
     }
 
     pub fn about(kind: ObjectKind, name: &str, source: &str, dump: Dump) -> Self {
-        let suspect = Suspect { object: object(kind, name), changed_since_dump: false };
+        let suspect = Suspect { object: object(kind.clone(), name), changed_since_dump: false };
         Self { dump, suspect, objects: BTreeMap::new(), objections: Vec::new() }.beside(kind, name, source)
     }
 

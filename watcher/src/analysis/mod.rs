@@ -23,6 +23,8 @@ pub struct Request<'a> {
     /// On SAP's clock. A dump from a file has none.
     pub dumped_at: Option<Timestamp>,
     pub test_class: String,
+    /// What approvers wrote when they rejected earlier fixes, oldest first.
+    pub notes: Vec<String>,
 }
 
 pub struct Finding {
@@ -119,8 +121,7 @@ async fn examine(request: &Request<'_>, masked: &Dump) -> Result<Result<Vec<Exam
 }
 
 fn differs_from_extract(dump: &Dump, object: &Object, sources: &Sources) -> bool {
-    let stopped_here = dump.stop_class().is_some_and(|(class, _)| class == object.name);
-    stopped_here
+    dump.stopped_in(object)
         && dump.line.is_some()
         && Stop::find(dump, sources, &Outline::of(sources)).is_none_or(|stop| stop.differs)
 }
@@ -136,7 +137,8 @@ fn workbench_for<'a>(
         .map(|suspect| Suspect { object: suspect.object.clone(), changed_since_dump: suspect.has_changed });
     let briefing =
         Briefing { dump: masked.clone(), suspects: suspects.collect(), test_class: request.test_class.clone() };
-    Workbench::new(watcher, request.site.home, request.case_id, briefing)
+    let notes = request.notes.iter().map(|note| watcher.mask.text(note)).collect();
+    Workbench::new(watcher, request.site.home, request.case_id, briefing, notes)
 }
 
 impl Finding {

@@ -50,10 +50,14 @@ pub fn is_customer_name(name: &str) -> bool {
     name.strip_prefix("SAPL").unwrap_or(name).starts_with(['Z', 'Y', '/'])
 }
 
-/// The class that stopped, its customer callers, and then every customer name in a variable or an exception's text.
+/// The object that stopped, its customer callers, and then every customer name in a variable or an exception's text.
 fn candidates(dump: &Dump) -> Vec<Object> {
-    let callers = dump.stack.iter().filter_map(Frame::global_class).filter(|name| is_customer_name(name.as_str()));
-    let running = dump.stop_class().map(|(class, _)| class).into_iter().chain(callers).map(Object::class);
+    let is_customers = |object: &Object| match &object.kind {
+        ObjectKind::FunctionModule { group } | ObjectKind::GroupInclude { group } => is_customer_name(group.as_str()),
+        _ => is_customer_name(object.name.as_str()),
+    };
+    let callers = dump.stack.iter().filter_map(Frame::object).filter(is_customers);
+    let running = dump.stop_object().map(|(object, _)| object).into_iter().chain(callers);
 
     let words = texts(dump).flat_map(|text| text.split(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '/')));
     let names = words.filter(|word| word.len() > 3).filter_map(|word| ObjectName::new(word).ok());

@@ -22,17 +22,18 @@ pub struct Workbench<'a> {
     sap: &'a Sap,
     case_id: &'a str,
     briefing: Briefing,
+    notes: Vec<String>,
     task: Task,
     /// The drafts that held. The watcher's own check of the engine's conclusion need not run them again.
     held: Mutex<Vec<(Draft, Proposal)>>,
 }
 
 impl<'a> Workbench<'a> {
-    pub fn new(watcher: &'a Watcher, sap: &'a Sap, case_id: &'a str, briefing: Briefing) -> Self {
+    pub fn new(watcher: &'a Watcher, sap: &'a Sap, case_id: &'a str, briefing: Briefing, notes: Vec<String>) -> Self {
         let changed = briefing.suspects.iter().filter(|suspect| suspect.changed_since_dump);
         let changed = changed.map(|suspect| suspect.object.clone()).collect();
         let task = Task { dump: briefing.dump.clone(), test_class: briefing.test_class.clone(), changed };
-        Self { watcher, sap, case_id, briefing, task, held: Mutex::default() }
+        Self { watcher, sap, case_id, briefing, notes, task, held: Mutex::default() }
     }
 
     pub async fn proposal_from(&self, draft: &Draft) -> Result<Result<Proposal, Objection>> {
@@ -106,6 +107,10 @@ impl engines::Workbench for Workbench<'_> {
         &self.briefing
     }
 
+    fn rejections(&self) -> &[String] {
+        &self.notes
+    }
+
     async fn read_source(&self, object: &Object) -> Result<Option<Sources>, Interrupted> {
         self.sap.active(object).await.map_err(interrupted)
     }
@@ -157,7 +162,12 @@ impl engines::Workbench for Workbench<'_> {
 }
 
 fn hits(found: Result<Vec<adt::SearchHit>, adt::Error>) -> Result<Vec<Hit>, Interrupted> {
-    let hit = |found: adt::SearchHit| Hit { name: found.name, kind: found.adt_type, package: found.package };
+    let hit = |found: adt::SearchHit| Hit {
+        name: found.name,
+        kind: found.adt_type,
+        package: found.package,
+        object: found.object,
+    };
     Ok(or_nothing(found)?.into_iter().take(MOST_HITS).map(hit).collect())
 }
 

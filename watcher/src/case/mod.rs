@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 pub use diagnosis::{Diagnosis, MissingData, SourceRead, Verdict};
 pub use life::{Event, IllegalMove};
 pub use news::{News, Push};
-pub use proposal::{Approved, Proposal, file_name};
+pub use proposal::{Approved, Observed, Proposal, TestResult, file_name};
 pub use question::{Ask, Question, Reply, Voice};
 pub use state::{State, Step};
 

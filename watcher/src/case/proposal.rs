@@ -1,6 +1,6 @@
 //! A fix that passed the checks and the trial, bound to the source it was made from.
 
-use abap::{Include, Object, ObjectKind, SourceHash, Sources};
+use abap::{Include, Object, SourceHash, Sources};
 use adt::Transport;
 use engines::Evidence;
 use proposal_web::Decision;
@@ -18,7 +18,7 @@ pub struct Proposal {
     pub transport: Option<Transport>,
     /// Every include as it was read.
     pub original: Sources,
-    /// Every include as it is to be, with the new test.
+    /// Every include as it is to be. A class gets the new test too.
     pub intended: Sources,
     pub test_source: Option<String>,
     pub behaviour_change: String,
@@ -28,6 +28,25 @@ pub struct Proposal {
     pub warnings: Vec<String>,
     /// The tests that must run and pass in place, each as `CLASS=>METHOD`.
     pub tests: Vec<String>,
+    pub test_results: Vec<TestResult>,
+    pub observed: Option<Observed>,
+}
+
+/// How one test fared in the trial, in a few words each.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TestResult {
+    pub name: String,
+    pub before: String,
+    pub after: String,
+}
+
+/// What the trial saw the code do with the input that dumped.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Observed {
+    /// The test's ABAP statements up to its call, one to a line.
+    pub input: String,
+    pub before: String,
+    pub after: String,
 }
 
 /// A proposal that a person approved exactly as it stands. Writing to a target takes one of these.
@@ -35,11 +54,12 @@ pub struct Proposal {
 pub struct Approved<'a>(&'a Proposal);
 
 impl Proposal {
-    /// One hash over the system, the target, all that it holds, all that would be written, and the transport request.
+    /// One hash over the system, the target, all that it holds, all that would be written or run, and the transport request.
     pub fn binding(&self) -> SourceHash {
         let Self { system, target, original, intended, .. } = self;
-        let (name, request) = (file_name(target, Include::Main), self.request().unwrap_or_default());
-        SourceHash::of(&format!("{system}\n{name}\n{}\n{}\n{request}\n", original.hash(), intended.hash()))
+        let (name, request) = (target.file_name(Include::Main), self.request().unwrap_or_default());
+        let test = SourceHash::of(self.test_source.as_deref().unwrap_or_default());
+        SourceHash::of(&format!("{system}\n{name}\n{}\n{}\n{test}\n{request}\n", original.hash(), intended.hash()))
     }
 
     pub fn request(&self) -> Option<&str> {
@@ -83,7 +103,7 @@ impl Case {
 fn diff(object: &Object, old: &Sources, new: &Sources) -> String {
     let of_include = |include| {
         let (old, new) = (format!("{}\n", old.get(include)), format!("{}\n", new.get(include)));
-        let name = file_name(object, include);
+        let name = object.file_name(include);
         TextDiff::from_lines(&old, &new).unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string()
     };
     old.differences(new).into_iter().map(of_include).collect()
@@ -91,14 +111,5 @@ fn diff(object: &Object, old: &Sources, new: &Sources) -> String {
 
 /// The name that abapGit gives to this text.
 pub fn file_name(object: &Object, include: Include) -> String {
-    let suffix = match (object.kind, include) {
-        (ObjectKind::CdsView, _) => "ddls.asddls",
-        (ObjectKind::Interface, _) => "intf.abap",
-        (ObjectKind::Class, Include::Main) => "clas.abap",
-        (ObjectKind::Class, Include::Definitions) => "clas.locals_def.abap",
-        (ObjectKind::Class, Include::Implementations) => "clas.locals_imp.abap",
-        (ObjectKind::Class, Include::Macros) => "clas.macros.abap",
-        (ObjectKind::Class, Include::TestClasses) => "clas.testclasses.abap",
-    };
-    format!("{}.{suffix}", object.name.as_str().to_lowercase().replace('/', "#"))
+    object.file_name(include)
 }

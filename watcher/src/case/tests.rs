@@ -29,6 +29,8 @@ pub fn proposed(evidence: Evidence) -> Event {
         evidence_details: Vec::new(),
         warnings: Vec::new(),
         tests: Vec::new(),
+        test_results: Vec::new(),
+        observed: None,
     };
     Event::Proposed { diagnosis: Diagnosis::by_triage(Verdict::CodeFix, "A cause.".into()), proposal, time: HOUR }
 }

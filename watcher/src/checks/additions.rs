@@ -2,7 +2,7 @@
 
 use abap::{Blocks, Outline, Statement};
 
-use super::effects::{called_function, effect_of};
+use super::effects::{called_procedure, effect_of};
 use super::{Change, Screening, normal, quote, reach};
 
 const HARMLESS: &[&str] = &[
@@ -73,6 +73,7 @@ const HARMLESS: &[&str] = &[
     "REPLACE",
     "FIND",
     "OVERLAY",
+    "WRITE",
     "CONVERT",
     "PACK",
     "UNPACK",
@@ -91,8 +92,8 @@ pub(super) fn check(change: &Change, old: &Outline, new: &Outline, screening: &m
     let name = change.name;
     for statement in change.added() {
         // The parameters of a call that was there before may be corrected.
-        let is_old_call = called_function(statement).is_some_and(|function| {
-            change.removed().into_iter().any(|old| called_function(old).as_ref() == Some(&function))
+        let is_old_call = called_procedure(statement).is_some_and(|called| {
+            change.removed().into_iter().any(|old| called_procedure(old).as_ref() == Some(&called))
         });
         match objection_to(statement, new) {
             Some(_) if is_old_call && effect_of(statement, |_| false).is_none() => {}
@@ -121,12 +122,11 @@ pub(super) fn check(change: &Change, old: &Outline, new: &Outline, screening: &m
 pub(super) fn objection_to(statement: &Statement, target: &Outline) -> Option<String> {
     let is_macro = target.macros.iter().any(|(name, _)| statement.tokens[0].is(name));
     let is_plain = statement.assignment().is_some() || statement.is_call();
-    let is_formatting = statement.starts_with("WRITE") && statement.has("TO");
     if let Some(effect) = effect_of(statement, |_| false) {
         let is_ambiguous = statement.starts_with_any(&["MODIFY", "DELETE", "INSERT"]);
         let hint = if is_ambiguous { " (for an internal table, write it with TABLE, INDEX or WHERE)" } else { "" };
         Some(format!("{effect}: {}{hint}", quote(statement)))
-    } else if is_macro || !(is_plain || is_formatting || statement.starts_with_any(HARMLESS)) {
+    } else if is_macro || !(is_plain || statement.starts_with_any(HARMLESS)) {
         Some(format!("a kind of statement that a draft may not add: {}", quote(statement)))
     } else if sets_system_field(statement) {
         Some(format!("a change to a system field: {}", quote(statement)))
@@ -149,6 +149,7 @@ pub(super) fn written_by(statement: &Statement) -> impl Iterator<Item = &str> {
     for (at, token) in tokens.iter().enumerate() {
         match token.word().unwrap_or(&token.text) {
             "IMPORTING" | "CHANGING" | "RECEIVING" => is_output = true,
+            "TABLES" if statement.starts_with("CALL FUNCTION") => is_output = true,
             "EXPORTING" | "EXCEPTIONS" => is_output = false,
             "=" if is_output => places.push(at + 1),
             "CLEAR" | "FREE" | "REFRESH" | "COMPUTE" if at == 0 => places.push(1),
@@ -156,6 +157,11 @@ pub(super) fn written_by(statement: &Statement) -> impl Iterator<Item = &str> {
             "INTO" | "ASSIGNING" => places.push(at + 1 + usize::from(statement.has_at(at + 1, "TABLE") && !is_sql)),
             _ => {}
         }
+    }
+    // A subroutine can write to any of its arguments.
+    if statement.starts_with("PERFORM") {
+        let is_section = |at: &usize| ["TABLES", "USING", "CHANGING"].iter().any(|word| tokens[*at].is(word));
+        places.extend((0..tokens.len()).skip_while(|at| !is_section(at)).filter(|at| !is_section(at)));
     }
     let names = places.into_iter().filter_map(move |at| {
         let is_attribute = statement.has_at(at, "ME ->");

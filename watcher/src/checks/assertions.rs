@@ -7,6 +7,7 @@ use abap::{Blocks, Object, Outline, Statement, Token, TokenKind};
 
 use super::Screening;
 use super::additions::written_by;
+use super::effects::called_procedure;
 
 pub(super) fn check(test: &Outline, class: &str, target: &Object, code: &Outline, screening: &mut Screening) {
     let flow = Flow::of(test, target, code);
@@ -49,6 +50,7 @@ impl<'a> Flow<'a> {
         {
             // A factory method's result is an instance again, and what is called on a result is a result too.
             self.results.extend(written_by(statement));
+            self.results.extend(statement.has("EXCEPTIONS").then_some("SY"));
         } else if made.is_some_and(|class| self.handles.contains(class))
             && (statement.has("REF TO") || statement.has("NEW"))
         {
@@ -60,13 +62,18 @@ impl<'a> Flow<'a> {
 
     /// Whether these tokens call the target or read from it, or read what it gave.
     fn has_result(&self, statement: &Statement, tokens: Range<usize>) -> bool {
-        tokens.into_iter().any(|at| {
-            let Some(name) = statement.tokens[at].root() else { return false };
-            let is_parameter_name = at > 0 && statement.has_at(at + 1, "=");
-            let is_type = at > 0 && ["TYPE", "VALUE", "CONV", "OF"].iter().any(|word| statement.has_at(at - 1, word));
-            let selects = statement.tokens[statement.operand(at)].iter().any(|token| token.is("->") || token.is("=>"));
-            !is_parameter_name && ((self.handles.contains(name) && selects && !is_type) || self.results.contains(name))
-        })
+        // A test may call no function module or subroutine but the target's.
+        called_procedure(statement).is_some()
+            || tokens.into_iter().any(|at| {
+                let Some(name) = statement.tokens[at].root() else { return false };
+                let is_parameter_name = at > 0 && statement.has_at(at + 1, "=");
+                let is_type =
+                    at > 0 && ["TYPE", "VALUE", "CONV", "OF"].iter().any(|word| statement.has_at(at - 1, word));
+                let selects =
+                    statement.tokens[statement.operand(at)].iter().any(|token| token.is("->") || token.is("=>"));
+                !is_parameter_name
+                    && ((self.handles.contains(name) && selects && !is_type) || self.results.contains(name))
+            })
     }
 
     fn is_asserted(&self, body: &[Statement], at: usize) -> bool {

@@ -56,9 +56,18 @@ pub(super) fn effect_of(statement: &Statement, is_internal_table: impl Fn(&str) 
 }
 
 /// The name in `CALL FUNCTION 'NAME'`.
-pub(super) fn called_function(statement: &Statement) -> Option<String> {
+fn called_function(statement: &Statement) -> Option<String> {
     let name = statement.tokens.get(2).filter(|_| statement.starts_with("CALL FUNCTION"))?;
     name.constant().map(str::to_uppercase)
+}
+
+/// The function module or the subroutine that a statement calls by name, with the subroutine's program if it names one.
+pub(super) fn called_procedure(statement: &Statement) -> Option<(String, Option<&str>)> {
+    if !statement.starts_with("PERFORM") {
+        return called_function(statement).map(|name| (name, None));
+    }
+    let in_brackets = statement.word(3).filter(|_| statement.has_at(2, "("));
+    Some((statement.word(1)?.to_owned(), statement.word_after("IN PROGRAM").or(in_brackets)))
 }
 
 fn calls(statement: &Statement, name: &str) -> bool {
@@ -118,6 +127,9 @@ fn effect_of_call(statement: &Statement) -> Option<Effect> {
             None => Some(DynamicCall),
             Some(_) => None,
         };
+    }
+    if statement.starts_with("PERFORM") && (statement.has("ON COMMIT") || statement.has("ON ROLLBACK")) {
+        return Some(Commit);
     }
     let is_kernel_call =
         statement.starts_with("CALL") && !["METHOD", "TRANSFORMATION"].iter().any(|word| statement.has_at(1, word));

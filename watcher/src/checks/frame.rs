@@ -1,4 +1,4 @@
-//! Everything around a class's methods stays: its public interface, its tests and its macros.
+//! Everything around an object's procedures stays: its public interface, its tests and its macros.
 
 use std::collections::BTreeSet;
 
@@ -15,8 +15,14 @@ pub(super) fn check(draft: &Draft, old: &Outline, new: &Outline, screening: &mut
     if changed.contains(&Include::Macros) || macros(old) != macros(new) {
         screening.refuse("the fix adds or edits a macro");
     }
-    if normal(&old.loose) != normal(&new.loose) {
-        screening.refuse("the fix changes statements outside all classes and methods");
+    if fixed_part(draft, old) != fixed_part(draft, new) {
+        screening.refuse("the fix changes statements outside all classes and procedures");
+    }
+    if procedure_heads(old) != procedure_heads(new) {
+        screening.refuse("the fix adds or removes a procedure or an event outside all classes, or changes a signature");
+    }
+    if selection_screen(old) != selection_screen(new) {
+        screening.refuse("the fix changes the selection screen");
     }
     if headers(old) != headers(new) {
         screening.refuse("the fix adds, removes or redefines a class or an interface");
@@ -30,9 +36,8 @@ pub(super) fn check(draft: &Draft, old: &Outline, new: &Outline, screening: &mut
             screening.refuse(format!("the fix adds {objection}"));
         }
     }
-    let (old_heads, new_heads) = (method_heads(old), method_heads(new));
     // `BY DATABASE PROCEDURE` and `BY KERNEL MODULE` make the body another language, which these checks cannot read.
-    let is_plain = |head: &Statement| head.tokens.len() == 2;
+    let is_plain = |head: &Statement| head.tokens.len() == 2 || !head.starts_with("METHOD");
     let foreign = new.methods.iter().filter(|method| !is_plain(&method.header));
     for method in foreign.filter(|method| {
         old.method(&method.class, &method.name)
@@ -40,7 +45,7 @@ pub(super) fn check(draft: &Draft, old: &Outline, new: &Outline, screening: &mut
     }) {
         screening.refuse(format!("the fix edits a method that is not plain ABAP: {}", quote(&method.header)));
     }
-    if new_heads.len() != new.methods.len() && old_heads.len() == old.methods.len() {
+    if repeats_a_method(new) && !repeats_a_method(old) {
         screening.refuse("the fix implements a method twice");
     }
 }
@@ -87,6 +92,26 @@ fn members(outline: &Outline) -> Vec<&Statement> {
     outline.definitions.iter().flat_map(|definition| &definition.members).map(|(_, member)| member).collect()
 }
 
-fn method_heads(outline: &Outline) -> BTreeSet<(&str, &str)> {
-    outline.methods.iter().map(|method| (method.class.as_str(), method.name.as_str())).collect()
+fn repeats_a_method(outline: &Outline) -> bool {
+    let mut seen = BTreeSet::new();
+    let mut methods = outline.methods.iter().filter(|method| method.header.starts_with("METHOD"));
+    methods.any(|method| !seen.insert((&method.class, &method.name)))
+}
+
+/// The statements outside all classes and procedures. Of those, a program's own data and types may be corrected.
+fn fixed_part(draft: &Draft, outline: &Outline) -> Vec<String> {
+    let is_own = |statement: &Statement| {
+        statement.starts_with_any(&["DATA", "TYPES", "CONSTANTS", "FIELD-SYMBOLS"]) && !statement.has("COMMON PART")
+    };
+    normal(outline.loose.iter().filter(|statement| !(draft.target.is_procedural() && is_own(statement))))
+}
+
+fn procedure_heads(outline: &Outline) -> Vec<String> {
+    normal(outline.methods.iter().map(|method| &method.header).filter(|header| !header.starts_with("METHOD")))
+}
+
+/// These count for the whole program, even where they stand inside an event block.
+fn selection_screen(outline: &Outline) -> Vec<String> {
+    let statements = outline.methods.iter().flat_map(|method| &method.body);
+    normal(statements.filter(|s| s.starts_with_any(&["PARAMETER", "PARAMETERS", "SELECT-OPTIONS", "SELECTION-SCREEN"])))
 }

@@ -39,7 +39,7 @@ pub struct Screening {
     pub reached_effect: Option<String>,
 }
 
-/// One method before and after the fix. A method that is new or gone has an empty side.
+/// One procedure before and after the fix. One that is new or gone has an empty side.
 struct Change<'a> {
     name: &'a str,
     old: &'a [Statement],
@@ -57,9 +57,9 @@ pub fn screen(draft: &Draft, task: &Task) -> Screening {
     check_text(draft, &mut screening);
     match draft.target.kind {
         _ if !screening.refusals.is_empty() => {}
-        ObjectKind::Class => check_class(draft, task, &mut screening),
         ObjectKind::CdsView => view::check(draft, &mut screening),
         ObjectKind::Interface => screening.refuse("an interface is public, and a fix leaves that as it is"),
+        _ => check_code(draft, task, &mut screening),
     }
     screening
 }
@@ -93,7 +93,7 @@ fn check_text(draft: &Draft, screening: &mut Screening) {
     }
 }
 
-fn check_class(draft: &Draft, task: &Task, screening: &mut Screening) {
+fn check_code(draft: &Draft, task: &Task, screening: &mut Screening) {
     let (old, new) = (Outline::of(draft.original), Outline::of(draft.fixed));
     frame::check(draft, &old, &new, screening);
     protected::check_deliberate_dump(draft, &task.dump, &old, &new, screening);
@@ -108,19 +108,26 @@ fn check_class(draft: &Draft, task: &Task, screening: &mut Screening) {
             screening.reached_effect = [&old, &new].into_iter().find_map(|code| reach::effect_of_test(&test, code));
         }
         None if frame::only_handlers_change(&old, &new) => {}
-        None => screening.refuse("a fix for a class needs a test that reproduces the dump"),
+        None if matches!(draft.target.kind, ObjectKind::Class | ObjectKind::FunctionModule { .. }) => {
+            let kind = draft.target.kind.in_words();
+            screening.refuse(format!("a fix for a {kind} needs a test that reproduces the dump"));
+        }
+        None => {}
     }
 }
 
 fn changes<'a>(old: &'a Outline, new: &'a Outline) -> Vec<Change<'a>> {
-    let body_in = |outline: &'a Outline, like: &abap::Method| {
-        outline.method(&like.class, &like.name).map_or(&[][..], |method| &method.body)
-    };
-    let gone = old.methods.iter().filter(|method| new.method(&method.class, &method.name).is_none());
-    let kept =
-        new.methods.iter().map(|method| Change { name: &method.name, old: body_in(old, method), new: &method.body });
-    let all = kept.chain(gone.map(|method| Change { name: &method.name, old: &method.body, new: &[] }));
-    all.filter(|change| normal(change.old) != normal(change.new)).collect()
+    // A program can hold the same event twice, so each old procedure is paired only once.
+    let mut unpaired: Vec<&abap::Method> = old.methods.iter().collect();
+    let mut changes = Vec::new();
+    for method in &new.methods {
+        let at = unpaired.iter().position(|was| was.class == method.class && was.name == method.name);
+        let old = at.map_or(&[][..], |at| &unpaired.remove(at).body);
+        changes.push(Change { name: &method.name, old, new: &method.body });
+    }
+    changes.extend(unpaired.into_iter().map(|gone| Change { name: &gone.name, old: &gone.body, new: &[] }));
+    changes.retain(|change| normal(change.old) != normal(change.new));
+    changes
 }
 
 impl<'a> Change<'a> {

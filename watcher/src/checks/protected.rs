@@ -1,7 +1,7 @@
 //! Statements by which a developer stops a program on purpose. They stay, with their conditions.
 
 use abap::dump::Dump;
-use abap::{Blocks, Outline, Statement};
+use abap::{Blocks, Outline, Statement, Stop};
 
 use super::additions::written_by;
 use super::{Change, Draft, Screening, normal, quote, surplus};
@@ -41,8 +41,12 @@ pub(super) fn check_deliberate_dump(
     new: &Outline,
     screening: &mut Screening,
 ) {
-    let stopped_here = dump.stop_class().is_some_and(|(class, _)| class == draft.target.name);
-    let Some(procedure) = dump.procedure.as_deref().filter(|_| stopped_here && dump.is_deliberate()) else { return };
+    if !dump.stopped_in(draft.target) || !dump.is_deliberate() {
+        return;
+    }
+    // A dump's name for an event block is not always the one in the source.
+    let found = Stop::find(dump, draft.original, old).map(|stop| stop.method.name.as_str());
+    let Some(procedure) = found.or(dump.procedure.as_deref()) else { return };
     if super::changes(old, new).iter().any(|change| change.name == procedure) {
         screening.refuse(format!("{procedure} ended the program on purpose, so it may not be edited. A caller may be"));
     }

@@ -6,17 +6,28 @@ use std::collections::BTreeSet;
 
 use abap::{Method, Outline, Statement};
 
-use super::effects::{Effect, effect_of};
+use super::effects::{Effect, called_procedure, effect_of};
 use super::quote;
 
 /// The first effect that a test reaches, in words. Making an instance or loading the class runs its constructors.
 pub(super) fn effect_of_test(test: &Outline, target: &Outline) -> Option<String> {
-    let constructors =
-        target.methods.iter().filter(|method| method.name.ends_with("CONSTRUCTOR") && !is_test_code(method, target));
+    let runs_unasked = |method: &Method| method.name.ends_with("CONSTRUCTOR") || method.name == "LOAD-OF-PROGRAM";
+    let constructors = target.methods.iter().filter(|method| runs_unasked(method) && !is_test_code(method, target));
     let starts = test.methods.iter().chain(constructors).flat_map(statements_of);
     let is_outward =
         |statement: &&Statement| effect_in(statement, target).is_some_and(|effect| effect != Effect::DynamicCall);
-    reached(starts, target, true).into_iter().find(is_outward).map(|statement| describe(statement, target))
+    let reached = reached(starts, target, true);
+    let unread = || reached.iter().find(|statement| leaves_include(statement, target));
+    let effect = reached.iter().copied().find(is_outward).map(|statement| describe(statement, target));
+    effect.or_else(|| unread().map(|statement| format!("code in another include, {}", quote(statement))))
+}
+
+/// Whether it runs code of the target's own program that is not in the target's text, and so cannot be screened.
+fn leaves_include(statement: &Statement, target: &Outline) -> bool {
+    let is_elsewhere =
+        |(name, program): (String, Option<&str>)| program.is_none() && target.method("", &name).is_none();
+    (statement.starts_with("PERFORM") && called_procedure(statement).is_some_and(is_elsewhere))
+        || (statement.starts_with("INCLUDE") && !statement.has_at(1, "TYPE") && !statement.has_at(1, "STRUCTURE"))
 }
 
 /// Each effect in the methods and macros that these statements call, in words.
@@ -36,11 +47,11 @@ pub(super) fn effects_from<'a>(
 pub(super) fn effect_in(statement: &Statement, target: &Outline) -> Option<Effect> {
     effect_of(statement, |name| {
         let members = target.definitions.iter().flat_map(|definition| &definition.members).map(|(_, member)| member);
-        let mut statements = members.chain(target.methods.iter().flat_map(|method| &method.body));
-        let is_parameter =
-            target.definitions.iter().flat_map(|class| class.signatures()).any(|method| {
-                method.parameter(name).is_some_and(|parameter| parameter.typing != format!("TYPE {name}"))
-            });
+        let mut statements = members.chain(&target.loose).chain(target.methods.iter().flat_map(|method| &method.body));
+        let signatures = target.definitions.iter().flat_map(|class| class.signatures());
+        let is_parameter = signatures
+            .chain(target.methods.iter().filter_map(Method::own_signature))
+            .any(|method| method.parameter(name).is_some_and(|parameter| parameter.typing != format!("TYPE {name}")));
         // `DATA ztab TYPE ztab` declares a work area for the database table.
         is_parameter || statements.any(|s| s.declared_names().contains(&name) && s.word_after("TYPE") != Some(name))
     })
@@ -66,7 +77,10 @@ fn reached<'a>(
             .filter_map(|token| token.word())
             .flat_map(|name| with_aliased(name, target))
             .collect();
-        let is_called = |method: &mut &Method| calls_any || names.contains(&own_name(&method.name));
+        let function = called_procedure(statement).map(|(name, _)| name);
+        let is_called = |method: &mut &Method| {
+            calls_any || names.contains(&own_name(&method.name)) || function.as_ref() == Some(&method.name)
+        };
         reached.extend(methods.extract_if(.., is_called).flat_map(statements_of));
         reached.extend(macros.extract_if(.., |(name, _)| statement.tokens[0].is(name)).flat_map(|(_, body)| body));
         next += 1;
@@ -89,9 +103,9 @@ fn statements_of(method: &Method) -> impl Iterator<Item = &Statement> {
     [&method.header].into_iter().chain(&method.body)
 }
 
+/// A new test cannot call the classes that hold other tests. It can call their doubles.
 fn is_test_code(method: &Method, target: &Outline) -> bool {
-    method.include == abap::Include::TestClasses
-        || target.definition(&method.class).is_some_and(|class| class.is_for_testing())
+    target.definition(&method.class).is_some_and(|class| class.signatures().any(|method| method.is_test))
 }
 
 fn describe(statement: &Statement, target: &Outline) -> String {

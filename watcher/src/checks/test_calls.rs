@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use abap::dump::{Dump, Value};
-use abap::{Object, Outline, Statement};
+use abap::{Definition, Method, Object, ObjectKind, Outline, Statement};
 
+use super::effects::{called_procedure, effect_of};
 use super::{Screening, quote};
 
 /// A name matches by its start.
@@ -18,9 +19,12 @@ const TEST_FRAMEWORKS: [&str; 6] = [
 ];
 
 pub(super) fn check(test: &Outline, target: &Object, code: &Outline, dump: &Dump, screening: &mut Screening) {
-    let own = test.definitions.iter().chain(code.definitions.iter().filter(|class| !class.is_for_testing()));
+    // Of the existing test classes, the doubles may be used.
+    let has_tests = |class: &Definition| class.signatures().any(|method| method.is_test);
+    let own = test.definitions.iter().chain(code.definitions.iter().filter(|class| !has_tests(class)));
     let mut allowed: BTreeSet<String> = own.map(|class| class.name.clone()).collect();
     allowed.extend(argument_classes(code, dump));
+    allowed.extend(fixture_classes(code).into_iter().map(str::to_owned));
     let is_allowed = |class: &str| {
         let is_exception =
             class.rsplit('/').next().is_some_and(|name| name.trim_start_matches(['Z', 'Y']).starts_with("CX_"));
@@ -31,7 +35,7 @@ pub(super) fn check(test: &Outline, target: &Object, code: &Outline, dump: &Dump
         test.definitions.iter().flat_map(|class| class.members.iter().map(|(_, member)| member).chain([&class.header]));
     let statements: Vec<&Statement> = members.chain(test.methods.iter().flat_map(|method| &method.body)).collect();
     for statement in &statements {
-        for class in called_classes(statement, &statements).filter(|class| !is_allowed(class)) {
+        for class in called_classes(statement, &statements).into_iter().filter(|class| !is_allowed(class)) {
             screening.refuse(format!(
                 "the test calls {class}, which is not {target}, ABAP Unit, a test double or the type of an argument"
             ));
@@ -42,14 +46,48 @@ pub(super) fn check(test: &Outline, target: &Object, code: &Outline, dump: &Dump
     }
 }
 
-/// The classes in the target's parameters, and those of the objects that its parameters held in the dump.
+/// Whether this is a plain call of the target's function module, or of one of its subroutines in its own program.
+pub(super) fn calls_procedure_of(target: &Object, code: &Outline, dump: &Dump, statement: &Statement) -> bool {
+    let Some((name, program)) = called_procedure(statement) else { return false };
+    let is_own_program = |program: &str| match &target.kind {
+        ObjectKind::FunctionModule { group } | ObjectKind::GroupInclude { group } => group.function_pool() == program,
+        _ => dump
+            .stack
+            .iter()
+            .any(|frame| frame.object().as_ref() == Some(target) && frame.program.as_deref() == Some(program)),
+    };
+    let is_target = match statement.starts_with("PERFORM") {
+        true => program.is_some_and(is_own_program) && code.method("", &name).is_some(),
+        false => matches!(target.kind, ObjectKind::FunctionModule { .. }) && name == target.name.as_str(),
+    };
+    is_target && effect_of(statement, |_| false).is_none() && !statement.has("THROW")
+}
+
+/// The classes of which the existing harmless tests make instances, to build the target or its arguments.
+fn fixture_classes(code: &Outline) -> Vec<&str> {
+    let classes = code.definitions.iter().filter(|class| class.header.has("RISK LEVEL HARMLESS"));
+    let of_class = classes.flat_map(|class| {
+        let bodies = code.methods.iter().filter(|method| method.class == class.name).flat_map(|method| &method.body);
+        let all: Vec<&Statement> = class.members.iter().map(|(_, member)| member).chain(bodies).collect();
+        let making = all.iter().filter(|statement| statement.has("NEW") || statement.starts_with("CREATE OBJECT"));
+        making.flat_map(|statement| called_classes(statement, &all)).collect::<Vec<_>>()
+    });
+    of_class.collect()
+}
+
+/// The classes in the target's parameters, and those of the objects that its parameters and attributes held in the dump.
 fn argument_classes(code: &Outline, dump: &Dump) -> Vec<String> {
     let classes = code.definitions.iter().filter(|class| !class.is_for_testing());
-    let parameters: Vec<_> =
-        classes.flat_map(|class| class.signatures()).flat_map(|method| method.parameters).collect();
+    let signatures =
+        classes.flat_map(|class| class.signatures()).chain(code.methods.iter().filter_map(Method::own_signature));
+    let parameters: Vec<_> = signatures.flat_map(|method| method.parameters).collect();
     let declared = parameters.iter().filter_map(|parameter| parameter.typing.strip_prefix("TYPE REF TO "));
     let variables = dump.stack.iter().flat_map(|frame| &frame.variables);
-    let passed = variables.filter(|variable| parameters.iter().any(|parameter| parameter.name == variable.name));
+    let passed = variables.filter(|variable| {
+        let attribute = variable.name.trim_start_matches("ME->");
+        parameters.iter().any(|parameter| parameter.name == variable.name)
+            || code.definitions.iter().any(|class| class.attribute(attribute).is_some())
+    });
     let held = passed.filter_map(|variable| match &variable.value {
         Value::Reference(text) => text.split_once("\\CLASS=").map(|(_, class)| class.trim_end_matches('}')),
         _ => None,
@@ -58,7 +96,7 @@ fn argument_classes(code: &Outline, dump: &Dump) -> Vec<String> {
 }
 
 /// The classes whose code this statement starts, by a static call, by making an instance or by inheriting.
-fn called_classes<'a>(statement: &'a Statement, all: &[&'a Statement]) -> impl Iterator<Item = &'a str> {
+fn called_classes<'a>(statement: &'a Statement, all: &[&'a Statement]) -> Vec<&'a str> {
     let type_of = |variable: &str| {
         let declaration = all.iter().find(|other| other.declared_names().contains(&variable) && other.has("REF TO"));
         declaration.and_then(|declaration| declaration.word_after("REF TO"))
@@ -81,7 +119,7 @@ fn called_classes<'a>(statement: &'a Statement, all: &[&'a Statement]) -> impl I
         let variable = statement.word(statement.operand(2).end - 1);
         classes.extend(statement.word_after("TYPE").or_else(|| type_of(variable?)));
     }
-    classes.into_iter()
+    classes
 }
 
 /// In `VALUE zif_a=>row( … )` the brackets hold a value, not a call.

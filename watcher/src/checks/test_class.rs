@@ -38,7 +38,9 @@ pub(super) fn check(test: &str, target: &Object, code: &Outline, task: &Task, sc
             screening
                 .refuse(format!("the test has a method that is not its own plain ABAP: {}", quote(&method.header)));
         }
-        for statement in &method.body {
+        let is_call_of_target =
+            |statement: &Statement| test_calls::calls_procedure_of(target, code, &task.dump, statement);
+        for statement in method.body.iter().filter(|statement| !is_call_of_target(statement)) {
             check_statement(statement, method.class == name, code, screening);
         }
     }

@@ -49,7 +49,8 @@ async fn with_system(
         Source::System(id) => fetch(site.origin, id.as_ref()).await?,
     };
     let id = Case::new_id();
-    let request = Request { site, case_id: &id, dump: &dump, dumped_at, test_class: test_class(&id, 0) };
+    let request =
+        Request { site, case_id: &id, dump: &dump, dumped_at, test_class: test_class(&id, 0), notes: Vec::new() };
     if show_prompt {
         print_prompt(analysis::first_prompt(watcher, engine, &request).await?, json);
         return Ok(());

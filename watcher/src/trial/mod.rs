@@ -102,6 +102,8 @@ pub async fn try_draft(sap: &Sap, task: &Task, draft: &Draft) -> Result<Result<P
         evidence_details: details,
         warnings,
         tests,
+        test_results: Vec::new(),
+        observed: None,
     }))
 }
 

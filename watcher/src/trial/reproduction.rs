@@ -56,7 +56,7 @@ fn is_place_of_dump(top: &StackEntry, task: &Task, target: &Object, copy: Option
     };
     let procedure = top.procedure.as_deref().map(|name| name.rsplit('>').next().unwrap_or(name));
     let is_same_procedure = procedure.zip(dump.procedure.as_deref()).is_none_or(|(a, b)| a.eq_ignore_ascii_case(b));
-    let lines_have_moved = dump.stop_class().is_some_and(|(class, _)| task.changed.contains(&Object::class(class)));
+    let lines_have_moved = task.changed.iter().any(|object| dump.stopped_in(object));
     let is_same_line = lines_have_moved || top.include_line.zip(dump.line).is_none_or(|(a, b)| a == b);
     is_same_code && is_same_procedure && is_same_line
 }
