@@ -28,6 +28,15 @@ export function strictArithmetic() {
   for (const name of Object.keys(OPERATORS)) {
     patch(abap.operators, name, (operator, left, right) => calculate(name, operator, operand(left), operand(right)));
   }
+  // Compared with a number, a text is converted to one.
+  abap.compare = { ...abap.compare };
+  for (const name of ["eq", "ne", "lt", "le", "gt", "ge"]) {
+    patch(abap.compare, name, (compare, ...sides) => {
+      const isNumber = (/** @type {any} */ side) => [Integer, Packed].some((type) => resolved(side) instanceof type);
+      if (sides.some(isNumber)) sides.forEach(operand);
+      return compare(...sides);
+    });
+  }
   patch(Integer.prototype, "set", function (set, value) {
     if (value?.$integer instanceof Function) throw value.$integer();
     const before = this.get();

@@ -20,6 +20,12 @@ export function strictTables() {
     });
   }
 
+  // The runtime adds nothing up when the row comes through a field symbol.
+  patch(abap.statements, "collect", (collect, row, table) => {
+    requireAssigned(row);
+    return collect(resolved(row), table && resolved(table));
+  });
+
   patch(abap.statements, "append", (append, input) => {
     requireAssigned(input.source);
     const table = resolved(input.target);
