@@ -1,0 +1,13 @@
+<?xml version="1.0" encoding="utf-8"?>
+<abapGit version="v1.0.0" serializer="LCL_OBJECT_TABL">
+ <asx:abap xmlns:asx="http://www.sap.com/abapxml" version="1.0">
+  <asx:values>
+   <DD02V><TABNAME>ZFI_ACCT_DET</TABNAME><TABCLASS>TRANSP</TABCLASS><DDTEXT>Account per valuation class</DDTEXT><CONTFLAG>C</CONTFLAG></DD02V>
+   <DD03P_TABLE>
+    <DD03P><FIELDNAME>CLIENT</FIELDNAME><KEYFLAG>X</KEYFLAG><DATATYPE>CLNT</DATATYPE><LENG>000003</LENG></DD03P>
+    <DD03P><FIELDNAME>VAL_CLASS</FIELDNAME><KEYFLAG>X</KEYFLAG><DATATYPE>CHAR</DATATYPE><LENG>000004</LENG></DD03P>
+    <DD03P><FIELDNAME>ACCOUNT</FIELDNAME><DATATYPE>CHAR</DATATYPE><LENG>000010</LENG></DD03P>
+   </DD03P_TABLE>
+  </asx:values>
+ </asx:abap>
+</abapGit>

@@ -1,0 +1,3 @@
+INTERFACE zif_sd_item PUBLIC.
+  METHODS quantity RETURNING VALUE(result) TYPE i.
+ENDINTERFACE.
