@@ -4,26 +4,39 @@ use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::case::{Case, Diagnosis, Event, MissingData, Rest, Sighting, SourceRead, State, Verdict};
+use crate::failure::passes_by_itself;
 use crate::sap::Sap;
 use crate::watcher::{Site, Watcher};
 
-/// This many repeats at once are a storm. The next review then waits, so that SAP is not asked about each dump.
-const STORM: usize = 10;
-const REST_IN_STORM: SignedDuration = SignedDuration::from_secs(30);
+/// The next review waits this long for each dump of this one. So a storm cannot make the watcher ask SAP more often.
+const REST_PER_DUMP: SignedDuration = SignedDuration::from_secs(2);
+/// A failed case with this many dumps rests before each new try, since every failure ends in a push.
+const STORM: u64 = 10;
+const REST_AFTER_FAILURE: SignedDuration = SignedDuration::from_mins(15);
 
 pub async fn review(watcher: &Watcher, case: &Case) -> Result<Event> {
+    if case.state == State::Failed && case.count >= STORM {
+        let failed_at = watcher.store.timeline(&case.id)?.last().map(|entry| entry.at).unwrap_or_default();
+        if Timestamp::now() < failed_at + REST_AFTER_FAILURE {
+            let reason = "it dumps too often to try each time".into();
+            return Ok(Event::Postponed { reason, rest: rest_until(failed_at + REST_AFTER_FAILURE) });
+        }
+    }
     let site = watcher.site(watcher.system(&case.system)?)?;
     if let Some(dump) = case.repeats.last()
         && let Some(reason) = reason_to_reopen(watcher, site, case, dump).await?
     {
         return Ok(Event::Reopened { dump: dump.clone(), reason });
     }
-    let is_storm = case.repeats.len() >= STORM;
     Ok(Event::Reviewed {
         repeats: case.repeats.clone(),
         new_keys: new_keys(watcher, site.origin, case).await?,
-        rest: is_storm.then(|| Rest { until: Timestamp::now() + REST_IN_STORM, tries: 0, faults: 0 }),
+        rest: Some(rest_until(Timestamp::now() + REST_PER_DUMP * i32::try_from(case.repeats.len())?)),
     })
+}
+
+fn rest_until(until: Timestamp) -> Rest {
+    Rest { until, tries: 0, faults: 0 }
 }
 
 async fn reason_to_reopen(
@@ -76,7 +89,12 @@ async fn new_keys(watcher: &Watcher, origin: &Sap, case: &Case) -> Result<Vec<Mi
     let Some(pattern) = known.first() else { return Ok(Vec::new()) };
     let mut new_keys: Vec<MissingData> = Vec::new();
     for repeat in &case.repeats {
-        let Some(dump) = origin.dump(&repeat.id).await? else { continue };
+        let dump = match origin.dump(&repeat.id).await {
+            Ok(Some(dump)) => dump,
+            Err(error) if passes_by_itself(&error) => return Err(error),
+            // One unreadable text must not hide the keys behind it.
+            Ok(None) | Err(_) => continue,
+        };
         let missing = MissingData::read(pattern.row.clone(), &dump, &watcher.mask.dump(&dump));
         if !known.iter().chain(&new_keys).any(|other| other.row == missing.row) {
             new_keys.push(missing);

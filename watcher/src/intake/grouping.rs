@@ -7,6 +7,7 @@ use abap::dump::Dump;
 use adt::FeedEntry;
 use anyhow::Result;
 
+use super::moved::Moves;
 use crate::analysis::triage::{self, is_customer_name};
 use crate::case::Sighting;
 use crate::sap::Sap;
@@ -29,13 +30,14 @@ struct Recent {
 }
 
 impl Grouping {
-    pub async fn sort(&mut self, sap: &Sap, entry: FeedEntry) -> Result<Arrival> {
+    pub async fn sort(&mut self, sap: &Sap, entry: FeedEntry, moves: &Moves) -> Result<Arrival> {
         let brief = brief(&entry);
         let belongs = match signature(&sap.system.name, &brief) {
             _ if is_from_test(sap, &brief) => None,
             (signature, true) => Some((signature, brief)),
             (place, false) => self.by_text(sap, &entry, place, brief).await?,
         };
+        let belongs = belongs.map(|(signature, brief)| (moves.follow(signature, entry.published), brief));
         Ok(Arrival { dump: Sighting { id: entry.id, at: entry.published }, belongs })
     }
 
@@ -92,7 +94,7 @@ pub fn brief(entry: &FeedEntry) -> Dump {
 }
 
 /// The error and the place, with the nearest customer caller if the place is SAP's. Says whether that is enough.
-fn signature(system: &str, dump: &Dump) -> (String, bool) {
+pub(super) fn signature(system: &str, dump: &Dump) -> (String, bool) {
     let text = |field: &Option<String>| field.clone().unwrap_or_default();
     let line = dump.line.unwrap_or_default();
     let place =

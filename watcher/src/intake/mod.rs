@@ -1,32 +1,31 @@
 //! Notices dumps. Trace markers say when to look, and the dump feed says what happened.
 
 mod grouping;
+mod moved;
 mod schedule;
+mod window;
 
 use std::convert::Infallible;
 
 use adt::FeedQuery;
 use anyhow::Result;
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use tokio::sync::mpsc::channel;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
 
 use self::grouping::Grouping;
 pub use self::grouping::{brief, is_from_test};
+use self::moved::Moves;
 use self::schedule::{Read, Schedule};
+use self::window::{Reading, Window};
+use crate::case::Push;
 use crate::failure::is_refused_logon;
 use crate::health;
+use crate::push::Pusher;
 use crate::sap::Sap;
 use crate::traces::{self, TraceEvent};
 use crate::watcher::Watcher;
-
-const CATCH_UP: SignedDuration = SignedDuration::from_hours(24);
-/// The feed can list a dump minutes after a later one, so each read starts before the newest that is known.
-const SWEEP_OVERLAP: SignedDuration = SignedDuration::from_mins(15);
-const BURST_OVERLAP: SignedDuration = SignedDuration::from_secs(90);
-/// A read that lists this many is part of a storm, and the next burst read leaves the stragglers to the sweep.
-const STORM: usize = 200;
 
 /// Ends only when every system has refused the logon.
 pub async fn run(watcher: &Watcher) -> Result<Infallible> {
@@ -40,7 +39,8 @@ async fn watch(watcher: &Watcher, sap: &Sap) -> Result<Infallible> {
         followers.spawn(traces::follow(source.clone(), sender.clone()));
     }
     let mut schedule = Schedule::new(Instant::now(), watcher.config.timing.sweep.unsigned_abs());
-    let mut reader = Reader { sap, grouping: Grouping::default(), swept_until: None, in_storm: false };
+    let mut reader = Reader { sap, grouping: Grouping::default(), window: None };
+    let mut is_told_of_store = false;
     loop {
         let (read, due) = schedule.next();
         tokio::select! {
@@ -54,6 +54,7 @@ async fn watch(watcher: &Watcher, sap: &Sap) -> Result<Infallible> {
                 let noted = match reader.read(read).await {
                     Ok(new_dumps) => {
                         schedule.was_read(read, new_dumps, Instant::now());
+                        is_told_of_store &= new_dumps == 0;
                         health::feed_was_read(watcher, sap.name())
                     }
                     Err(error) if is_refused_logon(&error) => {
@@ -63,6 +64,9 @@ async fn watch(watcher: &Watcher, sap: &Sap) -> Result<Infallible> {
                     }
                     Err(error) => {
                         schedule.failed(Instant::now(), |failures| watcher.config.timing.pause_after(failures));
+                        if !is_told_of_store && error.is::<rusqlite::Error>() {
+                            is_told_of_store = tell_of_store(watcher, sap, &error).await.is_ok();
+                        }
                         health::feed_failed(watcher, sap.name(), &format!("{error:#}"), false)
                     }
                 };
@@ -72,48 +76,62 @@ async fn watch(watcher: &Watcher, sap: &Sap) -> Result<Infallible> {
     }
 }
 
+/// This push cannot wait in the outbox, which is in the same store.
+async fn tell_of_store(watcher: &Watcher, sap: &Sap, error: &anyhow::Error) -> Result<()> {
+    let title = format!("Watcher cannot save ({})", sap.name());
+    let text = format!(
+        "New dumps and decisions cannot be saved: {error:#}. Check the free space in the state folder. The watcher \
+         keeps trying, and catches up by itself."
+    );
+    Pusher::new(watcher)?.send(&Push { title, text, page: None, question: None, is_urgent: true }).await
+}
+
 struct Reader<'a> {
     sap: &'a Sap,
     grouping: Grouping,
-    /// The newest dump at the last sweep, or where the catch-up began. Like all times here it is on SAP's clock.
-    swept_until: Option<Timestamp>,
-    in_storm: bool,
+    /// There is none until SAP's clock is known.
+    window: Option<Window>,
 }
 
 impl Reader<'_> {
     /// Returns how many dumps were new.
     async fn read(&mut self, read: Read) -> Result<usize> {
-        let (sap, store) = (self.sap, &self.sap.store);
+        let (sap, store, began) = (self.sap, &self.sap.store, Instant::now());
         let system = &sap.system.name;
-        let from = match (self.swept_until, read) {
-            (None, _) => sap.clock().await?.unwrap_or_else(Timestamp::now) - CATCH_UP,
-            (Some(swept), Read::Sweep) => swept - SWEEP_OVERLAP,
-            (Some(swept), Read::Burst) => {
-                let newest = store.newest_dump(system)?.map_or(swept, |newest| newest.max(swept));
-                newest - if self.in_storm { SignedDuration::ZERO } else { BURST_OVERLAP }
+        let (from, window) = match (read, &mut self.window) {
+            (Read::Burst, Some(window)) => (window.start_of_burst(), window),
+            (Read::Sweep, Some(window)) => (window.start_of_sweep(), window),
+            (_, window) => {
+                let sap_clock = sap.clock().await?.unwrap_or_else(Timestamp::now);
+                let window = window.get_or_insert_with(|| Window::new(sap_clock, began));
+                (window.start_of_catch_up(sap_clock), window)
             }
         };
         let query = FeedQuery { users: sap.system.feed_users(), from: Some(from), limit: None };
         let mut pages = sap.client.dump_feed_pages(&query);
-        let (mut listed, mut new) = (0, 0);
+        let (mut new, mut sap_clock, mut moves) = (0, None, None);
         while let Some(page) = pages.next().await? {
-            listed += page.entries.len();
-            let mut arrivals = Vec::new();
+            sap_clock = sap_clock.or(page.updated);
+            let (listed, mut arrivals) = (page.entries.len(), Vec::new());
             for entry in page.entries.into_iter().rev() {
                 if !store.has_seen(system, &entry.id)? {
-                    arrivals.push(self.grouping.sort(sap, entry).await?);
+                    let moves = match &mut moves {
+                        Some(moves) => moves,
+                        none => none.insert(Moves::of(&store.cases()?)),
+                    };
+                    arrivals.push(self.grouping.sort(sap, entry, moves).await?);
                 }
             }
             new += arrivals.len();
             if !arrivals.is_empty() {
                 store.admit(system, arrivals)?;
+            } else if read == Read::Burst && listed > 0 {
+                // Behind a whole page of known dumps lies a storm. Its stragglers are left to the sweep.
+                break;
             }
         }
-        self.in_storm = listed >= STORM;
-        if read == Read::Sweep {
-            let start = self.swept_until.unwrap_or(from + SWEEP_OVERLAP);
-            self.swept_until = Some(store.newest_dump(system)?.map_or(start, |newest| newest.max(start)));
-        }
+        let newest_dump = store.newest_dump(system)?;
+        window.advance(Reading { read, began, ended: Instant::now(), newest_dump, sap_clock });
         Ok(new)
     }
 }

@@ -9,9 +9,13 @@ const BURST_PACE: Duration = Duration::from_secs(1);
 const BURST_LENGTH: Duration = Duration::from_secs(60);
 /// More markers than this add nothing: the burst is on anyway.
 const MOST_AWAITED: usize = 1000;
+/// Once an hour by default.
+const SWEEPS_PER_CATCH_UP: u32 = 12;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Read {
+    /// The last day, at the start and in place of some sweeps. It finds a dump however late that was listed.
+    CatchUp,
     /// A wide window, on a timer.
     Sweep,
     /// A narrow one, while a marker's dump is awaited.
@@ -21,6 +25,7 @@ pub enum Read {
 pub struct Schedule {
     sweep_interval: Duration,
     next_sweep: Instant,
+    next_catch_up: Instant,
     /// No read starts before this.
     earliest: Instant,
     /// For each marker whose dump is not listed yet, when to give up on it.
@@ -30,12 +35,14 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn new(now: Instant, sweep_interval: Duration) -> Self {
-        Self { sweep_interval, next_sweep: now, earliest: now, awaited: VecDeque::new(), failures: 0 }
+        let awaited = VecDeque::new();
+        Self { sweep_interval, next_sweep: now, next_catch_up: now, earliest: now, awaited, failures: 0 }
     }
 
     pub fn next(&self) -> (Read, Instant) {
+        let sweep = if self.next_catch_up <= self.next_sweep { Read::CatchUp } else { Read::Sweep };
         match self.awaited.is_empty() || self.next_sweep <= self.earliest {
-            true => (Read::Sweep, self.next_sweep.max(self.earliest)),
+            true => (sweep, self.next_sweep.max(self.earliest)),
             false => (Read::Burst, self.earliest),
         }
     }
@@ -59,8 +66,11 @@ impl Schedule {
         self.awaited.drain(..new_dumps.min(self.awaited.len()));
         self.awaited.retain(|&deadline| deadline > now);
         (self.earliest, self.failures) = (now + BURST_PACE, 0);
-        if read == Read::Sweep {
+        if read != Read::Burst {
             self.next_sweep = now + self.sweep_interval;
+        }
+        if read == Read::CatchUp {
+            self.next_catch_up = now + self.sweep_interval * SWEEPS_PER_CATCH_UP;
         }
     }
 
@@ -79,7 +89,7 @@ mod tests {
     fn reads_after_marker(listed_at: u64) -> Vec<(Read, u64)> {
         let start = Instant::now();
         let mut schedule = Schedule::new(start, Duration::from_secs(300));
-        schedule.was_read(Read::Sweep, 0, start);
+        schedule.was_read(Read::CatchUp, 0, start);
         let mut now = start + Duration::from_secs(10);
         schedule.marker(now);
         let mut reads = Vec::new();
@@ -99,6 +109,17 @@ mod tests {
             reads_after_marker(12),
             [(Read::Burst, 10), (Read::Burst, 11), (Read::Burst, 12), (Read::Sweep, 300)]
         );
+    }
+
+    #[test]
+    fn the_first_read_and_each_twelfth_sweep_catch_up() {
+        let mut schedule = Schedule::new(Instant::now(), Duration::from_secs(300));
+        let catches_up = |_: &u32| {
+            let (read, due) = schedule.next();
+            schedule.was_read(read, 0, due);
+            read == Read::CatchUp
+        };
+        assert_eq!(Vec::from_iter((0..30).filter(catches_up)), [0, 12, 24]);
     }
 
     #[test]
