@@ -1,11 +1,15 @@
 //! Which dumps become cases.
 
+mod feed;
+mod storms;
+
 use abap::Include;
 use anyhow::Result;
-use lab::app::{SMALL_ORDER, UNKNOWN_CURRENCY};
+use lab::app::{SMALL_ORDER, UNKNOWN_CURRENCY, VALUE_HELP};
 use rehearsals::rig::class;
 
 use crate::scene::*;
+use crate::support::model::{Answer, Fix, Model};
 
 #[tokio::test]
 async fn dumps_from_before_the_start_are_caught_up_and_those_of_others_and_of_tests_do_not_count() -> Result<()> {
@@ -78,6 +82,59 @@ async fn a_dump_that_returns_after_its_fix_reopens_the_case() -> Result<()> {
         again["state"] == "fixed" && again["timeline"].to_string().contains("dumped again after the fix"),
         "{again}"
     );
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_statement_that_its_fix_has_moved_is_still_the_same_case() -> Result<()> {
+    let share = "CLASS zcl_share DEFINITION PUBLIC FINAL CREATE PUBLIC.
+  PUBLIC SECTION.
+    METHODS per_head IMPORTING heads TYPE i RETURNING VALUE(result) TYPE i.
+ENDCLASS.
+CLASS zcl_share IMPLEMENTATION.
+  METHOD per_head.
+    result = 100 / ( heads * ( heads - 1 ) ).
+  ENDMETHOD.
+ENDCLASS.";
+    let with_heads = |name, heads| trigger(name, &format!("out->write( NEW zcl_share( )->per_head( {heads} ) )."));
+    let (none, one) = (with_heads("zcl_none", 0), with_heads("zcl_one", 1));
+    let files = [("zcl_share.clas.abap", share), ("zcl_none.clas.abap", &none), ("zcl_one.clas.abap", &one)];
+    let (mut rig, _src) = lab_of(&files).await?;
+    let phone = Phone::for_rig(&mut rig);
+    let test = crate::engines::test_class("cl_abap_unit_assert=>assert_initial( NEW zcl_share( )->per_head( 0 ) ).");
+    let half_a_fix = Fix::new("ZCL_SHARE", "result = 100", "CHECK heads > 0.\n    result = 100", Some(&test));
+    let model = Model::playing([Answer::Try(half_a_fix), Answer::verdict("unsure", "It needs a person.")]);
+    crate::engines::use_model(&mut rig, &model);
+    let _service = rig.service(&[]).await?;
+    rig.dumps("ZCL_NONE").await?;
+    assert_eq!(decide(&rig, "approve", &rig.settled(0).await?).await?["state"], "fixed");
+
+    let says_so = async || {
+        rig.dumps("ZCL_ONE").await?;
+        assert_eq!(rig.cases().await?.len(), 1);
+        Ok(phone.pushes().await.into_iter().find(|push| text(push, "message").contains("dumped again after the fix")))
+    };
+    rehearsals::rig::wait_for("the push", says_so).await.map(drop)
+}
+
+#[tokio::test]
+async fn old_cases_are_pruned_unless_they_are_open_or_hold_a_fix_and_their_dumps_stay_seen() -> Result<()> {
+    let rig = orders_lab().await?;
+    let (mut service, case) = case_of(&rig, SMALL_ORDER).await?;
+    decide(&rig, "approve", &case).await?;
+    for (place, scenario) in [(1, UNKNOWN_CURRENCY), (2, VALUE_HELP)] {
+        rig.dumps(scenario.trigger).await?;
+        rig.settled(place).await?;
+    }
+    let mut states_after_restart = async || {
+        service.stop().await?;
+        service = rig.service(&[]).await?;
+        anyhow::Ok(Vec::from_iter(rig.cases().await?.iter().map(|case| text(case, "state").to_owned())))
+    };
+    assert_eq!(states_after_restart().await?, ["fixed", "diagnosed", "awaiting_approval"]);
+    set_timing(&rig, "keep = \"10ms\"")?;
+    assert_eq!(states_after_restart().await?, ["fixed", "awaiting_approval"]);
+    assert_eq!(states_after_restart().await?, ["fixed", "awaiting_approval"]);
     Ok(())
 }
 

@@ -2,31 +2,26 @@
 //! model, and deals the faults that are tied to a request.
 
 use std::collections::{HashSet, VecDeque};
-use std::net::Ipv4Addr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use abap::{Object, ObjectKind};
 use anyhow::Result;
-use axum::extract::State;
-use axum::http::request::Parts;
-use axum::http::{StatusCode, header};
+use axum::Json;
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use axum::{Json, Router};
 use serde_json::{Value, json};
-use tokio::net::TcpListener;
 use tokio::sync::{Notify, RwLock};
-use tokio::task::JoinSet;
 use tokio::time::Instant;
 
 use super::fault::{Blow, Edit, Fault, When};
 use super::record::{Event, Party, Sent};
 use super::route::TEST_CLASS;
-use crate::rig::Colleague;
+use crate::rig::{Call, Colleague, Relay};
 
 pub struct Proxy {
     pub url: String,
     pub shared: Arc<Shared>,
-    _server: JoinSet<std::io::Result<()>>,
+    _relay: Relay,
 }
 
 /// Whom the proxy passes requests to, and what it knows.
@@ -70,20 +65,9 @@ impl Proxy {
         let http = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build()?;
         let shared =
             Arc::new(Shared { bell: Notify::new(), http, behind, scene: Mutex::default(), traffic: RwLock::default() });
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
-        let url = format!("http://{}", listener.local_addr()?);
-        let mut server = JoinSet::new();
-        server.spawn(axum::serve(listener, Router::new().fallback(serve).with_state(shared.clone())).into_future());
-        Ok(Self { url, shared, _server: server })
-    }
-}
-
-async fn serve(State(shared): State<Arc<Shared>>, request: Parts, body: String) -> Response {
-    // In a task of its own, a request is carried to its end even if its sender dies.
-    match tokio::spawn(async move { shared.take(request, body).await }).await {
-        Ok(Some(response)) => response,
-        // The server drops this when the watcher hangs up.
-        _ => std::future::pending().await,
+        let taker = shared.clone();
+        let relay = Relay::start(&shared.behind.lab_url, move |call| taker.clone().take(call)).await?;
+        Ok(Self { url: relay.url.clone(), shared, _relay: relay })
     }
 }
 
@@ -98,7 +82,7 @@ impl Shared {
     }
 
     /// `None` leaves the request unanswered.
-    async fn take(&self, request: Parts, body: String) -> Option<Response> {
+    async fn take(self: Arc<Self>, call: Call) -> Option<Response> {
         let fault = self.scene().count_request()?;
         let blow = if let Some(Fault::AtRequest(_, blow)) = fault { Some(blow) } else { None };
         match fault.zip(blow) {
@@ -118,10 +102,10 @@ impl Shared {
         }
 
         let (Some(Blow::Kill(when) | Blow::Error(when, _) | Blow::Hang(when)), Some(fault)) = (blow, fault) else {
-            return Some(self.pass_on(request, body, true).await);
+            return Some(self.pass_on(call, true).await);
         };
         if when == When::After {
-            self.pass_on(request, body, false).await;
+            self.pass_on(call, false).await;
         }
         if fault.kills() {
             self.order_kill(Instant::now(), fault);
@@ -145,25 +129,25 @@ impl Shared {
         }
     }
 
-    async fn pass_on(&self, request: Parts, body: String, is_answered: bool) -> Response {
+    async fn pass_on(&self, call: Call, is_answered: bool) -> Response {
         let _under_way = self.traffic.read().await;
-        let path = request.uri.path().to_owned();
+        let (path, body) = (call.path().to_owned(), &call.body);
         let to = match path.split('/').nth(1) {
             Some("sap") => Party::Sap,
             Some("v1") => Party::Model,
             _ => Party::Ntfy,
         };
-        let sent = Sent { to, method: request.method.to_string(), path, body: body.clone() };
+        let sent = Sent { to, method: call.head.method.to_string(), path, body: body.clone() };
         self.scene().events.push(Event::Sent(sent));
         match to {
-            Party::Sap => self.ask_lab(request, body).await.unwrap_or_else(|error| {
+            Party::Sap => call.pass_on().await.unwrap_or_else(|error| {
                 self.scene().trouble = Some(error.context("the lab does not answer"));
                 StatusCode::BAD_GATEWAY.into_response()
             }),
-            Party::Model => Json(self.chat_completion(&body)).into_response(),
+            Party::Model => Json(self.chat_completion(body)).into_response(),
             Party::Ntfy => {
                 let mut scene = self.scene();
-                if is_answered && scene.known_pushes.insert(text_of_push(&body)) {
+                if is_answered && scene.known_pushes.insert(text_of_push(body)) {
                     scene.leg_is_over = true;
                     scene.faults.clear();
                     self.bell.notify_one();
@@ -171,16 +155,6 @@ impl Shared {
                 Json(json!({ "event": "message" })).into_response()
             }
         }
-    }
-
-    async fn ask_lab(&self, mut request: Parts, body: String) -> Result<Response> {
-        request.headers.remove(header::HOST);
-        let url = format!("{}{}", self.behind.lab_url, request.uri);
-        let reply = self.http.request(request.method, url).headers(request.headers).body(body).send().await?;
-        let (status, headers) = (reply.status(), reply.headers().clone());
-        let mut response = (status, reply.bytes().await?).into_response();
-        *response.headers_mut() = headers;
-        Ok(response)
     }
 
     fn chat_completion(&self, prompt: &str) -> Value {

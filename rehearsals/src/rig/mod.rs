@@ -3,6 +3,7 @@
 mod colleague;
 mod organizer;
 mod process;
+mod relay;
 
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -17,6 +18,7 @@ use tokio::process::Command;
 pub use colleague::{Colleague, class, view};
 pub use organizer::{Organizer, TransportRequest};
 pub use process::{Output, Process};
+pub use relay::{Call, Relay};
 
 /// How long to wait for what must happen. It only ends a run that hangs, and says nothing about speed.
 pub const PATIENCE: Duration = Duration::from_secs(120);
@@ -85,6 +87,16 @@ impl Rig {
         let new = edit(&old);
         ensure!(new != old, "the edit left the configuration as it was");
         Ok(std::fs::write(file, new)?)
+    }
+
+    /// From its next start on, the watcher reaches the lab through a relay that hands each request to `take`.
+    pub async fn relay<F: Future<Output = Option<axum::response::Response>> + Send + 'static>(
+        &self,
+        take: impl Fn(Call) -> F + Clone + Send + Sync + 'static,
+    ) -> Result<Relay> {
+        let relay = Relay::start(&self.url, take).await?;
+        self.edit_configuration(|text| text.replace(&self.url, &relay.url))?;
+        Ok(relay)
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {

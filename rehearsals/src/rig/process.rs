@@ -81,8 +81,12 @@ impl Process {
 
     /// Sends SIGTERM, and waits.
     pub async fn stop(&mut self) -> Result<ExitStatus> {
-        self.signal(Signal::TERM)?;
+        self.ask_to_stop()?;
         self.ended().await
+    }
+
+    pub fn ask_to_stop(&self) -> Result<()> {
+        self.signal(Signal::TERM)
     }
 
     /// Sends SIGKILL, and waits.
