@@ -124,6 +124,17 @@ impl Statement {
         closes.map(|offset| open + offset)
     }
 
+    /// The tokens that a call passes for this parameter.
+    pub fn argument(&self, parameter: &str) -> Option<Range<usize>> {
+        let start = self.after(&format!("{parameter} ="))?;
+        let mut depth = 0i32;
+        let ends = |(at, token): &(usize, &Token)| {
+            depth += i32::from(token.kind == TokenKind::Open) - i32::from(token.kind == TokenKind::Close);
+            depth < 0 || (depth == 0 && *at > start && token.word().is_some() && self.has_at(at + 1, "="))
+        };
+        Some(start..self.tokens.iter().enumerate().skip(start).find(ends).map_or(self.tokens.len(), |(at, _)| at))
+    }
+
     /// The index of the operator, if this is an assignment.
     pub fn assignment(&self) -> Option<usize> {
         let operator = self.operand(0).end;

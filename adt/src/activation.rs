@@ -54,7 +54,7 @@ impl Client {
             .accept("application/xml")
             .body("application/xml", list)
             .slow();
-        Outcome::parse(&self.send_alone(request).await?, object)
+        Outcome::parse(&self.read(request).await?, object)
     }
 }
 

@@ -41,7 +41,7 @@ impl Client {
             object_path(object)
         );
         let request = Request::post(format!("{ROOT}/atc/runs")).query("worklistId", worklist);
-        self.send_alone(request.accept("application/xml").body("application/xml", run).slow()).await?;
+        self.read(request.accept("application/xml").body("application/xml", run).slow()).await?;
         let request = Request::get(format!("{ROOT}/atc/worklists/{}", encode(worklist)));
         parse(&self.read(request.accept("application/atc.worklist.v1+xml")).await?, object).map(Some)
     }

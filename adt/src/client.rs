@@ -1,7 +1,7 @@
 //! The client, and which cookies each kind of request travels with.
 //!
 //! One stateless request ends the stateful context of its cookies, locks included, and a context that has loaded a
-//! class keeps running that version of it. So reads share one jar, and everything else gets a jar of its own.
+//! class keeps running that version of it. So what runs no code shares one jar, and the rest gets a jar of its own.
 
 use std::fmt;
 use std::sync::Arc;
@@ -57,7 +57,15 @@ impl Client {
         self.wire.gate.refuse();
     }
 
-    /// Sends a request that changes nothing, and returns the body of a successful reply.
+    /// Logs on and fetches the token for checks and activations, so that the first of them need not wait for it.
+    /// If this fails, that request tries again and reports the error.
+    pub async fn get_ready(&self) {
+        if self.reads.token().is_none() {
+            self.wire.open(&self.reads).await.ok();
+        }
+    }
+
+    /// Sends a request that neither locks nor runs code, and returns the body of a successful reply.
     pub(crate) async fn read(&self, request: Request) -> Result<String, Error> {
         self.wire.send(&self.reads, &request, Renewal::Allowed).await
     }

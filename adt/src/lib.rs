@@ -38,5 +38,5 @@ pub use route::Route;
 pub use session::{Lock, Session, SessionTicket};
 pub use sources::Version;
 pub use transports::{Transport, TransportCheck};
-pub use unit::{Alert, StackEntry, TestClass, TestMethod, TestRun};
+pub use unit::{Alert, Runner, StackEntry, TestClass, TestMethod, TestRun};
 pub use uri::Position;

@@ -9,7 +9,7 @@ use abap::{Include, Object, Source, Sources};
 use serde::{Deserialize, Serialize};
 
 use crate::error::optional;
-use crate::sources::{include_text, source_request};
+use crate::sources::source_request;
 use crate::uri::{object_path, source_path};
 use crate::wire::{Cookies, Jar, Renewal, Request};
 use crate::xml::{self, CORE_NAMESPACE, Element};
@@ -37,6 +37,7 @@ pub struct Lock {
     handle: String,
     /// Releases before 7.51 grant the lock but open no context, so it ends with its own request.
     has_context: bool,
+    has_test_include: Option<bool>,
 }
 
 impl Client {
@@ -67,13 +68,9 @@ impl Session {
         Ok(lock)
     }
 
-    /// Like [`Client::sources`], inside this context. A context serves one request at a time.
-    pub async fn sources(&mut self, object: &Object, version: Version) -> Result<Sources, Error> {
-        let mut texts = Vec::new();
-        for &include in object.includes() {
-            texts.push(include_text(include, self.send(source_request(object, include, version)).await)?);
-        }
-        Ok(texts.into_iter().collect())
+    /// Reads under the lock. A context serves one request at a time, so these go side by side outside it.
+    pub async fn sources(&self, object: &Object, version: Version) -> Result<Sources, Error> {
+        self.client.sources(object, version).await
     }
 
     /// Saves the text as a draft, creating the test include if need be. Repeating it saves the same text again.
@@ -81,7 +78,7 @@ impl Session {
         if !lock.is_local && lock.transport.is_none() {
             return Err(Error::NoTransport(lock.object.to_string()));
         }
-        if include == Include::TestClasses && !self.has_test_include(&lock.object).await? {
+        if include == Include::TestClasses && !self.has_test_include(lock).await? {
             // An include cannot be deleted again, so none is created just to be empty.
             if source.is_empty() {
                 return Ok(());
@@ -113,8 +110,11 @@ impl Session {
         self.client.end_session(&self.ticket()).await
     }
 
-    async fn has_test_include(&mut self, class: &Object) -> Result<bool, Error> {
-        let reply = self.send(source_request(class, Include::TestClasses, Version::Saved)).await;
+    async fn has_test_include(&mut self, lock: &Lock) -> Result<bool, Error> {
+        if let Some(known) = lock.has_test_include {
+            return Ok(known);
+        }
+        let reply = self.send(source_request(&lock.object, Include::TestClasses, Version::Saved)).await;
         Ok(optional(reply)?.is_some())
     }
 
@@ -147,6 +147,11 @@ impl Lock {
         self.transport = Some(request.trim().to_uppercase()).filter(|number| !number.is_empty());
     }
 
+    /// Spares the one write of the test include under this lock from asking whether that include exists.
+    pub fn note_test_include(&mut self, exists: bool) {
+        self.has_test_include = Some(exists);
+    }
+
     /// Only a missing handle is a refusal. `NoModification` appears on writable local objects too.
     fn parse(body: &str, object: &Object, has_context: bool) -> Result<Self, Error> {
         let document = xml::parse(body, &["abap"])?;
@@ -162,6 +167,7 @@ impl Lock {
             object: object.clone(),
             handle: handle.to_owned(),
             has_context,
+            has_test_include: None,
         })
     }
 

@@ -3,12 +3,14 @@
 //! An alert can hang on the run, a program, a test class or a method. A test that dumps usually takes its class down
 //! with it, and that class then lists no methods at all.
 
+use std::sync::Arc;
+
 use abap::Object;
 use roxmltree::Node;
 use serde::{Deserialize, Serialize};
 
 use crate::uri::{Link, ROOT, object_path};
-use crate::wire::Request;
+use crate::wire::{Jar, Renewal, Request, Wire};
 use crate::xml::{self, CORE_NAMESPACE, Element};
 use crate::{Client, Error, Position};
 
@@ -58,8 +60,43 @@ pub struct StackEntry {
 impl Client {
     /// Runs the object's harmless tests of short and medium duration against its active code.
     pub async fn run_tests(&self, object: &Object) -> Result<TestRun, Error> {
+        let runner = self.open_runner().await;
+        let run = runner.run_tests(object).await;
+        // The run's outcome is what the caller must know. A session that stays behind idles out.
+        self.wire.log_off(runner.jar.take_cookies()).await.ok();
+        run
+    }
+
+    /// Logs on for a test run ahead of time. If that fails, the run tries again and reports the error.
+    pub async fn open_runner(&self) -> Runner {
+        let jar = Jar::stateless();
+        if !self.wire.is_read_only {
+            self.wire.open(&jar).await.ok();
+        }
+        Runner { wire: self.wire.clone(), jar }
+    }
+}
+
+/// A SAP session for one test run. Dropping it logs off in the background.
+pub struct Runner {
+    wire: Arc<Wire>,
+    jar: Jar,
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        let (wire, cookies) = (self.wire.clone(), self.jar.take_cookies());
+        if let Ok(runtime) = tokio::runtime::Handle::try_current() {
+            runtime.spawn(async move { wire.log_off(cookies).await });
+        }
+    }
+}
+
+impl Runner {
+    /// See [`Client::run_tests`].
+    pub async fn run_tests(&self, object: &Object) -> Result<TestRun, Error> {
         let request = Request::post(format!("{ROOT}/abapunit/testruns")).body("application/*", configuration(object));
-        let body = self.send_alone(request.slow()).await?;
+        let body = self.wire.send(&self.jar, &request.slow(), Renewal::Allowed).await?;
         let document = xml::parse(&body, &["runResult"])?;
         let root = document.root_element();
         Ok(TestRun {

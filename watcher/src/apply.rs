@@ -4,15 +4,16 @@
 
 use std::collections::BTreeSet;
 
-use abap::Include;
-use adt::Finding;
+use abap::Outline;
+use adt::{Finding, Runner};
 use anyhow::{Context, Result};
 use jiff::Timestamp;
+use tokio::sync::OnceCell;
 
 use crate::case::{Aim, Approved, Case, Event, Journal, Proposal};
-use crate::sap::{Found, Outcome, Sap, Warrant};
+use crate::sap::{Found, NeedsRequest, Outcome, Sap, Warrant};
 use crate::watcher::Watcher;
-use crate::{crash, test_results};
+use crate::{crash, test_results, trial};
 
 /// Carries out what the journal of an `applying` case aims at.
 pub async fn carry_out(watcher: &Watcher, case: &Case) -> Result<Event> {
@@ -32,38 +33,75 @@ pub async fn carry_out(watcher: &Watcher, case: &Case) -> Result<Event> {
 async fn fix(watcher: &Watcher, sap: &Sap, case: &Case, approved: Approved<'_>, journal: &Journal) -> Result<Event> {
     crash::on_entering("apply");
     let proposal = approved.proposal();
-    let request = sap.request_for(&proposal.target, proposal.request()).await?;
-    if !request.is_ok_and(|request| request.as_ref().map(|request| request.number.as_str()) == proposal.request()) {
-        let reason = proposal.request().map_or("it now needs a transport request".into(), |number| {
-            format!("request {number} was released or no longer takes it")
-        });
-        return Ok(Event::RequestLost { reason });
+    // That an object is still local shows in its lock, with no request of its own.
+    if let Some(number) = proposal.request() {
+        let request = sap.request_for(&proposal.target, Some(number)).await?;
+        if !request.is_ok_and(|request| request.is_some_and(|request| request.number == number)) {
+            return Ok(Event::RequestLost { reason: format!("request {number} was released or no longer takes it") });
+        }
     }
-    let has_old_tests = !proposal.original.get(Include::TestClasses).is_empty();
-    let passed_before = match has_old_tests && !journal.touched {
+    let passed_before = match has_untried_tests(proposal) && !journal.touched {
         true => test_results::passed(&sap.client.run_tests(&proposal.target).await?).into_iter().collect(),
         false => journal.passed_before.clone(),
     };
 
     let begin =
         || watcher.store.record(&case.id, Event::WriteBegins { passed_before: passed_before.clone() }).map(drop);
-    match sap.replace(Warrant::Fix { approved, touched: journal.touched }, begin).await? {
-        Outcome::Active => verify(watcher, sap, proposal, &passed_before).await,
-        Outcome::Foreign(found) => Ok(foreign_work(proposal, found)),
-        Outcome::NotActivated(errors) => {
+    let has_tests = !(proposal.tests.is_empty() && passed_before.is_empty());
+    // The test run's logon happens during the write.
+    let runner = OnceCell::new();
+    let log_on = || runner.get_or_init(async || if has_tests { Some(sap.client.open_runner().await) } else { None });
+    let mut tested = (None, Vec::new());
+    let test = async {
+        crash::on_entering("verify");
+        let runner = log_on().await.as_ref();
+        tested = tokio::try_join!(sap.clock(), failures_in_place(sap, runner, proposal, &passed_before))?;
+        Ok(())
+    };
+    let warrant = Warrant::Fix { approved, touched: journal.touched };
+    match tokio::join!(sap.replace_and(warrant, begin, test), log_on()).0 {
+        Ok(Outcome::Active) => verify(watcher, sap, proposal, tested).await,
+        Ok(Outcome::Foreign(found)) => Ok(foreign_work(proposal, found)),
+        Ok(Outcome::NotActivated(errors)) => {
             Ok(Event::FailedInPlace { reason: format!("The fix failed in place: {}.", not_activated(&errors)) })
         }
+        Err(error) => error.downcast().map(|error: NeedsRequest| Event::RequestLost { reason: error.to_string() }),
     }
 }
 
-async fn verify(watcher: &Watcher, sap: &Sap, proposal: &Proposal, passed_before: &[String]) -> Result<Event> {
-    crash::on_entering("verify");
-    let at = sap.clock().await?;
-    let required: BTreeSet<&String> = proposal.tests.iter().chain(passed_before).collect();
-    let failures = match required.is_empty() {
-        true => Vec::new(),
-        false => test_results::failures(&sap.client.run_tests(&proposal.target).await?, required),
-    };
+/// Whether the target has tests that the trial did not see pass. In place they may, and then they must go on passing.
+fn has_untried_tests(proposal: &Proposal) -> bool {
+    let outline = Outline::of(&proposal.original);
+    let is_inherited = outline.definitions.iter().any(|class| class.is_for_testing() && class.header.has("INHERITING"));
+    is_inherited || test_results::declared(&proposal.original).iter().any(|test| !proposal.tests.contains(test))
+}
+
+async fn failures_in_place(
+    sap: &Sap,
+    runner: Option<&Runner>,
+    proposal: &Proposal,
+    passed_before: &[String],
+) -> Result<Vec<String>> {
+    let Some(runner) = runner else { return Ok(Vec::new()) };
+    let mut required: BTreeSet<&String> = passed_before.iter().collect();
+    let mut failures = Vec::new();
+    match proposal.test_source.as_deref().filter(|_| proposal.target.is_procedural()) {
+        Some(test) => failures = trial::failures_from_outside(sap, test, &proposal.tests).await?,
+        None => required.extend(&proposal.tests),
+    }
+    if !required.is_empty() {
+        failures.extend(test_results::failures(&runner.run_tests(&proposal.target).await?, required));
+    }
+    Ok(failures)
+}
+
+/// `at` is on SAP's clock.
+async fn verify(
+    watcher: &Watcher,
+    sap: &Sap,
+    proposal: &Proposal,
+    (at, failures): (Option<Timestamp>, Vec<String>),
+) -> Result<Event> {
     // The results speak of the fix only if it is still what SAP holds.
     let found = sap.found(&proposal.target).await?;
     Ok(if !found.holds_only(&proposal.target, &[&proposal.intended]) {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use abap::{Outline, Sources};
 use adt::{Alert, TestRun};
 use regex::Regex;
 
@@ -16,7 +17,17 @@ pub fn passed(run: &TestRun) -> BTreeSet<String> {
     tests.collect()
 }
 
-pub fn test_name(class: &str, method: &str) -> String {
+/// The tests that the source declares, whether or not they run. Those of an abstract class run under other names.
+pub fn declared(sources: &Sources) -> BTreeSet<String> {
+    let outline = Outline::of(sources);
+    let classes = outline.definitions.iter().filter(|class| class.is_for_testing() && !class.header.has("ABSTRACT"));
+    let tests = classes.flat_map(|class| {
+        class.signatures().filter(|method| method.is_test).map(|method| test_name(&class.name, &method.name))
+    });
+    tests.collect()
+}
+
+fn test_name(class: &str, method: &str) -> String {
     format!("{class}=>{method}").to_uppercase()
 }
 

@@ -43,6 +43,10 @@ impl Jar {
         self.contents().cookies.clone()
     }
 
+    pub fn take_cookies(&self) -> Cookies {
+        std::mem::take(&mut self.contents().cookies)
+    }
+
     /// Whether SAP has named a stateful context for these cookies. It names `0` to say that there is none.
     pub fn has_context(&self) -> bool {
         self.contents().cookies.0.get("sap-contextid").is_some_and(|id| id != "0")
@@ -52,7 +56,7 @@ impl Jar {
         self.session_type
     }
 
-    pub(super) fn token(&self) -> Option<HeaderValue> {
+    pub fn token(&self) -> Option<HeaderValue> {
         self.contents().token.clone()
     }
 

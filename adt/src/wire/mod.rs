@@ -27,7 +27,7 @@ pub(crate) struct Wire {
     origin: String,
     logon: Logon,
     timeout: Duration,
-    is_read_only: bool,
+    pub is_read_only: bool,
     pub gate: Arc<Gate>,
 }
 

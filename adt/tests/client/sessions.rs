@@ -1,7 +1,7 @@
 //! Lock windows.
 
 use abap::{Include, Source};
-use adt::{Error, SessionTicket, Version};
+use adt::{Error, SessionTicket};
 
 use crate::sap::*;
 
@@ -20,7 +20,6 @@ async fn a_lock_window_is_stateful_throughout_and_shares_no_cookie_with_reads() 
     let lock = session.lock(&object).await.unwrap();
     assert!(lock.is_local && lock.transport.is_none());
     sap.client.search("Z*", 1).await.unwrap();
-    session.sources(&object, Version::Saved).await.unwrap();
     session.write(&lock, Include::Main, &Source::new("\" Größe <&>  \r\n")).await.unwrap();
     session.unlock(lock).await.unwrap();
     session.close().await.unwrap();

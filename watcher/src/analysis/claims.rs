@@ -6,9 +6,10 @@ use engines::{Analysis, Draft, Objection, Verdict as Claim, Workbench as _};
 
 use super::workbench::Workbench;
 use super::{Examined, Finding, Request};
-use crate::case::{Diagnosis, MissingData, Proposal, SourceRead, Verdict};
+use crate::case::{Diagnosis, MissingData, SourceRead, Verdict};
 use crate::sap::Sap;
 use crate::terminal::shorten;
+use crate::trial::Held;
 use crate::watcher::Site;
 
 /// A model can write at any length.
@@ -56,8 +57,8 @@ async fn code_fix(
     behaviour_change: &str,
     suspects: &[Examined],
 ) -> Result<Option<Finding>> {
-    let mut proposal = match workbench.proposal_from(draft).await? {
-        Ok(proposal) => proposal,
+    let Held { mut proposal, obstacle } = match workbench.proposal_from(draft).await? {
+        Ok(held) => held,
         Err(Objection::SourceChanged) => return Ok(None),
         Err(Objection::PassesWithoutFix)
             if suspects.iter().any(|suspect| suspect.object == draft.target && suspect.has_changed) =>
@@ -80,28 +81,12 @@ async fn code_fix(
             .warnings
             .push(format!("{target} differs between {origin} and {home}. Those other changes travel with the fix."));
     }
-    let obstacle = match site.home.obstacle_to_writing() {
-        None => settle_request(site, &mut proposal).await?.err(),
-        obstacle => obstacle,
-    };
     let advice = obstacle.map(|obstacle| format!("There is a fix for {}, to apply by hand: {obstacle}.", draft.target));
     Ok(Some(Finding {
         diagnosis: Diagnosis { verdict: Verdict::CodeFix, ..diagnosis },
         fix: Some(proposal),
         advice,
         settled_at: None,
-    }))
-}
-
-async fn settle_request(site: Site<'_>, proposal: &mut Proposal) -> Result<Result<(), String>> {
-    Ok(site.home.request_for(&proposal.target, None).await?.map(|request| {
-        let foreign = request.as_ref().filter(|request| !request.owner.eq_ignore_ascii_case(&site.home.system.user));
-        if let Some(request) = foreign.filter(|request| site.home.system.transport.as_ref() != Some(&request.number)) {
-            proposal
-                .warnings
-                .push(format!("The object is in request {}, so the fix travels with that work.", request.number));
-        }
-        proposal.transport = request;
     }))
 }
 

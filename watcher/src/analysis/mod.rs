@@ -9,6 +9,7 @@ use abap::{Object, Outline, SourceHash, Sources, Stop};
 use adt::Metadata;
 use anyhow::{Result, bail};
 use engines::{Briefing, Engine, Suspect, explain};
+use futures_util::future::try_join_all;
 use jiff::Timestamp;
 
 use self::workbench::{Workbench, cause_of};
@@ -49,6 +50,7 @@ struct Examined {
 
 /// How often an analysis starts over because somebody keeps changing the target.
 const MOST_STARTS: usize = 3;
+const LIKELY_FRAMES: usize = 4;
 
 pub async fn analyze(watcher: &Watcher, engine: &dyn Engine, request: &Request<'_>) -> Result<Finding> {
     let masked = watcher.mask.dump(request.dump);
@@ -99,25 +101,38 @@ async fn examine(request: &Request<'_>, masked: &Dump) -> Result<Result<Vec<Exam
     if let Some(advice) = triage::advice_if_not_from_code(request.dump) {
         return Ok(Err(out_of_scope(advice)));
     }
-    let mut suspects = Vec::new();
-    let Site { origin, home } = request.site;
-    for (object, metadata) in triage::suspects(home, request.dump).await? {
-        let Some(sources) = home.active(&object).await? else { continue };
-        let (has_changed, at_origin) = match (request.site.other_origin(), request.dumped_at) {
-            (Some(_), _) => {
-                let hash = origin.active(&object).await?.unwrap_or_default().hash();
-                (hash != sources.hash(), Some(hash))
-            }
-            // Both times are whole seconds, so the same second may have been afterwards.
-            (None, Some(dumped)) => (metadata.changed_at.is_some_and(|changed| changed >= dumped), None),
-            (None, None) => (differs_from_extract(request.dump, &object, &sources), None),
-        };
-        suspects.push(Examined { object, metadata, sources, has_changed, at_origin });
-    }
+    let candidates = triage::candidates(request.dump).into_iter().map(|object| examine_one(request, object));
+    let suspects: Vec<Examined> = try_join_all(candidates).await?.into_iter().flatten().collect();
     Ok(match suspects.is_empty() {
         true => Err(out_of_scope("It points at no object in the allowed packages, so no fix is drafted.")),
         false => Ok(suspects),
     })
+}
+
+/// `None` unless the object is in an allowed package.
+async fn examine_one(request: &Request<'_>, object: Object) -> Result<Option<Examined>> {
+    let Site { origin, home } = request.site;
+    // Customer code at the top of the stack is nearly always allowed, so its source does not wait for the answer.
+    let is_likely = request.dump.stack.iter().take(LIKELY_FRAMES).any(|frame| frame.object().as_ref() == Some(&object))
+        && triage::is_customers(&object);
+    let early = async { if is_likely { Some(home.active(&object).await) } else { None } };
+    let (metadata, early) = tokio::join!(home.allowed(&object), early);
+    let Some(metadata) = metadata? else { return Ok(None) };
+    let sources = match early {
+        Some(read) => read?,
+        None => home.active(&object).await?,
+    };
+    let Some(sources) = sources else { return Ok(None) };
+    let (has_changed, at_origin) = match (request.site.other_origin(), request.dumped_at) {
+        (Some(_), _) => {
+            let hash = origin.active(&object).await?.unwrap_or_default().hash();
+            (hash != sources.hash(), Some(hash))
+        }
+        // Both times are whole seconds, so the same second may have been afterwards.
+        (None, Some(dumped)) => (metadata.changed_at.is_some_and(|changed| changed >= dumped), None),
+        (None, None) => (differs_from_extract(request.dump, &object, &sources), None),
+    };
+    Ok(Some(Examined { object, metadata, sources, has_changed, at_origin }))
 }
 
 fn differs_from_extract(dump: &Dump, object: &Object, sources: &Sources) -> bool {
@@ -132,13 +147,13 @@ fn workbench_for<'a>(
     masked: &Dump,
     suspects: &[Examined],
 ) -> Workbench<'a> {
+    let sources = suspects.iter().map(|suspect| (suspect.object.clone(), suspect.sources.clone())).collect();
     let suspects = suspects
         .iter()
         .map(|suspect| Suspect { object: suspect.object.clone(), changed_since_dump: suspect.has_changed });
     let briefing =
         Briefing { dump: masked.clone(), suspects: suspects.collect(), test_class: request.test_class.clone() };
-    let notes = request.notes.iter().map(|note| watcher.mask.text(note)).collect();
-    Workbench::new(watcher, request.site.home, request.case_id, briefing, notes)
+    Workbench::new(watcher, request, briefing, sources)
 }
 
 impl Finding {

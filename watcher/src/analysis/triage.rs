@@ -50,12 +50,15 @@ pub fn is_customer_name(name: &str) -> bool {
     name.strip_prefix("SAPL").unwrap_or(name).starts_with(['Z', 'Y', '/'])
 }
 
-/// The object that stopped, its customer callers, and then every customer name in a variable or an exception's text.
-fn candidates(dump: &Dump) -> Vec<Object> {
-    let is_customers = |object: &Object| match &object.kind {
+pub(super) fn is_customers(object: &Object) -> bool {
+    match &object.kind {
         ObjectKind::FunctionModule { group } | ObjectKind::GroupInclude { group } => is_customer_name(group.as_str()),
         _ => is_customer_name(object.name.as_str()),
-    };
+    }
+}
+
+/// The object that stopped, its customer callers, and then every customer name in a variable or an exception's text.
+pub(super) fn candidates(dump: &Dump) -> Vec<Object> {
     let callers = dump.stack.iter().filter_map(Frame::object).filter(is_customers);
     let running = dump.stop_object().map(|(object, _)| object).into_iter().chain(callers);
 

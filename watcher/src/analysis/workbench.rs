@@ -1,21 +1,27 @@
 //! The workbench that the watcher hands to an engine. It reads and tries, and has no way to write to a target.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
 use abap::{Object, Sources};
 use anyhow::Result;
 use engines::{Allowance, Briefing, Draft, Exchange, Hit, Interrupted, Objection, Reproduction, Revision, Trial, Wait};
 use jiff::{SignedDuration, Timestamp};
 use tokio::sync::Mutex;
 
-use crate::case::Proposal;
+use super::Request;
 use crate::failure::from_sap;
 use crate::sap::Sap;
-use crate::trial::{self, Task};
+use crate::trial::{Held, Task, Trials};
 use crate::watcher::Watcher;
 use crate::{crash, terminal};
 
 const MOST_HITS: usize = 50;
 const MOST_REVISIONS: usize = 3;
-const REST_WHEN_SPENT: std::time::Duration = std::time::Duration::from_mins(30);
+const REST_WHEN_SPENT: Duration = Duration::from_mins(30);
+/// A trial that has only just ended is not followed by another look at the source. The write compares in any case.
+const STILL_CURRENT: Duration = Duration::from_secs(1);
 
 pub struct Workbench<'a> {
     watcher: &'a Watcher,
@@ -23,49 +29,55 @@ pub struct Workbench<'a> {
     case_id: &'a str,
     briefing: Briefing,
     notes: Vec<String>,
-    task: Task,
-    /// The drafts that held. The watcher's own check of the engine's conclusion need not run them again.
-    held: Mutex<Vec<(Draft, Proposal)>>,
+    trials: Arc<Trials>,
+    /// What came of each draft, and when. The watcher's own check of the engine's conclusion need not run it again.
+    tried: Mutex<Vec<(Draft, Result<Held, Objection>, Instant)>>,
 }
 
 impl<'a> Workbench<'a> {
-    pub fn new(watcher: &'a Watcher, sap: &'a Sap, case_id: &'a str, briefing: Briefing, notes: Vec<String>) -> Self {
+    /// `sources` are those that have been read already.
+    pub fn new(
+        watcher: &'a Watcher,
+        request: &Request<'a>,
+        briefing: Briefing,
+        sources: HashMap<Object, Sources>,
+    ) -> Self {
+        let (sap, case_id) = (request.site.home, request.case_id);
         let changed = briefing.suspects.iter().filter(|suspect| suspect.changed_since_dump);
         let changed = changed.map(|suspect| suspect.object.clone()).collect();
         let task = Task { dump: briefing.dump.clone(), test_class: briefing.test_class.clone(), changed };
-        Self { watcher, sap, case_id, briefing, notes, task, held: Mutex::default() }
+        let trials = Arc::new(Trials::new(sap, &watcher.config, task, sources));
+        let notes = request.notes.iter().map(|note| watcher.mask.text(note)).collect();
+        Self { watcher, sap, case_id, briefing, notes, trials, tried: Mutex::default() }
     }
 
-    pub async fn proposal_from(&self, draft: &Draft) -> Result<Result<Proposal, Objection>> {
-        let sap = self.sap;
-        let mut held = self.held.lock().await;
-        if let Some((_, proposal)) = held.iter().find(|(tried, _)| tried == draft) {
-            let is_current = sap.active(&draft.target).await?.as_ref() == Some(&proposal.original);
-            return Ok(if is_current { Ok(proposal.clone()) } else { Err(Objection::SourceChanged) });
+    pub async fn proposal_from(&self, draft: &Draft) -> Result<Result<Held, Objection>> {
+        let mut tried = self.tried.lock().await;
+        if let Some((_, result, ended)) = tried.iter().find(|(known, ..)| known == draft) {
+            let is_current = ended.elapsed() < STILL_CURRENT
+                || self.sap.active(&draft.target).await?.is_some_and(|active| active.hash() == draft.base);
+            return Ok(if is_current { result.clone() } else { Err(Objection::SourceChanged) });
         }
         self.tell(&format!("Trying a draft for {}.", draft.target))?;
-        let loses_lock =
-            |result: &Result<_>| result.as_ref().is_err_and(|error| from_sap(error) == Some(&adt::Error::LockLost));
-        let mut result = self.try_draft(draft).await;
-        // A session can expire at any moment, but not twice within seconds of its lock.
-        if loses_lock(&result) {
-            result = self.try_draft(draft).await;
+        let result = self.to_its_end(|| {
+            let (trials, draft) = (self.trials.clone(), draft.clone());
+            async move { trials.try_draft(&draft).await }
+        });
+        let result = result.await?;
+        if let Err(objection) = &result {
+            self.tell(&format!("The draft did not hold: {objection}."))?;
         }
-        if loses_lock(&result) {
-            sap.give_up_writing();
-            result = self.try_draft(draft).await;
-        }
-        let result = result?;
-        match &result {
-            Ok(proposal) => held.push((draft.clone(), proposal.clone())),
-            Err(objection) => self.tell(&format!("The draft did not hold: {objection}."))?,
-        }
+        tried.push((draft.clone(), result.clone(), Instant::now()));
         Ok(result)
     }
 
     pub async fn is_reproduced_by(&self, reproduction: &Reproduction) -> Result<bool> {
         self.tell(&format!("Running a test against {}.", reproduction.target))?;
-        let result = trial::try_reproduction(self.sap, &self.task, reproduction).await?;
+        let result = self.to_its_end(|| {
+            let (trials, reproduction) = (self.trials.clone(), reproduction.clone());
+            async move { trials.try_reproduction(&reproduction).await }
+        });
+        let result = result.await?;
         if let Err(objection) = &result {
             self.tell(&format!("The test is not shown: {objection}."))?;
         }
@@ -73,9 +85,24 @@ impl<'a> Workbench<'a> {
     }
 
     /// In a task of its own, a trial runs to its end and tidies up even if the engine stops waiting for it.
-    async fn try_draft(&self, draft: &Draft) -> Result<Result<Proposal, Objection>> {
-        let (sap, task, draft) = (self.sap.clone(), self.task.clone(), draft.clone());
-        tokio::spawn(async move { trial::try_draft(&sap, &task, &draft).await }).await?
+    async fn to_its_end<T: Send + 'static, F>(&self, trial: impl Fn() -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T>> + Send + 'static,
+    {
+        let loses_lock = |result: &Result<T>| {
+            let error = result.as_ref().err().and_then(from_sap);
+            matches!(error, Some(adt::Error::LockLost | adt::Error::LocksNotKept))
+        };
+        let mut result = tokio::spawn(trial()).await?;
+        // A session can expire at any moment, but not twice within seconds of its lock.
+        if loses_lock(&result) {
+            result = tokio::spawn(trial()).await?;
+        }
+        if loses_lock(&result) {
+            self.sap.give_up_writing();
+            result = tokio::spawn(trial()).await?;
+        }
+        result
     }
 
     fn tell(&self, text: &str) -> Result<()> {
@@ -84,6 +111,7 @@ impl<'a> Workbench<'a> {
 
     fn left_to_spend(&self) -> Result<Allowance> {
         let (store, budget) = (&self.watcher.store, self.watcher.config.budget);
+        store.hold_if_paused()?;
         let (case_calls, case_dollars) = store.spent(Some(self.case_id), Timestamp::UNIX_EPOCH)?;
         let (day_calls, day_dollars) = store.spent(None, Timestamp::now() - SignedDuration::from_hours(24))?;
         let today = Allowance {
@@ -112,7 +140,7 @@ impl engines::Workbench for Workbench<'_> {
     }
 
     async fn read_source(&self, object: &Object) -> Result<Option<Sources>, Interrupted> {
-        self.sap.active(object).await.map_err(interrupted)
+        self.trials.source(object).await.map_err(interrupted)
     }
 
     async fn search(&self, pattern: &str) -> Result<Vec<Hit>, Interrupted> {
@@ -135,7 +163,7 @@ impl engines::Workbench for Workbench<'_> {
 
     async fn try_repair(&self, draft: &Draft) -> Result<Trial, Interrupted> {
         let result = self.proposal_from(draft).await.map_err(interrupted)?;
-        Ok(result.map_or_else(Trial::Refused, |proposal| Trial::Held(proposal.evidence)))
+        Ok(result.map_or_else(Trial::Refused, |held| Trial::Held(held.proposal.evidence)))
     }
 
     async fn checkpoint(&self) -> Result<Option<String>, Interrupted> {

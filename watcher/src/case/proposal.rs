@@ -70,7 +70,19 @@ impl Proposal {
     pub fn diff(&self) -> String {
         let mut fixed = self.intended.clone();
         fixed.set(Include::TestClasses, self.original.get(Include::TestClasses).clone());
-        diff(&self.target, &self.original, &fixed)
+        Self::diff_between(&self.target, &self.original, &fixed)
+    }
+
+    pub fn diff_between(object: &Object, old: &Sources, new: &Sources) -> String {
+        let of_include = |include| {
+            let (old, new) = (format!("{}\n", old.get(include)), format!("{}\n", new.get(include)));
+            let name = object.file_name(include);
+            TextDiff::from_lines(&old, &new)
+                .unified_diff()
+                .header(&format!("a/{name}"), &format!("b/{name}"))
+                .to_string()
+        };
+        old.differences(new).into_iter().map(of_include).collect()
     }
 
     /// The whole text of the include that the fix changes, or of the first one if it changes several.
@@ -81,7 +93,8 @@ impl Proposal {
 
     /// How `found` differs from the original, and how it differs from the fix.
     pub fn compare(&self, found: &Sources) -> (String, String) {
-        (diff(&self.target, &self.original, found), diff(&self.target, &self.intended, found))
+        let diff = |known| Self::diff_between(&self.target, known, found);
+        (diff(&self.original), diff(&self.intended))
     }
 }
 
@@ -98,15 +111,6 @@ impl Case {
         (approval.answer == Some(Decision::Approve) && approval.binding == proposal.binding())
             .then_some(Approved(proposal))
     }
-}
-
-fn diff(object: &Object, old: &Sources, new: &Sources) -> String {
-    let of_include = |include| {
-        let (old, new) = (format!("{}\n", old.get(include)), format!("{}\n", new.get(include)));
-        let name = object.file_name(include);
-        TextDiff::from_lines(&old, &new).unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string()
-    };
-    old.differences(new).into_iter().map(of_include).collect()
 }
 
 /// The name that abapGit gives to this text.

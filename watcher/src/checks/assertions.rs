@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use abap::{Blocks, Object, Outline, Statement, Token, TokenKind};
+use abap::{Blocks, Object, Outline, Statement};
 
 use super::Screening;
 use super::additions::written_by;
@@ -90,23 +90,13 @@ impl<'a> Flow<'a> {
             let calls_target = |start: usize| body[start..at].iter().any(|s| self.has_result(s, 0..s.tokens.len()));
             return conditions.last().is_some_and(|&head| body[head].starts_with("TRY") && calls_target(head));
         }
-        let actual = argument(statement, "ACT").or(argument(statement, "NUMBER")).or(argument(statement, "TABLE"));
+        let actual = statement.argument("ACT").or(statement.argument("NUMBER")).or(statement.argument("TABLE"));
         let actual = actual.unwrap_or(name + 1..statement.tokens.len());
-        let is_compared_to_itself = argument(statement, "EXP")
+        let is_compared_to_itself = statement
+            .argument("EXP")
             .is_some_and(|expected| statement.normal_of(expected) == statement.normal_of(actual.clone()));
         statement.word(name).is_some_and(|name| name.starts_with("ASSERT_"))
             && !is_compared_to_itself
             && self.has_result(statement, actual)
     }
-}
-
-/// The tokens that are passed for this parameter.
-fn argument(statement: &Statement, parameter: &str) -> Option<Range<usize>> {
-    let start = statement.after(&format!("{parameter} ="))?;
-    let mut depth = 0i32;
-    let ends = |(at, token): &(usize, &Token)| {
-        depth += i32::from(token.kind == TokenKind::Open) - i32::from(token.kind == TokenKind::Close);
-        depth < 0 || (depth == 0 && *at > start && token.word().is_some() && statement.has_at(at + 1, "="))
-    };
-    Some(start..statement.tokens.iter().enumerate().skip(start).find(ends).map_or(statement.tokens.len(), |(at, _)| at))
 }

@@ -158,7 +158,7 @@ fn add_once(list: &mut Vec<String>, text: String) {
 }
 
 /// The items that are left when each of `others` has cancelled one with the same key.
-fn surplus<'a, T>(items: &'a [T], others: &[T], key: impl Fn(&T) -> String) -> Vec<&'a T> {
+pub fn surplus<'a, T>(items: &'a [T], others: &[T], key: impl Fn(&T) -> String) -> Vec<&'a T> {
     let mut counts: HashMap<String, usize> = HashMap::new();
     others.iter().for_each(|other| *counts.entry(key(other)).or_default() += 1);
     let is_left = |item: &&T| match counts.get_mut(&key(item)) {

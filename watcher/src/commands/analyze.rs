@@ -8,6 +8,7 @@ use crate::analysis::{self, Request};
 use crate::case::{Case, test_class};
 use crate::cli::DumpArgument;
 use crate::config::{Config, EngineChoice};
+use crate::folder::Duty;
 use crate::report::CaseReport;
 use crate::terminal;
 use crate::watcher::{Site, Watcher};
@@ -56,6 +57,8 @@ async fn with_system(
         return Ok(());
     }
     let finding = analysis::analyze(watcher, engine, &request).await;
+    // The trial class is emptied in the background.
+    drop(watcher.folder.turn(Duty::Trial).await?);
     watcher.store.forget_checkpoint(&id)?;
     CaseReport::of_finding(&id, &dump, &finding?, watcher.store.transcript(&id)?).print(json);
     Ok(())

@@ -1,5 +1,6 @@
 //! The configuration: `watcher.toml`, with the environment and `.env` on top. `docs/configuration.md` lists it all.
 
+mod checks;
 mod engine;
 mod environment;
 mod outlets;
@@ -16,6 +17,7 @@ use anyhow::{Context, Result, ensure};
 use jiff::SignedDuration;
 use serde::Deserialize;
 
+pub use checks::UserCheck;
 pub use engine::{Budget, EngineChoice};
 pub use environment::Environment;
 pub use outlets::{Listen, Ntfy, Page};
@@ -40,6 +42,9 @@ pub struct Config {
     model: Option<engines::ModelSettings>,
     agent: engines::AgentSettings,
     pub budget: Budget,
+    pub trial: checks::Trial,
+    #[serde(rename = "check")]
+    pub checks: Vec<UserCheck>,
     secrets: BTreeMap<String, secrets::SecretSource>,
     pub lab: Option<Lab>,
 
@@ -162,6 +167,7 @@ impl Config {
         self.page.complete(&self.environment)?;
         self.ntfy.complete(&self.environment)?;
         self.budget.check()?;
+        self.checks.iter_mut().try_for_each(|check| check.complete(&folder))?;
         let Timing { approval, reclick, sweep, request, retry, blind, keep } = self.timing;
         let sensible = SignedDuration::from_millis(10)..=SignedDuration::from_hours(100_000);
         ensure!(

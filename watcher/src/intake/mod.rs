@@ -23,7 +23,7 @@ use crate::case::Push;
 use crate::failure::is_refused_logon;
 use crate::health;
 use crate::push::Pusher;
-use crate::sap::Sap;
+use crate::sap::{Sap, TrialClass};
 use crate::traces::{self, TraceEvent};
 use crate::watcher::Watcher;
 
@@ -40,7 +40,7 @@ async fn watch(watcher: &Watcher, sap: &Sap) -> Result<Infallible> {
     }
     let mut schedule = Schedule::new(Instant::now(), watcher.config.timing.sweep.unsigned_abs());
     let mut reader = Reader { sap, grouping: Grouping::default(), window: None };
-    let mut is_told_of_store = false;
+    let (mut is_told_of_store, mut is_getting_ready) = (false, false);
     loop {
         let (read, due) = schedule.next();
         tokio::select! {
@@ -55,6 +55,11 @@ async fn watch(watcher: &Watcher, sap: &Sap) -> Result<Infallible> {
                     Ok(new_dumps) => {
                         schedule.was_read(read, new_dumps, Instant::now());
                         is_told_of_store &= new_dumps == 0;
+                        let is_lagging = read == Read::Burst && new_dumps == 0;
+                        if is_lagging && !is_getting_ready {
+                            tokio::spawn(TrialClass::get_ready(watcher.site(sap)?.home.clone()));
+                        }
+                        is_getting_ready = is_lagging;
                         health::feed_was_read(watcher, sap.name())
                     }
                     Err(error) if is_refused_logon(&error) => {

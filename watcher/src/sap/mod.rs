@@ -4,6 +4,8 @@ mod connection;
 mod latch;
 mod replace;
 mod transport;
+mod trial_class;
+mod window;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,7 +18,8 @@ use jiff::Timestamp;
 
 pub use connection::Connection;
 pub use latch::Latch;
-pub use replace::{Found, Outcome, Warrant};
+pub use replace::{Found, NeedsRequest, Outcome, Warrant};
+pub use trial_class::TrialClass;
 
 use crate::config::{Config, System};
 use crate::failure::Usage;

@@ -1,13 +1,14 @@
-//! The one routine that writes source: lock, compare, write, unlock, activate, read back.
+//! The one routine that writes a target's source: lock, compare, write, unlock, activate, read back.
 //!
 //! It takes its cues from what SAP holds, never from how far an earlier run got. So after a crash or a lost reply it
 //! is simply run again.
 
 use abap::{Include, Object, Sources};
-use adt::{Finding, Session, Version};
-use anyhow::{Result, bail, ensure};
+use adt::{Finding, Version};
+use anyhow::{Result, ensure};
 
 use super::Sap;
+use super::window::Window;
 use crate::case::Approved;
 use crate::crash;
 
@@ -18,8 +19,6 @@ pub enum Warrant<'a> {
     Fix { approved: Approved<'a>, touched: bool },
     /// `request` records the restore. It need not be the fix's, which may be released by now.
     Restore { approved: Approved<'a>, request: Option<&'a str> },
-    /// This text goes into the trial class, whatever that holds.
-    Trial(&'a Sources),
     /// A person asked for this object of the lab to be put back, whatever it holds.
     LabReset(&'a Object, &'a Sources),
 }
@@ -40,43 +39,53 @@ pub struct Found {
     pub active: Sources,
 }
 
+/// The object was thought to be local, and its lock says otherwise. Nothing was written.
+#[derive(Debug, thiserror::Error)]
+#[error("it now needs a transport request")]
+pub struct NeedsRequest;
+
 impl Sap {
     /// `before_writing` runs under the lock, once the comparison has passed. Its error stops the write.
     pub async fn replace(&self, warrant: Warrant<'_>, before_writing: impl FnOnce() -> Result<()>) -> Result<Outcome> {
-        let trial_class = Object::class(self.system.trial_class.clone());
-        let (object, text) = warrant.write().unwrap_or_else(|text| (&trial_class, text));
-        ensure!(self.system.writable, "{} is not marked writable", self.system.name);
-        self.end_old_session(object).await?;
-        if *object != trial_class && self.allowed(object).await?.is_none() {
-            bail!("{object} is not in an allowed package");
-        }
+        self.replace_and(warrant, before_writing, async { Ok(()) }).await
+    }
 
-        let mut session = self.client.open_session().await?;
-        let written = self.write_locked(&mut session, object, text, warrant, before_writing).await;
-        // If this fails, the ticket stays in the store for the next run.
-        let closed = session.close().await;
-        if closed.is_ok() {
-            self.store.forget_session(self.name(), object)?;
+    /// `once_active` starts when SAP reports the activation, beside the read-back. It counts only if that agrees.
+    pub async fn replace_and(
+        &self,
+        warrant: Warrant<'_>,
+        before_writing: impl FnOnce() -> Result<()>,
+        once_active: impl Future<Output = Result<()>>,
+    ) -> Result<Outcome> {
+        let (object, text) = warrant.write();
+        let (window, allowed) = tokio::join!(Window::open(self, object), self.allowed(object));
+        let mut window = window?;
+        let written = async {
+            ensure!(allowed?.is_some(), "{object} is not in an allowed package");
+            self.write_locked(&mut window, warrant, before_writing).await
+        };
+        if let Some(stopped) = written.await.transpose() {
+            window.close().await.ok();
+            return stopped.map(Outcome::Foreign);
         }
-        if let Some(found) = written? {
-            return Ok(Outcome::Foreign(found));
-        }
-        closed?;
 
         // ADT activates whatever is saved, and not under a lock. All that can be done is to look just before and after.
-        let found = self.found(object).await?;
-        if found.saved != *text {
-            return Ok(Outcome::Foreign(found));
+        let (closed, saved) = tokio::join!(window.close(), self.client.sources(object, Version::Saved));
+        closed?;
+        let saved = saved?;
+        if saved != *text {
+            return Ok(Outcome::Foreign(Found { saved, active: self.client.sources(object, Version::Active).await? }));
         }
         let errors = self.client.activate(object).await?;
-        let found = self.found(object).await?;
-        if found.saved != *text {
-            Ok(Outcome::Foreign(found))
-        } else if found.active != *text || !errors.is_empty() || self.keeps_draft(object, warrant).await? {
-            Ok(Outcome::NotActivated(errors))
-        } else {
-            Ok(Outcome::Active)
-        }
+        let next = async { if errors.is_empty() { Some(once_active.await) } else { None } };
+        // A draft with the same text as the active version shows only in the list of inactive objects.
+        let (found, is_inactive, next) = tokio::join!(self.found(object), self.client.is_inactive(object), next);
+        let found = found?;
+        Ok(match next {
+            _ if found.saved != *text => Outcome::Foreign(found),
+            Some(next) if found.active == *text && !is_inactive? => next.map(|()| Outcome::Active)?,
+            _ => Outcome::NotActivated(errors),
+        })
     }
 
     pub async fn found(&self, object: &Object) -> Result<Found> {
@@ -85,32 +94,15 @@ impl Sap {
         Ok(Found { saved, active })
     }
 
-    /// Frees the lock that a killed process may have left on this object.
-    pub async fn end_old_session(&self, object: &Object) -> Result<()> {
-        if let Some(ticket) = self.store.session(self.name(), object)? {
-            self.client.end_session(&ticket).await?;
-            self.store.forget_session(self.name(), object)?;
-        }
-        Ok(())
-    }
-
-    /// A draft with the same text as the active version shows only in the list of inactive objects.
-    async fn keeps_draft(&self, object: &Object, warrant: Warrant<'_>) -> Result<bool> {
-        Ok(!matches!(warrant, Warrant::Trial(_)) && self.client.is_inactive(object).await?)
-    }
-
     /// Returns what it found if that is foreign, and has then written nothing.
     async fn write_locked(
         &self,
-        session: &mut Session,
-        object: &Object,
-        text: &Sources,
+        window: &mut Window,
         warrant: Warrant<'_>,
         before_writing: impl FnOnce() -> Result<()>,
     ) -> Result<Option<Found>> {
-        self.store.keep_session(self.name(), object, &session.ticket())?;
-        let mut lock = session.lock(object).await?;
-        self.store.keep_session(self.name(), object, &session.ticket())?;
+        let (object, text) = warrant.write();
+        let lock = window.lock().await?;
         match (warrant.request(), &lock.transport) {
             // The lock may name a task of the request.
             (Some(request), Some(holder)) if holder != request => {
@@ -118,35 +110,34 @@ impl Sap {
                 ensure!(is_same, "{object} has just been put into request {holder}");
             }
             (Some(request), _) => lock.record_in(request),
-            (None, _) => ensure!(lock.is_local, "{object} needs a transport request"),
+            (None, _) => ensure!(lock.is_local, NeedsRequest),
         }
 
-        let saved = session.sources(object, Version::Saved).await?;
-        if let Some(ours) = warrant.may_overwrite() {
-            let found = Found { saved: saved.clone(), active: session.sources(object, Version::Active).await? };
-            if !found.holds_only(object, &ours) {
-                session.unlock(lock).await?;
-                return Ok(Some(found));
-            }
+        let (saved, active) =
+            tokio::try_join!(self.client.texts(object, Version::Saved), self.client.sources(object, Version::Active))?;
+        lock.note_test_include(saved.contains_key(&Include::TestClasses));
+        let found = Found { saved: saved.into(), active };
+        if warrant.may_overwrite().is_some_and(|ours| !found.holds_only(object, &ours)) {
+            window.unlock().await?;
+            return Ok(Some(found));
         }
         before_writing()?;
-        for include in saved.differences(text) {
-            session.write(&lock, include, text.get(include)).await?;
-            warrant.crash_point(include).into_iter().for_each(crash::at);
+        for include in found.saved.differences(text) {
+            window.write(include, text.get(include)).await?;
+            warrant.crash_point().into_iter().for_each(crash::at);
         }
-        session.unlock(lock).await?;
+        window.unlock().await?;
         Ok(None)
     }
 }
 
 impl<'a> Warrant<'a> {
-    /// The object and its new text, or only the text if the object is the trial class.
-    fn write(self) -> Result<(&'a Object, &'a Sources), &'a Sources> {
+    /// The object and its new text.
+    fn write(self) -> (&'a Object, &'a Sources) {
         match self {
-            Self::Fix { approved, .. } => Ok((&approved.proposal().target, &approved.proposal().intended)),
-            Self::Restore { approved, .. } => Ok((&approved.proposal().target, &approved.proposal().original)),
-            Self::LabReset(object, text) => Ok((object, text)),
-            Self::Trial(text) => Err(text),
+            Self::Fix { approved, .. } => (&approved.proposal().target, &approved.proposal().intended),
+            Self::Restore { approved, .. } => (&approved.proposal().target, &approved.proposal().original),
+            Self::LabReset(object, text) => (object, text),
         }
     }
 
@@ -154,7 +145,7 @@ impl<'a> Warrant<'a> {
         match self {
             Self::Fix { approved, .. } => approved.proposal().request(),
             Self::Restore { request, .. } => request,
-            Self::Trial(_) | Self::LabReset(..) => None,
+            Self::LabReset(..) => None,
         }
     }
 
@@ -165,18 +156,15 @@ impl<'a> Warrant<'a> {
             Self::Fix { approved, touched: true } | Self::Restore { approved, .. } => {
                 Some(vec![&approved.proposal().original, &approved.proposal().intended])
             }
-            Self::Trial(_) | Self::LabReset(..) => None,
+            Self::LabReset(..) => None,
         }
     }
 
-    fn crash_point(self, written: Include) -> Option<&'static str> {
+    fn crash_point(self) -> Option<&'static str> {
         match self {
             Self::Fix { .. } => Some("writeFix"),
             Self::Restore { .. } => Some("restoreOriginal"),
-            Self::Trial(text) if written == Include::TestClasses && !text.get(written).is_empty() => {
-                Some("testInclude")
-            }
-            Self::Trial(_) | Self::LabReset(..) => None,
+            Self::LabReset(..) => None,
         }
     }
 }

@@ -18,10 +18,20 @@ impl Sap {
     ) -> Result<Result<Option<Transport>, String>> {
         let package =
             self.allowed(object).await?.with_context(|| format!("{object} is not in an allowed package"))?.package;
+        self.request_in(object, &package, preferred).await
+    }
+
+    /// [`Sap::request_for`] an object whose package is known.
+    pub async fn request_in(
+        &self,
+        object: &Object,
+        package: &str,
+        preferred: Option<&str>,
+    ) -> Result<Result<Option<Transport>, String>> {
         if package.starts_with('$') {
             return Ok(Ok(None));
         }
-        let check = match self.client.transport_check(object, &package).await {
+        let check = match self.client.transport_check(object, package).await {
             Err(adt::Error::Refused { message, status: 200 | 403, .. }) => {
                 return Ok(Err(format!("SAP allows no change to it ({message})")));
             }

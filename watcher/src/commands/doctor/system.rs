@@ -124,7 +124,7 @@ async fn request(sap: &Sap, number: &str) -> Result<String> {
 }
 
 async fn trial(sap: &Sap) -> Result<String> {
-    let class = TrialClass::take(sap).await?;
+    let mut class = TrialClass::take(sap).await?;
     let mut text = class.shell();
     text.set(Include::TestClasses, Source::new(TEST));
     let run = class.run(&text).await;
