@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use proposal_web::{Answer, CaseView, Cases, Decision, Unavailable, page_path, router};
+use proposal_web::{Limits, inbox_path, page_path, router, serve};
 
 #[path = "../tests/samples/mod.rs"]
 mod samples;
@@ -12,21 +12,10 @@ mod samples;
 #[tokio::main]
 async fn main() -> std::io::Result<()> {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
-    for case in samples::all() {
-        println!("http://{}{}", listener.local_addr()?, page_path(&case.id, samples::KEY));
+    let cases = samples::all().into_iter().map(|case| page_path(&case.headline.id, samples::KEY));
+    for path in cases.chain([inbox_path(samples::INBOX_KEY)]) {
+        println!("http://{}{path}", listener.local_addr()?);
     }
-    axum::serve(listener, router(Arc::new(Samples), Vec::new(), None)).await
-}
-
-struct Samples;
-
-#[async_trait::async_trait]
-impl Cases for Samples {
-    async fn view(&self, id: &str, _key: &str) -> Result<Option<CaseView>, Unavailable> {
-        Ok(samples::all().into_iter().find(|case| case.id == id))
-    }
-
-    async fn decide(&self, _id: &str, _token: &str, _decision: Decision) -> Result<Answer, Unavailable> {
-        Ok(Answer::Closed { key: samples::KEY.into(), message: "A preview takes no decisions.".into() })
-    }
+    let routes = router(Arc::new(samples::FakeCases::default()), Vec::new(), None, axum::Router::new());
+    serve(listener, None, routes, Limits::default()).await
 }

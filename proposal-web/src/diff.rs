@@ -1,164 +1,120 @@
-//! Reads a unified diff into numbered lines for the page. A line it does not understand is still shown.
+//! Source as numbered, coloured lines: a change with its surroundings, or a whole text.
+
+use std::time::Duration;
 
 use serde::Serialize;
+use similar::{Algorithm, ChangeTag, TextDiff};
 
-/// Splits `diff` into its files.
-pub fn parse(diff: &str) -> Vec<File<'_>> {
-    let mut files: Vec<File> = Vec::new();
-    let mut hunk = Hunk::default();
-    let mut lines = diff.lines().peekable();
-    while let Some(line) = lines.next() {
-        // Only a hunk's line counts tell a file header from the removal of a CDS comment, which starts with `--`.
-        if hunk.is_over()
-            && let Some(old_name) = line.strip_prefix("--- ")
-            && let Some(new_name) = lines.next_if(|next| next.starts_with("+++ ")).map(|next| &next[4..])
-        {
-            let name = if new_name == "/dev/null" { old_name } else { new_name };
-            let name = name.strip_prefix("a/").or(name.strip_prefix("b/")).unwrap_or(name);
-            files.push(File { name, ..File::default() });
-            continue;
-        }
-        let line = match Hunk::from_header(line) {
-            Some(next) => {
-                hunk = next;
-                Line { kind: Kind::Gap, number: None, text: "" }
-            }
-            None => hunk.take(line),
-        };
-        match files.last_mut() {
-            Some(file) => file.push(line),
-            None => {
-                let mut nameless = File::default();
-                nameless.push(line);
-                files.push(nameless);
-            }
-        }
-    }
-    files
-}
+use crate::highlight::{Language, Piece};
+use crate::{Change, ExtractLine};
+
+/// How many unchanged lines stand around a changed or failing one.
+const CONTEXT: usize = 3;
 
 #[derive(Debug, Default, Serialize)]
-pub struct File<'a> {
-    name: &'a str,
+pub struct Listing<'a> {
+    file: &'a str,
     added: usize,
     removed: usize,
     lines: Vec<Line<'a>>,
 }
 
-impl<'a> File<'a> {
-    fn push(&mut self, line: Line<'a>) {
-        match line.kind {
-            Kind::Added => self.added += 1,
-            Kind::Removed => self.removed += 1,
-            Kind::Gap if self.lines.is_empty() => return,
-            Kind::Gap | Kind::Kept | Kind::Note => {}
-        }
-        self.lines.push(line);
-    }
-}
-
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 struct Line<'a> {
     kind: Kind,
-    /// The number in the old source, which is the one a dump's place refers to. An added line has none.
-    number: Option<u32>,
-    text: &'a str,
+    /// In the old text. An added line has none.
+    number: Option<usize>,
+    failing: bool,
+    /// Whether the failing statement ends here.
+    flagged: bool,
+    pieces: Vec<Piece<'a>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Kind {
+    #[default]
     Kept,
     Added,
     Removed,
-    /// Unchanged lines between two hunks.
+    /// Unchanged lines that are left out.
     Gap,
-    Note,
 }
 
-/// What is left of the hunk being read.
-#[derive(Default)]
-struct Hunk {
-    next_old_number: u32,
-    old_left: u32,
-    new_left: u32,
-}
+impl<'a> Listing<'a> {
+    /// The failing statement is shown even where the change is far from it.
+    pub fn of_change(change: &'a Change) -> Self {
+        let (old, new): (Vec<&str>, Vec<&str>) = (change.old.lines().collect(), change.new.lines().collect());
+        // Past the time limit the diff is longer than need be, and still right.
+        let diff =
+            TextDiff::configure().algorithm(Algorithm::Myers).timeout(Duration::from_secs(1)).diff_slices(&old, &new);
+        let all: Vec<_> =
+            diff.iter_all_changes().map(|line| (line.tag(), line.old_index(), line.new_index())).collect();
+        let is_failing =
+            |at: Option<usize>| at.zip(change.failing.as_ref()).is_some_and(|(at, lines)| lines.contains(&(at + 1)));
 
-impl Hunk {
-    /// Reads `@@ -12,3 +12,5 @@`.
-    fn from_header(line: &str) -> Option<Self> {
-        fn range(text: &str) -> Option<(u32, u32)> {
-            let (start, count) = text.split_once(',').unwrap_or((text, "1"));
-            Some((start.parse().ok()?, count.parse().ok()?))
+        let mut listing = Self { file: &change.file, ..Self::default() };
+        let mut last_shown = None;
+        for (place, &(tag, in_old, in_new)) in all.iter().enumerate() {
+            let around = &all[place.saturating_sub(CONTEXT)..all.len().min(place + CONTEXT + 1)];
+            if !around.iter().any(|&(tag, in_old, _)| tag != ChangeTag::Equal || is_failing(in_old)) {
+                continue;
+            }
+            if last_shown.replace(place).is_some_and(|last| last + 1 < place) {
+                listing.lines.push(Line { kind: Kind::Gap, ..Line::default() });
+            }
+            let kind = match tag {
+                ChangeTag::Equal => Kind::Kept,
+                ChangeTag::Insert => Kind::Added,
+                ChangeTag::Delete => Kind::Removed,
+            };
+            listing.added += usize::from(kind == Kind::Added);
+            listing.removed += usize::from(kind == Kind::Removed);
+            let text = in_old.map(|at| old[at]).or(in_new.map(|at| new[at])).unwrap_or_default();
+            let (number, failing) = (in_old.map(|at| at + 1), is_failing(in_old));
+            let pieces = Language::of_file(&change.file).pieces(text);
+            listing.lines.push(Line { kind, number, failing, flagged: failing && !is_failing(number), pieces });
         }
-        let (old, new) = line.strip_prefix("@@ -")?.split_once(" @@")?.0.split_once(" +")?;
-        let ((next_old_number, old_left), (_, new_left)) = (range(old)?, range(new)?);
-        Some(Self { next_old_number, old_left, new_left })
+        listing
     }
 
-    fn is_over(&self) -> bool {
-        self.old_left == 0 && self.new_left == 0
+    pub fn of_text(file: &'a str, text: &'a str) -> Self {
+        let language = Language::of_file(file);
+        let line = |(number, text)| Line { number: Some(number), pieces: language.pieces(text), ..Line::default() };
+        Self { file, lines: (1..).zip(text.lines()).map(line).collect(), ..Self::default() }
     }
 
-    fn take<'a>(&mut self, line: &'a str) -> Line<'a> {
-        let (kind, text) = match line.split_at_checked(1) {
-            Some(("+", text)) => (Kind::Added, text),
-            Some(("-", text)) => (Kind::Removed, text),
-            Some((" ", text)) => (Kind::Kept, text),
-            None if line.is_empty() => (Kind::Kept, line),
-            _ => (Kind::Note, line),
+    pub fn of_extract(extract: &'a [ExtractLine]) -> Self {
+        let line = |&ExtractLine { number, ref text, failing }| Line {
+            kind: Kind::Kept,
+            number: Some(number),
+            failing,
+            flagged: failing,
+            pieces: Language::Abap.pieces(text),
         };
-        let mut number = None;
-        if matches!(kind, Kind::Kept | Kind::Removed) && self.old_left > 0 {
-            number = Some(self.next_old_number);
-            self.next_old_number = self.next_old_number.saturating_add(1);
-            self.old_left -= 1;
-        }
-        if matches!(kind, Kind::Kept | Kind::Added) {
-            self.new_left = self.new_left.saturating_sub(1);
-        }
-        Line { kind, number, text }
+        Self { lines: extract.iter().map(line).collect(), ..Self::default() }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Kind::*;
     use super::*;
 
-    fn lines<'a>(file: &File<'a>) -> Vec<(Kind, Option<u32>, &'a str)> {
-        file.lines.iter().map(|line| (line.kind, line.number, line.text)).collect()
-    }
-
     #[test]
-    fn files_and_hunks_keep_their_old_line_numbers() {
-        let files = parse(concat!(
-            "--- a/one\n+++ b/one\n@@ -7,2 +7,2 @@\n kept\n-old\n+new\n@@ -30 +30 @@\n-x\n+y\n",
-            "--- /dev/null\n+++ b/two\n@@ -0,0 +1 @@\n+first\n",
-        ));
-        let totals: Vec<_> = files.iter().map(|file| (file.name, file.added, file.removed)).collect();
-        assert_eq!(totals, [("one", 2, 2), ("two", 1, 0)]);
-        let expected = [
-            (Kept, Some(7), "kept"),
-            (Removed, Some(8), "old"),
-            (Added, None, "new"),
-            (Gap, None, ""),
-            (Removed, Some(30), "x"),
-            (Added, None, "y"),
-        ];
-        assert_eq!(lines(&files[0]), expected);
-    }
-
-    #[test]
-    fn changed_lines_cannot_pose_as_a_file_header() {
-        let files = parse("--- a/view\n+++ b/view\n@@ -1 +1 @@\n--- a comment\n+++ b/other\n");
-        assert_eq!(files.len(), 1);
-        assert_eq!(lines(&files[0]), [(Removed, Some(1), "-- a comment"), (Added, None, "++ b/other")]);
-    }
-
-    #[test]
-    fn what_is_no_diff_is_still_shown() {
-        let files = parse("über\n@@ broken\n+more");
-        assert_eq!(lines(&files[0]), [(Note, None, "über"), (Note, None, "@@ broken"), (Added, None, "more")]);
+    fn a_change_is_shown_with_the_failing_statement_however_far_that_is() {
+        let old: String = (1..=30).map(|number| format!("line{number}\n")).collect();
+        let new = old.replace("line2\n", "guard\n");
+        let change = Change { file: "a.clas.abap".into(), old, new, failing: Some(20..=21) };
+        let listing = Listing::of_change(&change);
+        let sketch = listing.lines.iter().map(|line| match (line.kind, line.number) {
+            (Kind::Gap, _) => "…".to_owned(),
+            (Kind::Removed, Some(number)) => format!("-{number}"),
+            (_, Some(number)) => {
+                format!("{number}{}", "!".repeat(usize::from(line.failing) + usize::from(line.flagged)))
+            }
+            (_, None) => format!("+{}", line.pieces[0].text),
+        });
+        assert_eq!(sketch.collect::<Vec<_>>().join(" "), "1 -2 +guard 3 4 5 … 17 18 19 20! 21!! 22 23 24");
+        assert_eq!((listing.added, listing.removed), (1, 1));
     }
 }

@@ -76,8 +76,8 @@ fn origin_of(address: &str) -> Option<HeaderValue> {
 
 /// The page's address holds its key and its forms hold a token, so it is never framed, cached or named as a referrer.
 pub async fn harden(response: Response) -> impl IntoResponse {
-    const POLICY: &str =
-        "default-src 'none'; style-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+    const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; \
+                          form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
     let headers = [
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_FRAME_OPTIONS, "DENY"),

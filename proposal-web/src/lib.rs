@@ -1,20 +1,25 @@
-//! The page on which a person decides about a proposed fix.
+//! The page on which a person decides about a proposed fix, and the inbox of all cases.
 //!
-//! [`router`] serves it over the [`Cases`] trait, and [`page_path`], [`decision_path`] and [`decision_body`] build
-//! the links that lead there. The page needs no JavaScript and loads nothing from another host.
+//! [`router`] serves both over the [`Cases`] trait, [`serve`] puts a router on a port, and [`page_path`] and its
+//! siblings build the links that lead there. The page needs no JavaScript and loads nothing from another host.
 //!
-//! A case has two secrets. Its *key* opens the page and travels in the link. Its *token* answers one question and
+//! A case has two kinds of secret. Its *key* opens the page and travels in the link. A *token* allows one move and
 //! travels only in the body of a POST, so following a link never decides anything.
 
+mod cases;
 mod diff;
 mod escape;
 mod guard;
+mod highlight;
 mod links;
 mod page;
 mod routes;
+mod server;
 mod time;
 mod view;
 
-pub use links::{decision_body, decision_path, page_path};
+pub use cases::*;
+pub use links::{decision_body, decision_path, inbox_path, page_path};
 pub use routes::router;
+pub use server::{Limits, Tls, serve};
 pub use view::*;

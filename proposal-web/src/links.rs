@@ -1,4 +1,4 @@
-//! The addresses of a case, as pushes and the terminal hand them out.
+//! The addresses of a case and of the inbox, as pushes, the terminal and the pages hand them out.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, PercentEncode, utf8_percent_encode};
 
@@ -11,21 +11,31 @@ pub fn page_path(id: &str, key: &str) -> String {
 
 /// The path that takes a decision, as a POST of [`decision_body`].
 pub fn decision_path(id: &str, decision: Decision) -> String {
-    let name = match decision {
-        Decision::Approve => "approve",
-        Decision::Reject => "reject",
-        Decision::Works => "works",
-        Decision::Broken => "broken",
-    };
-    format!("/case/{}/{name}", encode(id))
+    action_path(id, decision.as_str())
 }
 
-/// The body of a decision. The page's forms and a push's buttons send the same one.
+/// The body that a push's button sends.
 pub fn decision_body(token: &str) -> String {
     format!("token={}", encode(token))
 }
 
-fn encode(text: &str) -> PercentEncode<'_> {
+pub fn inbox_path(key: &str) -> String {
+    format!("/inbox?key={}", encode(key))
+}
+
+pub(crate) fn action_path(id: &str, action: &str) -> String {
+    format!("/case/{}/{action}", encode(id))
+}
+
+pub(crate) fn patch_path(id: &str, key: &str) -> String {
+    format!("/case/{}/fix.patch?key={}", encode(id), encode(key))
+}
+
+pub(crate) fn version_path(id: &str, key: &str, hash: &str) -> String {
+    format!("/case/{}/version/{}?key={}", encode(id), encode(hash), encode(key))
+}
+
+pub(crate) fn encode(text: &str) -> PercentEncode<'_> {
     const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
     utf8_percent_encode(text, RESERVED)
 }

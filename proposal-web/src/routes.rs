@@ -4,103 +4,159 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::body::Bytes;
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{DefaultBodyLimit, Path, Query, State};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::extract::{DefaultBodyLimit, FromRequestParts, Path, State};
+use axum::http::request::Parts;
+use axum::http::{StatusCode, header};
 use axum::middleware::from_fn_with_state;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
-use percent_encoding::percent_decode;
+use jiff::ZonedDateTime;
 use serde::Deserialize;
 
 use crate::guard::{self, Hosts, NtfyOrigin};
-use crate::page::{self, Notice};
-use crate::{Answer, Cases, Decision, Unavailable, page_path};
+use crate::page::{self, Notice, Refused};
+use crate::{Action, Answer, Cases, CodeRefusal, Form, LONGEST_NOTE, Unavailable, inbox_path, links, page_path};
+
+type Shared = State<Arc<dyn Cases>>;
+
+/// A token, a code, and the longest note with every byte percent-encoded.
+const MOST_BODY_BYTES: usize = 16 * 1024;
 
 /// Serves the pages of `cases` and takes their decisions.
 ///
 /// `hosts` are the accepted values of the Host header, besides loopback names; one without a port stands for every
 /// port. `ntfy_origin` is the address of the ntfy web app, the only other site whose scripts get to read an answer.
-pub fn router(cases: Arc<dyn Cases>, hosts: Vec<String>, ntfy_origin: Option<String>) -> Router {
-    let decision = post(decide)
-        .fallback(async |headers: HeaderMap| notice(&headers, StatusCode::METHOD_NOT_ALLOWED, Notice::ONLY_BUTTONS))
+/// `others` are further routes to put behind the same guards.
+pub fn router(cases: Arc<dyn Cases>, hosts: Vec<String>, ntfy_origin: Option<String>, others: Router) -> Router {
+    let action = post(act)
+        .fallback(async |visit: Visit| visit.notice(StatusCode::METHOD_NOT_ALLOWED, Notice::ONLY_BUTTONS))
         .layer(from_fn_with_state(NtfyOrigin::new(ntfy_origin.as_deref()), guard::admit_ntfy_web_app));
 
     Router::new()
         .route("/", get(Html(page::notice(Notice::HOME))))
         .route("/style.css", get(([(header::CONTENT_TYPE, "text/css; charset=utf-8")], page::STYLE)))
-        .route("/case/{id}", get(show))
-        .route("/case/{id}/{decision}", decision)
-        .fallback(async |headers: HeaderMap| notice(&headers, StatusCode::NOT_FOUND, Notice::UNKNOWN_LINK))
-        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .route("/live.js", get(([(header::CONTENT_TYPE, "text/javascript; charset=utf-8")], page::SCRIPT)))
+        .route("/inbox", get(show_inbox))
+        .route("/inbox/pause", post(async |cases, visit, body| set_paused(cases, visit, body, true).await))
+        .route("/inbox/resume", post(async |cases, visit, body| set_paused(cases, visit, body, false).await))
+        .route("/case/{id}", get(show_case))
+        .route("/case/{id}/fix.patch", get(send_patch))
+        .route("/case/{id}/version/{hash}", get(show_version))
+        .route("/case/{id}/{action}", action)
+        .fallback(async |visit: Visit| visit.notice(StatusCode::NOT_FOUND, Notice::UNKNOWN_LINK))
+        .with_state(cases)
+        .merge(others)
+        .layer(DefaultBodyLimit::max(MOST_BODY_BYTES))
         .layer(from_fn_with_state(Hosts::new(hosts), guard::refuse_foreign_hosts))
         .layer(axum::middleware::map_response(guard::harden))
-        .with_state(cases)
 }
 
-/// A decision's body is one token.
-const MAX_BODY_BYTES: usize = 1024;
-
-#[derive(Deserialize)]
-struct PageQuery {
-    key: String,
+async fn show_case(State(cases): Shared, Path(id): Path<String>, visit: Visit) -> Response {
+    visit.show(cases.view(&id, &visit.key).await, |view| Html(page::case(&view, None, &ZonedDateTime::now())))
 }
 
-async fn show(
-    State(cases): State<Arc<dyn Cases>>,
-    Path(id): Path<String>,
-    query: Result<Query<PageQuery>, QueryRejection>,
-    headers: HeaderMap,
-) -> Response {
-    let view = match query {
-        Ok(query) => cases.view(&id, &query.key).await,
-        Err(_) => Ok(None),
-    };
-    match view {
-        Ok(Some(view)) => Html(page::case(&view, &jiff::ZonedDateTime::now())).into_response(),
-        Ok(None) => notice(&headers, StatusCode::NOT_FOUND, Notice::UNKNOWN_LINK),
-        Err(Unavailable) => notice(&headers, StatusCode::SERVICE_UNAVAILABLE, Notice::UNAVAILABLE),
+async fn show_inbox(State(cases): Shared, visit: Visit) -> Response {
+    let inbox = cases.inbox(&visit.key, visit.page).await;
+    visit.show(inbox, |view| Html(page::inbox(&view, &visit.key, visit.page, None, &ZonedDateTime::now())))
+}
+
+async fn show_version(State(cases): Shared, Path((id, hash)): Path<(String, String)>, visit: Visit) -> Response {
+    let version = cases.version(&id, &visit.key, &hash).await;
+    visit.show(version, |version| Html(page::version(&version, &hash, &page_path(&id, &visit.key))))
+}
+
+async fn send_patch(State(cases): Shared, Path(id): Path<String>, visit: Visit) -> Response {
+    let name = format!("attachment; filename=\"dump-{}.patch\"", links::encode(&id));
+    visit.show(cases.patch(&id, &visit.key).await, |patch| ([(header::CONTENT_DISPOSITION, name)], patch))
+}
+
+async fn act(State(cases): Shared, Path((id, action)): Path<(String, Action)>, visit: Visit, body: Bytes) -> Response {
+    let form = read_form(&body);
+    if form.note.chars().count() > LONGEST_NOTE {
+        return visit.notice(StatusCode::PAYLOAD_TOO_LARGE, Notice::LONG_NOTE);
+    }
+    let answer = if form.token.is_empty() { Ok(Answer::Unknown) } else { cases.act(&id, action, &form).await };
+    match answer {
+        // Shown in place and not after a redirect, so that the note is still there.
+        Ok(Answer::Refused { key, refusal }) if visit.wants_html => visit.show(cases.view(&id, &key).await, |view| {
+            let refused = Refused { action, refusal, note: &form.note };
+            (status_of(refusal), Html(page::case(&view, Some(refused), &ZonedDateTime::now())))
+        }),
+        answer => visit.reply(answer, |key| page_path(&id, key)),
     }
 }
 
-async fn decide(
-    State(cases): State<Arc<dyn Cases>>,
-    Path((id, decision)): Path<(String, Decision)>,
-    headers: HeaderMap,
-    body: Bytes,
-) -> Response {
-    let answer = match token_in(&body) {
-        Some(token) => cases.decide(&id, &token, decision).await,
-        None => Ok(Answer::Unknown),
-    };
-    match answer {
-        // The page tells the outcome either way, and reloading it sends nothing again.
-        Ok(Answer::Recorded { key, .. } | Answer::Closed { key, .. }) if wants_html(&headers) => {
-            Redirect::to(&page_path(&id, &key)).into_response()
-        }
-        Ok(Answer::Recorded { message, .. }) => (StatusCode::OK, message).into_response(),
-        Ok(Answer::Closed { message, .. }) => (StatusCode::CONFLICT, message).into_response(),
-        Ok(Answer::Unknown) => notice(&headers, StatusCode::NOT_FOUND, Notice::UNKNOWN_TOKEN),
-        Err(Unavailable) => notice(&headers, StatusCode::SERVICE_UNAVAILABLE, Notice::UNAVAILABLE),
+async fn set_paused(State(cases): Shared, visit: Visit, body: Bytes, is_paused: bool) -> Response {
+    match cases.set_paused(is_paused, &read_form(&body)).await {
+        Ok(Answer::Refused { key, refusal }) if visit.wants_html => visit.show(cases.inbox(&key, 0).await, |view| {
+            (status_of(refusal), Html(page::inbox(&view, &key, 0, Some(refusal), &ZonedDateTime::now())))
+        }),
+        answer => visit.reply(answer, inbox_path),
     }
 }
 
 /// Reads the body as a form whatever its content type, since the ntfy apps send none or one of their own choosing.
-fn token_in(body: &[u8]) -> Option<String> {
-    let value = body.trim_ascii().split(|&byte| byte == b'&').find_map(|field| field.strip_prefix(b"token="))?;
-    let token = percent_decode(value).decode_utf8().ok()?;
-    (!token.is_empty()).then(|| token.into_owned())
+fn read_form(body: &[u8]) -> Form {
+    let form: Form = serde_urlencoded::from_bytes(body.trim_ascii()).unwrap_or_default();
+    // A browser counts a line break as one character, and sends two.
+    Form { note: form.note.replace("\r\n", "\n"), ..form }
 }
 
-/// A page for a browser, a line of text for everyone else.
-fn notice(headers: &HeaderMap, status: StatusCode, notice: Notice) -> Response {
-    if wants_html(headers) {
-        (status, Html(page::notice(notice))).into_response()
-    } else {
-        (status, format!("{}. {}", notice.title, notice.text)).into_response()
+fn status_of(refusal: CodeRefusal) -> StatusCode {
+    if matches!(refusal, CodeRefusal::Locked { .. }) { StatusCode::TOO_MANY_REQUESTS } else { StatusCode::FORBIDDEN }
+}
+
+/// What a request's address and headers say. A query that cannot be read has no key, and so opens nothing.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Visit {
+    key: String,
+    page: u16,
+    #[serde(skip)]
+    wants_html: bool,
+}
+
+impl<S: Sync> FromRequestParts<S> for Visit {
+    type Rejection = std::convert::Infallible;
+
+    async fn from_request_parts(request: &mut Parts, _: &S) -> Result<Self, Self::Rejection> {
+        let accepted = request.headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok());
+        let query = serde_urlencoded::from_str(request.uri.query().unwrap_or_default()).unwrap_or_default();
+        Ok(Self { wants_html: accepted.is_some_and(|list| list.contains("text/html")), ..query })
     }
 }
 
-fn wants_html(headers: &HeaderMap) -> bool {
-    headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok()).is_some_and(|list| list.contains("text/html"))
+impl Visit {
+    fn show<T, R: IntoResponse>(&self, found: Result<Option<T>, Unavailable>, render: impl FnOnce(T) -> R) -> Response {
+        match found {
+            Ok(Some(found)) => render(found).into_response(),
+            Ok(None) => self.notice(StatusCode::NOT_FOUND, Notice::UNKNOWN_LINK),
+            Err(Unavailable) => self.notice(StatusCode::SERVICE_UNAVAILABLE, Notice::UNAVAILABLE),
+        }
+    }
+
+    fn reply(&self, answer: Result<Answer, Unavailable>, path: impl FnOnce(&str) -> String) -> Response {
+        match answer {
+            // The page tells the outcome either way, and reloading it sends nothing again.
+            Ok(Answer::Recorded { key, .. } | Answer::Closed { key, .. }) if self.wants_html => {
+                Redirect::to(&path(&key)).into_response()
+            }
+            Ok(Answer::Recorded { message, .. }) => (StatusCode::OK, message).into_response(),
+            Ok(Answer::Closed { message, .. }) => (StatusCode::CONFLICT, message).into_response(),
+            Ok(Answer::Refused { refusal, .. }) => {
+                (status_of(refusal), page::words_for(refusal, &ZonedDateTime::now())).into_response()
+            }
+            Ok(Answer::Unknown) => self.notice(StatusCode::NOT_FOUND, Notice::UNKNOWN_TOKEN),
+            Err(Unavailable) => self.notice(StatusCode::SERVICE_UNAVAILABLE, Notice::UNAVAILABLE),
+        }
+    }
+
+    /// A page for a browser, a line of text for everyone else.
+    fn notice(&self, status: StatusCode, notice: Notice) -> Response {
+        if self.wants_html {
+            (status, Html(page::notice(notice))).into_response()
+        } else {
+            (status, format!("{}. {}", notice.title, notice.text)).into_response()
+        }
+    }
 }

@@ -9,6 +9,11 @@ pub fn clock(at: Timestamp, now: &ZonedDateTime) -> String {
     at.strftime(format).to_string()
 }
 
+/// Such as "3 Mar".
+pub fn day(at: Timestamp, now: &ZonedDateTime) -> String {
+    at.to_zoned_datetime(now.time_zone().clone()).strftime("%-d %b").to_string()
+}
+
 /// Such as "just now" or "5 min ago".
 pub fn ago(at: Timestamp, now: &ZonedDateTime) -> String {
     roughly(now.timestamp().duration_since(at)).map_or_else(|| "just now".to_owned(), |span| format!("{span} ago"))

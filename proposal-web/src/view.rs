@@ -1,82 +1,74 @@
-//! What the page knows of a case, and the trait through which it asks.
+//! What the page knows. Every text in here may come from a dump, a source or a model, and is only ever shown as text.
+
+use std::ops::RangeInclusive;
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-/// The page's only way to the cases.
-#[async_trait::async_trait]
-pub trait Cases: Send + Sync + 'static {
-    /// The case behind a link. `None` stands for an unknown case and for a wrong key alike.
-    async fn view(&self, id: &str, key: &str) -> Result<Option<CaseView>, Unavailable>;
+use crate::Instruction;
 
-    /// Records a decision durably and returns at once; the work that follows from it runs elsewhere.
-    async fn decide(&self, id: &str, token: &str, decision: Decision) -> Result<Answer, Unavailable>;
-}
-
-/// The cases could not be reached. Nothing was decided.
-#[derive(Debug)]
-pub struct Unavailable;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Decision {
-    Approve,
-    Reject,
-    Works,
-    Broken,
-}
-
-/// What came of a decision. `key` opens the case's page, and `message` is a sentence for the person.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Answer {
-    /// It counts. This is also the answer to the same decision made again, which changes nothing.
-    Recorded { key: String, message: String },
-    /// The token is the case's, but the question is closed: expired, or decided otherwise.
-    Closed { key: String, message: String },
-    /// No such case, or not its token.
-    Unknown,
-}
-
-/// Every text in here may come from a dump, a source or a model, and is only ever shown as text.
-#[derive(Debug, Clone, Serialize)]
-pub struct CaseView {
+/// What a case's page and its row in the inbox have in common.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Headline {
     pub id: String,
+    pub key: String,
     /// The state's name, such as `awaiting_approval`.
     pub state: String,
     pub tone: Tone,
-    /// The state in two or three words, such as "Waiting for you".
+    /// The state in two or three words, such as "Fix ready".
     pub status: String,
-    /// What happened last, whether SAP was changed, and what to do next.
-    pub message: String,
-    /// Whether the watcher is working on the case, so that the page should reload by itself.
+    /// Whether the watcher has the next move.
     pub busy: bool,
+    pub muted: bool,
     pub system: String,
     pub runtime_error: String,
     /// Where it dumped, such as `ZCL_A=>TOTAL, line 12`.
     pub place: String,
     pub count: u64,
     pub last_seen: Timestamp,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct CaseView {
+    #[serde(flatten)]
+    pub headline: Headline,
+    /// What happened last, whether SAP was changed, and what to do next.
+    pub message: String,
+    pub paused: bool,
+    /// Whether a move needs a named approver's code.
+    pub needs_code: bool,
     pub cause: Option<String>,
     pub drafted_by: Option<String>,
     /// For a data case: which row is missing from which table.
     pub data_action: Option<String>,
     pub proposal: Option<ProposalView>,
+    /// The new test. A case without a fix can have one too.
+    pub test_source: Option<String>,
     /// The open question, if there is one.
     pub question: Option<Question>,
-    /// Oldest first.
+    /// What the case takes now, and the token for it.
+    pub instructions: Vec<Instruction>,
+    pub instruction_token: String,
+    pub progress: Option<Progress>,
+    pub recovery: Option<Recovery>,
+    pub dump: DumpView,
+    pub cost: Cost,
+    /// Oldest first, as is the timeline.
+    pub writes: Vec<Write>,
     pub timeline: Vec<TimelineEntry>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Tone {
+    #[default]
     Neutral,
     Asking,
     Good,
     Bad,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct ProposalView {
     pub target: String,
     /// Where the fix is written, which need not be where it dumped.
@@ -85,17 +77,47 @@ pub struct ProposalView {
     pub transport: Option<String>,
     /// How the code behaves after the fix, in words.
     pub behaviour_change: String,
+    pub observed: Option<Outcomes>,
     /// `proven`, `reproduced` or `checked`.
     pub evidence: String,
     /// The evidence in plain words, a sentence each.
     pub evidence_details: Vec<String>,
+    pub test_results: Vec<Outcomes>,
     /// What the approver should look at twice.
     pub warnings: Vec<String>,
-    /// A unified diff of the fix, possibly over several files.
-    pub diff: String,
-    pub test_source: Option<String>,
+    /// The fix without its test.
+    #[serde(skip)]
+    pub changes: Vec<Change>,
     /// The SHA-256 that binds the proposal to the source it was made from and to the text it writes.
     pub binding: String,
+}
+
+/// What a test or a call gave on the old code and with the fix.
+#[derive(Debug, Clone, Serialize)]
+pub struct Outcomes {
+    pub subject: String,
+    pub before: String,
+    pub after: String,
+}
+
+/// Two versions of one text.
+#[derive(Debug, Clone)]
+pub struct Change {
+    /// Its abapGit name.
+    pub file: String,
+    pub old: String,
+    pub new: String,
+    /// The lines of `old` that hold the statement that dumped, counted from 1.
+    pub failing: Option<RangeInclusive<usize>>,
+}
+
+/// What SAP had saved when the watcher stopped writing.
+#[derive(Debug, Clone, Serialize)]
+pub struct Recovery {
+    #[serde(skip)]
+    pub against_original: Vec<Change>,
+    #[serde(skip)]
+    pub against_fix: Vec<Change>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -114,8 +136,73 @@ pub enum QuestionKind {
     Reclick,
 }
 
+/// How far the approved fix has got.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum Progress {
+    Comparing,
+    Writing,
+    Verifying,
+    Done,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct DumpView {
+    pub short_text: Option<String>,
+    /// The lines around the one that dumped.
+    pub extract: Vec<ExtractLine>,
+    /// Innermost first.
+    pub stack: Vec<Frame>,
+    /// Names and values in the frame that stopped.
+    pub variables: Vec<(String, String)>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct ExtractLine {
+    pub number: usize,
+    pub text: String,
+    pub failing: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Frame {
+    pub number: u32,
+    pub name: String,
+    pub line: Option<u32>,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+pub struct Cost {
+    pub calls: u32,
+    pub tokens: u64,
+    pub dollars: f64,
+}
+
+/// One text that the watcher sent to SAP, with the hashes of what was there and of what it sent.
+#[derive(Debug, Clone, Serialize)]
+pub struct Write {
+    pub at: Timestamp,
+    pub is_restore: bool,
+    pub file: String,
+    pub before: String,
+    pub after: String,
+}
+
 #[derive(Debug, Clone, Serialize)]
 pub struct TimelineEntry {
     pub at: Timestamp,
     pub text: String,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct InboxView {
+    pub paused: bool,
+    pub needs_code: bool,
+    /// The start of each day with the number of its dumps, oldest first.
+    pub days: Vec<(Timestamp, u32)>,
+    pub waiting: Vec<Headline>,
+    pub working: Vec<Headline>,
+    pub past: Vec<Headline>,
+    pub has_more: bool,
+    /// The runtime errors that are muted everywhere.
+    pub muted_errors: Vec<String>,
 }

@@ -1,10 +1,13 @@
 //! The routes over real HTTP on loopback, in front of fake cases.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::time::Duration;
 
-use proposal_web::{Answer, CaseView, Cases, Decision, Unavailable, decision_body, decision_path, page_path, router};
+use proposal_web::{Action, Decision, Limits, decision_body, decision_path, inbox_path, page_path, router, serve};
 use reqwest::{Client, Method, RequestBuilder, Response, StatusCode};
-use samples::{KEY, TOKEN};
+use samples::{FakeCases, INBOX_KEY, KEY, TOKEN};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
 
 #[path = "../../tests/support/browser.rs"]
 mod browser;
@@ -28,8 +31,11 @@ async fn a_proposal_page_shows_all_that_the_approver_needs() {
         "DISCOUNT returns 0",
         "Proven",
         "the 4 tests that passed before",
-        "<ins>    ENDIF.</ins>",
-        "METHOD gives_no_discount.",
+        r#"<span class="keyword">ENDIF</span>"#,
+        "Dumped here",
+        "GIVES_NO_DISCOUNT",
+        "DEVK900042",
+        "Table[3 lines]",
         &"5d1c0b7e9a3f48a2".repeat(4),
         "A fix was proposed.",
         r#"action="/case/approval/approve""#,
@@ -40,13 +46,82 @@ async fn a_proposal_page_shows_all_that_the_approver_needs() {
     }
 }
 
+/// What a layout must keep: no sideways scrolling, readable text, labelled controls, and the first view.
+const FLAWS: &str = include_str!("../../tests/browser/flaws.js");
+
 #[tokio::test]
-async fn a_tap_in_a_real_browser_decides_once_and_returns_to_the_page() {
+async fn every_look_is_readable_on_a_phone_and_a_desk_in_both_themes() {
+    let url = Site::start().await.url;
+    let look = move || {
+        let mut browser = browser::Browser::start();
+        let phone = serde_json::json!({});
+        let desk = serde_json::json!({ "viewport": { "width": 1280, "height": 800 }, "isMobile": false, "colorScheme": "dark" });
+        for device in [phone, desk] {
+            browser.open_on(&url, device.clone());
+            let cases = samples::all().into_iter().map(|case| page_path(&case.headline.id, KEY));
+            for path in cases.chain([inbox_path(INBOX_KEY)]) {
+                browser.go_to(&format!("{url}{path}"));
+                assert_eq!(browser.evaluate(FLAWS), serde_json::json!([]), "{path} on {device}");
+            }
+        }
+    };
+    tokio::task::spawn_blocking(look).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_refused_code_brings_the_page_back_with_the_note() {
     let site = Site::start().await;
-    let url = format!("{}{}", site.url, page_path("approval", KEY));
-    let text = tokio::task::spawn_blocking(move || browser::visit(&url, Some("Approve"))).await.unwrap();
-    assert_eq!(site.asked(), [("approval".into(), TOKEN.into(), Decision::Approve)]);
-    assert!(text.contains("IF <tier> IS ASSIGNED."), "{text}");
+    let request = site.request(Method::POST, &decision_path("warned", Decision::Reject)).header("accept", BROWSER);
+    let response = send(request.body(format!("token={TOKEN}&code=123456&note=Raise+%3Cit%3E"))).await;
+    assert_eq!(response.status(), StatusCode::FORBIDDEN);
+    let page = response.text().await.unwrap();
+    assert!(page.contains("That code is wrong") && page.contains(">Raise &lt;it&gt;</textarea>"), "{page}");
+}
+
+#[tokio::test]
+async fn a_note_may_have_a_thousand_characters_of_any_script() {
+    let site = Site::start().await;
+    for (length, status) in [(1000, 200), (1001, 413)] {
+        let body = format!("token={TOKEN}&note={}", "%F0%A0%AE%B7".repeat(length));
+        let response = send(site.request(Method::POST, &decision_path("approval", Decision::Reject)).body(body)).await;
+        assert_eq!(response.status(), status);
+    }
+    assert_eq!(site.asked().len(), 1);
+}
+
+#[tokio::test]
+async fn a_patch_is_a_download_and_never_a_page() {
+    let response = send(Site::start().await.request(Method::GET, &format!("/case/fixed/fix.patch?key={KEY}"))).await;
+    assert_eq!(response.headers()["content-type"], "text/plain; charset=utf-8");
+    assert_eq!(response.headers()["content-disposition"], r#"attachment; filename="dump-fixed.patch""#);
+}
+
+#[tokio::test]
+async fn a_client_that_stalls_is_cut_off() {
+    let site = Site::with(Limits { time: Duration::from_millis(100), ..Limits::default() }).await;
+    let half_a_body = "POST /case/approval/approve HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\ntoken=";
+    for sent in ["", "GET / HTTP/1.1\r\nHo", half_a_body] {
+        let mut stream = site.connect().await;
+        stream.write_all(sent.as_bytes()).await.unwrap();
+        assert!(is_closed_unanswered(stream).await, "{sent}");
+    }
+    assert_eq!(site.asked(), []);
+}
+
+#[tokio::test]
+async fn one_address_gets_only_so_many_connections() {
+    let site = Site::with(Limits { time: Duration::from_hours(1), connections: 9, connections_per_address: 1 }).await;
+    let mut first = site.connect().await;
+    assert!(is_closed_unanswered(site.connect().await).await);
+    first.write_all(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n").await.unwrap();
+    assert!(!is_closed_unanswered(first).await);
+    assert_eq!(send(site.request(Method::GET, "/")).await.status(), 200);
+}
+
+async fn is_closed_unanswered(mut stream: TcpStream) -> bool {
+    let mut answer = Vec::new();
+    tokio::time::timeout(process::PATIENCE, stream.read_to_end(&mut answer)).await.expect("it is closed").ok();
+    answer.is_empty()
 }
 
 #[tokio::test]
@@ -72,12 +147,12 @@ async fn the_reclick_question_explains_itself() {
 }
 
 #[tokio::test]
-async fn only_a_busy_page_reloads_and_none_needs_a_script_or_another_host() {
+async fn only_a_busy_page_reloads_and_none_needs_another_host() {
     let site = Site::start().await;
     for case in samples::all() {
-        let page = site.page(&case.id).await;
-        assert_eq!(page.contains(r#"http-equiv="refresh""#), case.busy, "{}", case.id);
-        assert!(!page.contains("<script") && !page.contains("//"), "{page}");
+        let page = site.page(&case.headline.id).await;
+        assert_eq!(page.contains(r#"http-equiv="refresh""#), case.headline.busy, "{}", case.headline.id);
+        assert!(!page.contains("//"), "{page}");
     }
     let style = send(site.request(Method::GET, "/style.css")).await;
     assert_eq!(style.headers()["content-type"], "text/css; charset=utf-8");
@@ -88,7 +163,7 @@ async fn only_a_busy_page_reloads_and_none_needs_a_script_or_another_host() {
 async fn markup_and_hidden_characters_stay_visible_text() {
     let page = Site::start().await.page("hostile").await;
     let shown = page.matches("&quot;&gt;&lt;script&gt;alert(1)&lt;/script&gt;{{title}}[U+202E][U+001B]").count();
-    assert!(shown >= 20, "{page}");
+    assert!(shown >= 50, "{page}");
     assert_eq!(page.matches("alert(1)").count(), shown, "{page}");
 }
 
@@ -96,7 +171,14 @@ async fn markup_and_hidden_characters_stay_visible_text() {
 async fn a_wrong_key_looks_like_an_unknown_case() {
     let site = Site::start().await;
     let mut answers = Vec::new();
-    for path in [page_path("approval", "wrong"), page_path("other", KEY), "/case/approval".into()] {
+    for path in [
+        page_path("approval", "wrong"),
+        page_path("other", KEY),
+        "/case/approval".into(),
+        inbox_path(KEY),
+        "/case/fixed/fix.patch".into(),
+        "/case/fixed/version/0?key=wrong".into(),
+    ] {
         let response = send(site.request(Method::GET, &path).header("accept", BROWSER)).await;
         assert_eq!(response.status(), StatusCode::NOT_FOUND, "{path}");
         answers.push(response.text().await.unwrap());
@@ -139,7 +221,7 @@ async fn a_button_decides_whatever_its_content_type() {
         let response = send(request).await;
         assert_eq!(response.status(), StatusCode::OK);
         assert_eq!(response.text().await.unwrap(), "Recorded.");
-        assert_eq!(site.asked(), [("approval".into(), TOKEN.into(), decision)]);
+        assert_eq!(site.asked(), [("approval".into(), TOKEN.into(), Action::Decide(decision))]);
     }
 }
 
@@ -169,14 +251,14 @@ async fn links_carry_any_id_and_token() {
     let site = Site::start().await;
     let odd = "a/b?c&d=e+f %ü#";
     send(site.decide(odd, Decision::Reject, odd)).await;
-    assert_eq!(site.asked(), [(odd.into(), odd.into(), Decision::Reject)]);
+    assert_eq!(site.asked(), [(odd.into(), odd.into(), Action::Decide(Decision::Reject))]);
 }
 
 #[tokio::test]
 async fn a_malformed_decision_never_reaches_the_cases() {
     let site = Site::start().await;
     assert_eq!(send(site.decide("approval", Decision::Approve, "")).await.status(), 404);
-    assert_eq!(send(site.decide("approval", Decision::Approve, &"x".repeat(2000))).await.status(), 413);
+    assert_eq!(send(site.decide("approval", Decision::Approve, &"x".repeat(20_000))).await.status(), 413);
     assert_eq!(send(site.request(Method::POST, "/case/approval/merge").body(decision_body(TOKEN))).await.status(), 400);
     assert_eq!(site.asked(), []);
 }
@@ -239,14 +321,22 @@ struct Site {
 
 impl Site {
     async fn start() -> Self {
+        Self::with(Limits::default()).await
+    }
+
+    async fn with(limits: Limits) -> Self {
         let cases = Arc::new(FakeCases::default());
         let hosts = vec!["lab.example:8080".into(), "proxy.example".into()];
-        let routes = router(cases.clone(), hosts, Some(format!("{NTFY}:443/")));
+        let routes = router(cases.clone(), hosts, Some(format!("{NTFY}:443/")), axum::Router::new());
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
-        tokio::spawn(axum::serve(listener, routes).into_future());
+        tokio::spawn(serve(listener, None, routes, limits));
         let client = Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build().unwrap();
         Self { url, client, cases }
+    }
+
+    async fn connect(&self) -> TcpStream {
+        TcpStream::connect(self.url.trim_start_matches("http://")).await.unwrap()
     }
 
     fn request(&self, method: Method, path: &str) -> RequestBuilder {
@@ -261,37 +351,17 @@ impl Site {
         send(self.request(Method::GET, &page_path(id, KEY))).await.error_for_status().unwrap().text().await.unwrap()
     }
 
-    fn asked(&self) -> Vec<(String, String, Decision)> {
-        self.cases.asked.lock().unwrap().clone()
+    fn asked(&self) -> Vec<(String, String, Action)> {
+        self.cases
+            .asked
+            .lock()
+            .unwrap()
+            .iter()
+            .map(|(id, action, form)| (id.clone(), form.token.clone(), *action))
+            .collect()
     }
 }
 
 async fn send(request: RequestBuilder) -> Response {
     request.send().await.unwrap()
-}
-
-/// The sample cases, and the case `down`, which cannot be reached.
-#[derive(Default)]
-struct FakeCases {
-    /// Every decision that got this far, as id, token and decision.
-    asked: Mutex<Vec<(String, String, Decision)>>,
-}
-
-#[async_trait::async_trait]
-impl Cases for FakeCases {
-    async fn view(&self, id: &str, key: &str) -> Result<Option<CaseView>, Unavailable> {
-        match id {
-            "down" => Err(Unavailable),
-            _ => Ok(samples::all().into_iter().find(|case| case.id == id && key == KEY)),
-        }
-    }
-
-    async fn decide(&self, id: &str, token: &str, decision: Decision) -> Result<Answer, Unavailable> {
-        self.asked.lock().unwrap().push((id.into(), token.into(), decision));
-        Ok(match self.view(id, KEY).await?.filter(|_| token == TOKEN).map(|case| case.question) {
-            Some(Some(_)) => Answer::Recorded { key: KEY.into(), message: "Recorded.".into() },
-            Some(None) => Answer::Closed { key: KEY.into(), message: "Closed.".into() },
-            None => Answer::Unknown,
-        })
-    }
 }

@@ -2,16 +2,27 @@
 
 use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
 use clap::{Args, Parser, Subcommand};
+use proposal_web::LONGEST_NOTE;
 
-use crate::commands::{LabCommand, Rehearsal};
+use crate::commands::{ApproverCommand, AuditFlags, LabCommand, Rehearsal};
 use crate::config::EngineChoice;
 
 /// Notices ABAP short dumps, proves a fix, and applies it after one tap.
 ///
 /// Without a command it runs the service. New here? Try `watcher demo`.
 #[derive(Parser)]
-#[command(name = "watcher", version)]
+#[command(
+    name = "watcher",
+    version,
+    after_help = "Examples:
+  watcher demo                 see it work on a practice system
+  watcher init                 set it up for your own
+  watcher doctor               try that setup for real
+  watcher run                  watch, and ask on the phone
+  watcher analyze dump.txt     explain one saved dump"
+)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -31,6 +42,9 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Start the lab and the watcher, and walk through three dumps
+    #[command(after_help = "Examples:
+  watcher demo          click and decide in your browser
+  watcher demo --yes    watch it go through by itself")]
     Demo {
         /// Click and decide without asking
         #[arg(long)]
@@ -51,9 +65,19 @@ pub enum Command {
         print: bool,
     },
     /// Run the service
-    #[command(visible_alias = "start")]
+    #[command(
+        visible_alias = "start",
+        after_help = "Examples:
+  watcher run
+  watcher run --config /etc/watcher/watcher.toml --log json
+  watcher run --engine agent"
+    )]
     Run(EngineChoice),
     /// Analyze one dump and print the case. Nothing is pushed or offered for approval
+    #[command(after_help = "Examples:
+  watcher analyze latest
+  watcher analyze dump.txt --json
+  watcher analyze latest --show-prompt")]
     Analyze {
         #[command(flatten)]
         dump: DumpArgument,
@@ -69,7 +93,25 @@ pub enum Command {
     Cases,
     /// Show one case
     Show(CaseId),
+    /// Print the link to the page that lists all cases
+    Inbox {
+        /// Make a new link, and end the old one
+        #[arg(long)]
+        renew: bool,
+    },
+    /// Print a case's fix and test as a patch with abapGit's file names
+    #[command(after_help = "Example:
+  watcher patch 3f9a1c07 | git apply --directory=src")]
+    Patch(CaseId),
+    /// Print a text that the watcher replaced or wrote
+    Source {
+        /// The start of its hash, as `watcher audit` lists it
+        hash: String,
+    },
     /// Apply the proposed fix
+    #[command(after_help = "Examples:
+  watcher approve 3f9a1c07
+  watcher approve 3f9a1c07 --binding 5d1c0b7e    only if it is still the fix that you read")]
     Approve {
         #[command(flatten)]
         case: CaseId,
@@ -78,7 +120,16 @@ pub enum Command {
         binding: Option<String>,
     },
     /// Turn the proposed fix down
-    Reject(CaseId),
+    #[command(after_help = "Examples:
+  watcher reject 3f9a1c07
+  watcher reject 3f9a1c07 --note 'Raise an exception instead of returning 0'")]
+    Reject {
+        #[command(flatten)]
+        case: CaseId,
+        /// Have the engine try again, with this note
+        #[arg(long, value_name = "TEXT", value_parser = note)]
+        note: Option<String>,
+    },
     /// Confirm that an applied fix works in the app
     Works(CaseId),
     /// Report that it is still broken, and restore the original
@@ -87,10 +138,35 @@ pub enum Command {
     Undo(CaseId),
     /// End recovery_required, and leave the object as it is
     Keep(CaseId),
+    /// Offer an expired proposal again, if its source is unchanged. No model is asked
+    Offer(CaseId),
+    /// Analyze a case again, such as one that failed
+    Retry {
+        #[command(flatten)]
+        case: CaseId,
+        /// A hint for the engine
+        #[arg(long, value_name = "TEXT", value_parser = note)]
+        note: Option<String>,
+    },
+    /// Only count a kind of dump, and neither analyze nor push it
+    #[command(after_help = "Examples:
+  watcher mute 3f9a1c07            this error at this place
+  watcher mute --error TIME_OUT    this error anywhere")]
+    Mute(Muted),
+    /// Look at a muted kind of dump again
+    Unmute(Muted),
     /// Stop every write, trial run and model call at the next safe point. Dumps are still counted
     Pause,
     /// Go on after a pause
     Resume,
+    /// The people who may decide on the page, each with a code from an authenticator app
+    #[command(subcommand)]
+    Approver(ApproverCommand),
+    /// Print who decided what, and each write with its hashes
+    #[command(after_help = "Examples:
+  watcher audit --case 3f9a1c07
+  watcher audit --since 2026-03-01 --csv > audit.csv")]
+    Audit(AuditFlags),
     /// Put the lab's objects back, and forget their cases
     Reset,
     /// Measure the watcher against the lab
@@ -99,6 +175,11 @@ pub enum Command {
     /// The practice system
     #[command(subcommand)]
     Lab(LabCommand),
+    /// Print the script that completes this command line in a shell
+    #[command(after_help = "Examples:
+  source <(watcher completions bash)
+  watcher completions fish > ~/.config/fish/completions/watcher.fish")]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -113,6 +194,27 @@ pub struct DumpArgument {
 #[derive(Args)]
 pub struct CaseId {
     /// The case, as `watcher cases` lists it
-    #[arg(value_parser = |id: &str| Ok::<_, std::convert::Infallible>(id.trim().to_lowercase()))]
+    #[arg(value_parser = case_id)]
     pub id: String,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct Muted {
+    /// The case, as `watcher cases` lists it
+    #[arg(value_parser = case_id)]
+    pub id: Option<String>,
+    /// A runtime error, wherever it happens
+    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub error: Option<String>,
+}
+
+fn case_id(text: &str) -> Result<String> {
+    Ok(text.trim().to_lowercase())
+}
+
+fn note(text: &str) -> Result<String> {
+    let note = text.trim();
+    ensure!((1..=LONGEST_NOTE).contains(&note.chars().count()), "a note has 1 to {LONGEST_NOTE} characters");
+    Ok(note.to_owned())
 }

@@ -15,6 +15,7 @@ mod folder;
 mod health;
 mod intake;
 mod log;
+mod offer;
 mod page;
 mod privacy;
 mod push;
@@ -30,6 +31,7 @@ mod store;
 mod terminal;
 mod test_results;
 mod text_file;
+mod totp;
 mod traces;
 mod trial;
 mod watcher;
@@ -37,9 +39,12 @@ mod watcher;
 use std::process::ExitCode;
 
 use clap::Parser;
+use rustix::fs::Mode;
 
 fn main() -> ExitCode {
     let cli = cli::Cli::parse();
+    // What the watcher writes holds tokens, session cookies, source code and values from dumps.
+    rustix::process::umask(Mode::RWXG | Mode::RWXO);
     log::start(cli.log);
     let result = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
         let result = runtime.block_on(commands::run(cli));

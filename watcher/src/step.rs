@@ -10,7 +10,7 @@ use crate::config::Timing;
 use crate::failure::{is_refused_logon, passes_by_itself};
 use crate::store::ObjectHeld;
 use crate::watcher::Watcher;
-use crate::{apply, crash, review};
+use crate::{apply, crash, offer, review};
 
 /// An error that is not known to pass gets this many tries, since SAP and proxies also fail once for no reason.
 const MOST_FAULTS: u32 = 3;
@@ -20,8 +20,10 @@ pub async fn take(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()
     let Some(case) = watcher.store.case(id)? else { return Ok(()) };
     let result = match case.next_step() {
         Some((Step::Analyze, _)) => analyze(watcher, engine, id).await,
-        Some((Step::Write, _)) => return write(watcher, &case).await,
-        Some((Step::TimeOut, _)) => return watcher.store.time_out_overdue(),
+        Some((Step::Write, _)) => return write_and_restore(watcher, &case).await,
+        Some((Step::Remind, _)) if case.open_question(Timestamp::now()).is_some() => record(watcher, id, Event::Reminded),
+        Some((Step::Remind | Step::TimeOut, _)) => return watcher.store.time_out_overdue(),
+        Some((Step::OfferAgain, _)) => offer::offer_again(watcher, &case).await,
         Some((Step::Review, _)) => review::review(watcher, &case).await.and_then(|event| record(watcher, id, event)),
         Some((Step::AnalyzeAfresh, _)) => {
             let dump = case.repeats.last().unwrap_or(&case.dump).clone();
@@ -43,6 +45,16 @@ pub async fn write(watcher: &Watcher, case: &Case) -> Result<()> {
     result.or_else(|error| cope(watcher, &case.id, error))
 }
 
+/// A fix that failed in place comes out in the same step, so that a stopping service waits for that too.
+async fn write_and_restore(watcher: &Watcher, case: &Case) -> Result<()> {
+    write(watcher, case).await?;
+    let is_next = |case: &Case| case.state == State::Applying && case.rest.is_none() && case.has_begun_writing();
+    match watcher.store.case(&case.id)?.filter(is_next) {
+        Some(next) => write(watcher, &next).await,
+        None => Ok(()),
+    }
+}
+
 async fn analyze(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()> {
     let case = watcher.store.record(id, Event::AnalysisStarted)?;
     let site = watcher.site(watcher.system(&case.system)?)?;
@@ -51,16 +63,16 @@ async fn analyze(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()>
         watcher.note(id, "SAP serves no text for this dump, so only its summary is known, without variables.")?;
     }
     let dump = dump.as_ref().unwrap_or(&case.brief);
-    let request = Request {
-        site,
-        case_id: id,
-        dump,
-        dumped_at: Some(case.dump.at),
-        test_class: case.test_class(),
-        notes: Vec::new(),
-    };
+    watcher.store.keep_shown_dump(id, watcher.mask.dump(dump))?;
+    let notes = case.notes.iter().map(|note| watcher.mask.text(&note.for_engine())).collect();
+    let request = Request { site, case_id: id, dump, dumped_at: Some(case.dump.at), test_class: case.test_class(), notes };
     let event = match analysis::analyze(watcher, engine, &request).await? {
-        Finding { diagnosis, fix: Some(proposal), advice: None, .. } => {
+        Finding { diagnosis, fix: Some(mut proposal), advice: None, .. } => {
+            if case.has_turned_down(&proposal) {
+                proposal
+                    .warnings
+                    .push("This is the fix that was rejected. The note did not lead to another one.".into());
+            }
             Event::Proposed { diagnosis, proposal, time: watcher.config.timing.approval }
         }
         Finding { diagnosis, fix, advice, settled_at } => {
@@ -113,7 +125,7 @@ fn event_after(case: &Case, error: &anyhow::Error, timing: &Timing, now: Timesta
 }
 
 /// The client's own messages end in advice to try again, which is the watcher's job here.
-fn reason(error: &anyhow::Error) -> String {
+pub fn reason(error: &anyhow::Error) -> String {
     match crate::failure::from_sap(error) {
         Some(adt::Error::Locked { holder }) => {
             format!("{} has the object locked", holder.as_deref().unwrap_or("somebody"))

@@ -1,42 +1,103 @@
 //! Sample cases, one for each look of the page. A case's id is its look.
 
+mod fake;
+
 use jiff::{Timestamp, ToSpan};
-use proposal_web::{CaseView, ProposalView, Question, QuestionKind, TimelineEntry, Tone};
+use proposal_web::Instruction::{Keep, Mute, Offer, Retry, Undo, Unmute};
+use proposal_web::*;
+
+pub use self::fake::FakeCases;
 
 pub const KEY: &str = "page-key";
 pub const TOKEN: &str = "question-token";
+pub const INBOX_KEY: &str = "inbox-key";
+pub const HOSTILE: &str = "\"><script>alert(1)</script>{{title}}\u{202E}\u{1B}";
 
 pub fn all() -> Vec<CaseView> {
-    vec![approval(), warned(), reclick(), data(), analyzing(), fixed(), restored(), hostile()]
+    let closed = |id, status, message, instructions: &[Instruction]| CaseView {
+        instructions: instructions.to_vec(),
+        ..in_state(id, Tone::Neutral, status, message)
+    };
+    let mut muted = closed("rejected", "Rejected", "Rejected by a tap. The class was not changed.", &[Retry, Unmute]);
+    muted.headline.muted = true;
+    let failed =
+        in_state("failed", Tone::Bad, "Failed", "Gave up: the agent ended with no answer. Nothing was changed.");
+    vec![
+        approval(),
+        warned(),
+        reclick(),
+        recovery(),
+        analyzing(),
+        applying(),
+        data(),
+        fixed(),
+        closed("restored", "Restored", "The fix was undone. The original is active again in DEV.", &[Retry, Mute]),
+        closed("expired", "Expired", "Nobody decided in time. The class was not changed.", &[Offer, Retry, Mute]),
+        CaseView { instructions: vec![Retry, Mute], ..without_findings(failed) },
+        muted,
+        hostile(),
+    ]
+}
+
+pub fn inbox() -> InboxView {
+    let those = |fits: fn(&Headline) -> bool| all().into_iter().map(|case| case.headline).filter(fits).collect();
+    let dumps = [2, 0, 5, 3, 0, 0, 14, 41, 9, 2, 0, 1, 6, 12];
+    InboxView {
+        days: (0..).zip(dumps).map(|(day, dumps)| (Timestamp::now() - ((13 - day) * 24).hours(), dumps)).collect(),
+        waiting: those(|case| case.tone == Tone::Asking && !case.busy),
+        working: those(|case| case.busy),
+        past: those(|case| case.tone != Tone::Asking && !case.busy),
+        has_more: true,
+        muted_errors: vec!["TIME_OUT".into()],
+        ..InboxView::default()
+    }
+}
+
+pub fn version() -> Version {
+    Version { file: FILE.into(), text: OLD.into() }
 }
 
 fn approval() -> CaseView {
     let now = Timestamp::now();
     let step = |seconds: i64, text: &str| TimelineEntry { at: now - seconds.seconds(), text: text.into() };
+    let frame = |number, name: &str, line| Frame { number, name: name.into(), line: Some(line) };
+    let line = |(number, text): (usize, &str)| ExtractLine { number, text: text.into(), failing: number == 5 };
     CaseView {
-        id: "approval".into(),
-        state: "awaiting_approval".into(),
-        tone: Tone::Asking,
-        status: "Waiting for you".into(),
+        headline: Headline {
+            id: "approval".into(),
+            key: KEY.into(),
+            state: "awaiting_approval".into(),
+            tone: Tone::Asking,
+            status: "Fix ready".into(),
+            system: "DEV".into(),
+            runtime_error: "GETWA_NOT_ASSIGNED".into(),
+            place: "ZCL_ORDER_PRICING=>DISCOUNT, line 42".into(),
+            count: 3,
+            last_seen: now - 2.minutes(),
+            ..Headline::default()
+        },
         message: "A fix is ready. Nothing in SAP has changed yet.".into(),
-        busy: false,
-        system: "A4H/001".into(),
-        runtime_error: "GETWA_NOT_ASSIGNED".into(),
-        place: "ZCL_ORDER_PRICING=>DISCOUNT, line 42".into(),
-        count: 3,
-        last_seen: now - 2.minutes(),
         cause: Some(
             "No discount tier matches a quantity of 5, so <tier> is still unassigned when line 42 reads it.".into(),
         ),
         drafted_by: Some("rules".into()),
-        data_action: None,
         proposal: Some(proposal()),
+        test_source: Some(TEST.into()),
         question: Some(Question { kind: QuestionKind::Approval, token: TOKEN.into(), expires: now + 59.minutes() }),
+        instructions: vec![Mute],
+        instruction_token: TOKEN.into(),
+        dump: DumpView {
+            short_text: Some("Field symbol has not been assigned yet.".into()),
+            extract: (1..).zip(OLD.lines()).map(line).collect(),
+            stack: vec![frame(2, "ZCL_ORDER_PRICING=>DISCOUNT", 42), frame(1, "ZCL_ORDER=>SAVE", 118)],
+            variables: vec![("QUANTITY".into(), "5".into()), ("TIERS".into(), "Table[3 lines]".into())],
+        },
         timeline: vec![
             step(200, "The dump was noticed."),
             step(197, "Analysis began."),
             step(190, "A fix was proposed."),
         ],
+        ..CaseView::default()
     }
 }
 
@@ -47,107 +108,189 @@ fn proposal() -> ProposalView {
         transport: Some("DEVK900042 (Pricing fixes)".into()),
         behaviour_change:
             "When no tier matches, DISCOUNT returns 0 instead of dumping. Other orders are priced as before.".into(),
+        observed: Some(outcomes("cut->discount( 5 ).", "dumped with GETWA_NOT_ASSIGNED", "returns 0")),
         evidence: "proven".into(),
         evidence_details: vec![
             "On a copy of the old code, the new test fails with GETWA_NOT_ASSIGNED at line 42.".into(),
             "With the fix it passes, and so do the 4 tests that passed before.".into(),
         ],
+        test_results: vec![
+            outcomes("LTC_NO_TIER=>GIVES_NO_DISCOUNT", "dumped", "passed"),
+            outcomes("LTC_PRICING=>LARGE_ORDER", "passed", "passed"),
+        ],
         warnings: Vec::new(),
-        diff: DIFF.into(),
-        test_source: Some(TEST.into()),
+        changes: vec![Change { failing: Some(5..=5), ..change(OLD, NEW) }],
         binding: "5d1c0b7e9a3f48a2".repeat(4),
     }
 }
 
+/// As much as the first view can be asked to hold.
 fn warned() -> CaseView {
     let warnings = vec![
         "The fix adds an exit above an AUTHORITY-CHECK.".into(),
         "The test LTC_PRICING=>ROUNDS_UP was already red.".into(),
     ];
-    let proposal = ProposalView { warnings, evidence: "reproduced".into(), ..proposal() };
-    CaseView { id: "warned".into(), count: 1, proposal: Some(proposal), ..approval() }
+    let mut case = approval();
+    case.headline = Headline { id: "warned".into(), system: "QAS".into(), count: 1, ..case.headline };
+    CaseView {
+        proposal: Some(ProposalView { warnings, evidence: "reproduced".into(), ..proposal() }),
+        cause: case.cause.as_ref().map(|cause| format!("{cause} ").repeat(12)),
+        cost: Cost { calls: 3, tokens: 18_204, dollars: 0.07 },
+        needs_code: true,
+        ..case
+    }
 }
 
 fn reclick() -> CaseView {
-    let proposal =
-        ProposalView { evidence: "checked".into(), evidence_details: Vec::new(), test_source: None, ..proposal() };
+    let ProposalView { target, system, behaviour_change, changes, binding, .. } = proposal();
+    let evidence = "checked".into();
     CaseView {
-        proposal: Some(proposal),
+        proposal: Some(ProposalView {
+            target,
+            system,
+            behaviour_change,
+            changes,
+            binding,
+            evidence,
+            ..Default::default()
+        }),
+        test_source: None,
         question: approval().question.map(|question| Question { kind: QuestionKind::Reclick, ..question }),
-        ..settled("reclick", "awaiting_reclick", Tone::Asking, "Click again", "The fix is active in A4H.")
+        instructions: vec![Undo],
+        ..in_state("reclick", Tone::Asking, "Try it again", "The fix is active in DEV.")
+    }
+}
+
+fn recovery() -> CaseView {
+    let found = NEW.replace("    ENDIF.", "    ELSE.\n      result = 1. \" minimum discount\n    ENDIF.");
+    let message = "Somebody else edited the class while the fix was in it. Sort the texts out in your editor. Then run \
+                   `watcher undo recovery` to get the original back.";
+    CaseView {
+        recovery: Some(Recovery {
+            against_original: vec![change(OLD, &found)],
+            against_fix: vec![change(NEW, &found)],
+        }),
+        instructions: vec![Undo, Keep],
+        ..in_state("recovery", Tone::Bad, "Needs you", message)
     }
 }
 
 fn data() -> CaseView {
     CaseView {
-        runtime_error: "RAISE_SHORTDUMP".into(),
         cause: Some("The method stops on purpose when a currency has no settings, and XYZ has none.".into()),
         data_action: Some("Add a row with CURRENCY = 'XYZ' to table ZORDER_CURRENCY.".into()),
-        proposal: None,
-        ..settled("data", "diagnosed", Tone::Neutral, "Data is missing", "Nothing in SAP was changed.")
+        drafted_by: Some("rules".into()),
+        ..without_findings(in_state("data", Tone::Neutral, "Data missing", "Nothing in SAP was changed."))
     }
 }
 
 fn analyzing() -> CaseView {
-    let case = settled("analyzing", "analyzing", Tone::Neutral, "Analyzing", "The watcher is reading the dump.");
-    CaseView { busy: true, cause: None, drafted_by: None, proposal: None, ..case }
+    let mut case = without_findings(in_state("analyzing", Tone::Neutral, "Analyzing", "Looking for the cause."));
+    (case.headline.busy, case.paused) = (true, true);
+    case
+}
+
+fn applying() -> CaseView {
+    let mut case = in_state("applying", Tone::Asking, "Writing", "Approved by a tap. Writing the fix.");
+    (case.headline.busy, case.progress) = (true, Some(Progress::Writing));
+    case
 }
 
 fn fixed() -> CaseView {
-    settled("fixed", "fixed", Tone::Good, "Fixed", "The fix is active in A4H, and all 5 tests pass there.")
-}
-
-fn restored() -> CaseView {
-    settled("restored", "restored", Tone::Bad, "Old code is back", "A test failed in place, so the fix was taken out.")
+    let (before, after) = ("0".repeat(64), "1".repeat(64));
+    CaseView {
+        progress: Some(Progress::Done),
+        instructions: vec![Undo, Mute],
+        writes: vec![Write { at: Timestamp::now(), is_restore: false, file: FILE.into(), before, after }],
+        ..in_state("fixed", Tone::Good, "Fixed", "The fix is active in DEV, and all 5 tests pass there.")
+    }
 }
 
 /// Markup, a bidi override and a terminal escape in every text.
 fn hostile() -> CaseView {
-    let text = || "\"><script>alert(1)</script>{{title}}\u{202E}\u{1B}".to_owned();
+    let text = || HOSTILE.to_owned();
+    let changes = || vec![Change { file: text(), old: text(), new: format!("{HOSTILE}."), failing: None }];
     let proposal = ProposalView {
         target: text(),
         system: text(),
         transport: Some(text()),
         behaviour_change: text(),
+        observed: Some(outcomes(HOSTILE, HOSTILE, HOSTILE)),
         evidence: text(),
         evidence_details: vec![text()],
+        test_results: vec![outcomes(HOSTILE, HOSTILE, HOSTILE)],
         warnings: vec![text()],
-        diff: format!("--- {0}\n+++ {0}\n@@ -1,2 +1,2 @@\n {0}\n-{0}\n+{0}\n{0}\n", text()),
-        test_source: Some(text()),
+        changes: changes(),
         binding: text(),
     };
+    let mut case = in_state("hostile", Tone::Asking, HOSTILE, &format!("{HOSTILE} `watcher {HOSTILE}`"));
+    case.headline = Headline { state: text(), system: text(), runtime_error: text(), place: text(), ..case.headline };
     CaseView {
-        system: text(),
-        runtime_error: text(),
-        place: text(),
-        cause: Some(text()),
+        cause: Some(HOSTILE.repeat(10)),
         drafted_by: Some(text()),
         data_action: Some(text()),
         proposal: Some(proposal),
+        test_source: Some(text()),
         question: approval().question.map(|question| Question { token: text(), ..question }),
+        instruction_token: text(),
+        recovery: Some(Recovery { against_original: changes(), against_fix: changes() }),
+        dump: DumpView {
+            short_text: Some(text()),
+            extract: vec![ExtractLine { number: 1, text: text(), failing: true }],
+            stack: vec![Frame { number: 1, name: text(), line: None }],
+            variables: vec![(text(), text())],
+        },
+        writes: vec![Write {
+            at: Timestamp::now(),
+            is_restore: true,
+            file: text(),
+            before: "<".into(),
+            after: "\"".into(),
+        }],
         timeline: vec![TimelineEntry { at: Timestamp::now(), text: text() }],
-        ..settled("hostile", &text(), Tone::Asking, &text(), &text())
+        ..case
     }
 }
 
-fn settled(id: &str, state: &str, tone: Tone, status: &str, message: &str) -> CaseView {
-    let (id, state, status, message) = (id.into(), state.into(), status.into(), message.into());
-    CaseView { id, state, tone, status, message, question: None, ..approval() }
+fn in_state(id: &str, tone: Tone, status: &str, message: &str) -> CaseView {
+    let case = approval();
+    let headline = Headline { id: id.into(), state: id.into(), tone, status: status.into(), ..case.headline };
+    CaseView { headline, message: message.into(), question: None, instructions: Vec::new(), ..case }
 }
 
-const DIFF: &str = "\
---- a/zcl_order_pricing.clas.abap
-+++ b/zcl_order_pricing.clas.abap
-@@ -39,5 +39,7 @@
-   METHOD discount.
-     LOOP AT tiers ASSIGNING FIELD-SYMBOL(<tier>) WHERE minimum <= quantity.
-     ENDLOOP.
--    result = <tier>-percent.
-+    IF <tier> IS ASSIGNED.
-+      result = <tier>-percent.
-+    ENDIF.
-   ENDMETHOD.
-";
+fn without_findings(case: CaseView) -> CaseView {
+    CaseView { cause: None, drafted_by: None, proposal: None, test_source: None, ..case }
+}
+
+fn outcomes(subject: &str, before: &str, after: &str) -> Outcomes {
+    Outcomes { subject: subject.into(), before: before.into(), after: after.into() }
+}
+
+fn change(old: &str, new: &str) -> Change {
+    Change { file: FILE.into(), old: old.into(), new: new.into(), failing: None }
+}
+
+const FILE: &str = "zcl_order_pricing.clas.abap";
+
+const OLD: &str = "\
+CLASS zcl_order_pricing IMPLEMENTATION.
+  METHOD discount.
+    LOOP AT tiers ASSIGNING FIELD-SYMBOL(<tier>) WHERE minimum <= quantity.
+    ENDLOOP.
+    result = <tier>-percent.
+  ENDMETHOD.
+ENDCLASS.";
+
+const NEW: &str = "\
+CLASS zcl_order_pricing IMPLEMENTATION.
+  METHOD discount.
+    LOOP AT tiers ASSIGNING FIELD-SYMBOL(<tier>) WHERE minimum <= quantity.
+    ENDLOOP.
+    IF <tier> IS ASSIGNED.
+      result = <tier>-percent.
+    ENDIF.
+  ENDMETHOD.
+ENDCLASS.";
 
 const TEST: &str = "\
 CLASS ltc_no_tier DEFINITION FINAL FOR TESTING RISK LEVEL HARMLESS DURATION SHORT.

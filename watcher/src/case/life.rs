@@ -3,10 +3,11 @@
 use abap::{Object, Sources};
 use engines::Evidence;
 use jiff::{SignedDuration, Timestamp};
-use proposal_web::Decision;
+use proposal_web::{Decision, Instruction};
 
 use super::State::{self, *};
-use super::{Aim, Ask, Case, Diagnosis, Journal, MissingData, Proposal, Question, Rest, Sighting};
+use super::{Actor, Aim, Ask, Case, Diagnosis, Journal, MissingData, Proposal, Question, Rest, Sighting};
+use crate::secret::Secret;
 
 #[derive(Debug, Clone)]
 pub enum Event {
@@ -30,8 +31,26 @@ pub enum Event {
     },
     Decided {
         decision: Decision,
-        by: &'static str,
+        by: Actor,
     },
+    /// Rejected, with a note for another try.
+    SentBack {
+        note: String,
+        by: Actor,
+    },
+    Instructed {
+        instruction: Instruction,
+        note: Option<String>,
+        by: Actor,
+    },
+    /// SAP still holds the source that the expired proposal was made from.
+    Offered {
+        time: SignedDuration,
+    },
+    NotOffered {
+        reason: String,
+    },
+    Reminded,
     TimedOut,
     /// The step could not be done now, and is tried again after the rest.
     Postponed {
@@ -46,6 +65,8 @@ pub enum Event {
     WriteBegins {
         passed_before: Vec<String>,
     },
+    /// The fix is active, and its tests come next.
+    Activated,
     /// The fix is active, was read back, and passed its tests. `at` is on SAP's clock.
     Verified {
         at: Option<Timestamp>,
@@ -69,9 +90,6 @@ pub enum Event {
     RequestLost {
         reason: String,
     },
-    UndoAsked,
-    /// A person has sorted the object out, and wants it left as it is.
-    Kept,
 
     /// These repeats were looked at, and these keys among them are new.
     Reviewed {
@@ -102,6 +120,10 @@ impl Case {
             return Err(IllegalMove { id: self.id.clone(), state: self.state });
         };
         let words = self.words_for(&event, state);
+        self.deeds.extend(self.deed_for(&event, state));
+        if state != self.state || matches!(event, Event::Instructed { .. }) {
+            self.instruction_token = Secret::random();
+        }
         self.keep(event, state, now);
         if matches!(state, Expired | Failed) && state != self.state {
             // Only a dump after this moment asks for another try.
@@ -128,11 +150,16 @@ impl Case {
 
             (AwaitingApproval, Event::Decided { decision: Decision::Approve, .. }) if is_open => Applying,
             (AwaitingApproval, Event::Decided { decision: Decision::Reject, .. }) if is_open => Rejected,
+            (AwaitingApproval, Event::SentBack { .. }) if is_open => Queued,
+            (AwaitingApproval, Event::Reminded) if is_open => AwaitingApproval,
             (AwaitingApproval, Event::TimedOut) if !is_open => Expired,
+            (Expired, Event::Offered { .. }) if self.is_offer_asked => AwaitingApproval,
+            (Expired, Event::NotOffered { .. }) if self.is_offer_asked => Expired,
 
             (Applying, Event::TimedOut) if self.approval_has_lapsed(now) => Expired,
             (Applying, Event::WriteBegins { .. }) if !self.approval_has_lapsed(now) => Applying,
             (Applying, Event::GaveUp { .. }) if is_fixing && !touched => Failed,
+            (Applying, Event::Activated) if is_fixing && touched => Applying,
             (Applying, Event::Verified { .. }) if is_fixing && touched && has_test => Fixed,
             (Applying, Event::Verified { .. }) if is_fixing && touched => AwaitingReclick,
             (Applying, Event::FailedInPlace { .. }) if is_fixing && touched => Applying,
@@ -154,18 +181,17 @@ impl Case {
             (AwaitingReclick, Event::Decided { decision: Decision::Broken, .. }) if is_open => Applying,
             (AwaitingReclick, Event::TimedOut) if !is_open => Unconfirmed,
 
-            (Fixed | Unconfirmed | AwaitingReclick | RecoveryRequired, Event::UndoAsked) => Applying,
-            (RecoveryRequired, Event::Kept) => Stale,
+            (_, Event::Instructed { instruction, .. }) => self.state_when_told(*instruction)?,
             (state, Event::Postponed { .. }) if state.is_busy() || state.is_closed() => state,
             (state, Event::Reviewed { .. }) if state.is_closed() => state,
-            (state, Event::Reopened { .. }) if state.is_closed() => Queued,
+            (state, Event::Reopened { .. }) if state.is_closed() && !self.is_muted => Queued,
             _ => return None,
         })
     }
 
     /// Keeps what the event brings. The case is still in the state before it.
     fn keep(&mut self, event: Event, next: State, now: Timestamp) {
-        if !matches!(event, Event::AnalysisStarted | Event::WriteBegins { .. }) {
+        if !matches!(event, Event::AnalysisStarted | Event::WriteBegins { .. } | Event::Activated) {
             self.rest = (next == Stale).then(|| Rest { until: now + REST_WHEN_STALE, tries: 0, faults: 0 });
         }
         match event {
@@ -187,13 +213,28 @@ impl Case {
                     Decision::Reject | Decision::Works => {}
                 }
             }
+            Event::SentBack { note, .. } => {
+                self.questions.last_mut().expect("the question is open").answer = Some(Decision::Reject);
+                self.start_over(Some(note));
+            }
+            Event::Instructed { instruction, note, .. } => self.keep_instruction(instruction, note),
+            Event::Offered { time } => {
+                let binding = self.proposal.as_ref().expect("an expired case has a proposal").binding();
+                self.questions.push(Question::new(Ask::Approval, binding, now, time));
+                (self.is_offer_asked, self.journal) = (false, None);
+            }
+            Event::NotOffered { .. } => self.is_offer_asked = false,
+            Event::Reminded => self.questions.last_mut().expect("the question is open").remind_at = None,
             Event::Postponed { rest, .. } => self.rest = Some(rest),
             Event::WriteBegins { passed_before } => {
                 let journal = self.journal.as_mut().expect("an applying case has a journal");
                 (journal.touched, journal.passed_before) = (true, passed_before);
             }
+            Event::Activated => self.journal.as_mut().expect("an applying case has a journal").activated = true,
             Event::Verified { at, reclick_time } => {
-                self.settled_at = at.or(Some(self.last_seen));
+                self.notes.clear();
+                // The feed's times can run ahead of SAP's own clock.
+                self.settled_at = at.max(Some(self.last_seen));
                 if let (AwaitingReclick, Some(proposal)) = (next, &self.proposal) {
                     self.questions.push(Question::new(Ask::Reclick, proposal.binding(), now, reclick_time));
                 }
@@ -202,19 +243,12 @@ impl Case {
             Event::ForeignWork { found, .. } => {
                 self.journal.as_mut().expect("an applying case has a journal").found = Some(found);
             }
-            Event::UndoAsked => self.aim_at(Aim::Undo(self.state)),
-            Event::Kept => self.earlier_fixes.extend(self.proposal.clone()),
             Event::Reviewed { repeats, new_keys, rest } => {
                 self.repeats.retain(|repeat| !repeats.contains(repeat));
                 self.diagnosis.iter_mut().for_each(|diagnosis| diagnosis.missing.extend(new_keys.clone()));
                 self.rest = rest;
             }
-            Event::Reopened { dump, .. } => {
-                let proposal = self.proposal.take();
-                self.earlier_fixes.extend(proposal.filter(|_| self.state.keeps_fix()));
-                self.repeats.retain(|repeat| *repeat != dump);
-                (self.dump, self.diagnosis, self.journal) = (dump, None, None);
-            }
+            Event::Reopened { dump, .. } => self.reopen(dump),
             Event::TimedOut
             | Event::GaveUp { .. }
             | Event::OriginalBack
@@ -223,7 +257,15 @@ impl Case {
         }
     }
 
-    fn aim_at(&mut self, aim: Aim) {
-        self.journal = Some(Journal { aim, touched: false, passed_before: Vec::new(), found: None });
+    pub(super) fn reopen(&mut self, dump: Sighting) {
+        let proposal = self.proposal.take();
+        self.earlier_fixes.extend(proposal.filter(|_| self.state.keeps_fix()));
+        self.repeats.retain(|repeat| *repeat != dump);
+        (self.dump, self.diagnosis, self.journal) = (dump, None, None);
+        (self.is_muted, self.is_offer_asked) = (false, false);
+    }
+
+    pub(super) fn aim_at(&mut self, aim: Aim) {
+        self.journal = Some(Journal { aim, touched: false, activated: false, passed_before: Vec::new(), found: None });
     }
 }

@@ -1,9 +1,11 @@
 //! A case: all dumps with the same error at the same place, and what became of them.
 //!
 //! Nothing here does any I/O. A case changes only through [`Case::on`], and the store saves the result together with
-//! its timeline entries and pushes in one transaction.
+//! its timeline entries, pushes and audit entries in one transaction.
 
+mod deed;
 mod diagnosis;
+mod instruction;
 mod life;
 mod news;
 mod proposal;
@@ -18,12 +20,14 @@ use adt::DumpId;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+pub use deed::{Actor, Deed};
 pub use diagnosis::{Diagnosis, MissingData, SourceRead, Verdict};
+pub use instruction::Note;
 pub use life::{Event, IllegalMove};
 pub use news::{News, Push};
 pub use proposal::{Approved, Observed, Proposal, TestResult, file_name};
 pub use question::{Ask, Question, Reply, Voice};
-pub use state::{State, Step};
+pub use state::{Standing, State, Step};
 
 use crate::secret::Secret;
 
@@ -32,6 +36,8 @@ pub struct Case {
     pub id: String,
     /// Opens the case's page, and nothing else.
     pub key: Secret,
+    /// Lets the page give one instruction to the case as it stands. Each move brings a new one.
+    pub instruction_token: Secret,
     /// Where it dumped.
     pub system: String,
     /// What all its dumps have in common.
@@ -53,6 +59,12 @@ pub struct Case {
     pub rest: Option<Rest>,
     /// Another case holds this system's object, and this one has a fix for it too.
     pub waits_for: Option<(String, Object)>,
+    /// Its dumps are only counted.
+    pub is_muted: bool,
+    /// Its expired proposal is to be offered again.
+    pub is_offer_asked: bool,
+    /// What people wrote for the engine since the last fix, oldest first.
+    pub notes: Vec<Note>,
 
     pub diagnosis: Option<Diagnosis>,
     pub proposal: Option<Proposal>,
@@ -64,6 +76,8 @@ pub struct Case {
 
     #[serde(skip)]
     pub news: Vec<News>,
+    #[serde(skip)]
+    pub deeds: Vec<Deed>,
 }
 
 /// One dump in the feed.
@@ -90,6 +104,8 @@ pub struct Journal {
     pub aim: Aim,
     /// Set before the first write towards the aim. From then on SAP may hold either text.
     pub touched: bool,
+    /// The fix is active, and its tests are running.
+    pub activated: bool,
     /// The tests that passed in place just before the fix was written.
     pub passed_before: Vec<String>,
     /// What SAP had saved when somebody else's work was found.
@@ -114,6 +130,7 @@ impl Case {
         let mut case = Self {
             id: Self::new_id(),
             key: Secret::random(),
+            instruction_token: Secret::random(),
             system: system.to_owned(),
             signature: signature.to_owned(),
             brief,
@@ -126,12 +143,16 @@ impl Case {
             message: String::new(),
             rest: None,
             waits_for: None,
+            is_muted: false,
+            is_offer_asked: false,
+            notes: Vec::new(),
             diagnosis: None,
             proposal: None,
             questions: Vec::new(),
             journal: None,
             earlier_fixes: Vec::new(),
             news: Vec::new(),
+            deeds: Vec::new(),
         };
         case.tell(format!("Noticed {}.", case.title()));
         case

@@ -1,10 +1,10 @@
 //! What a person is told about each event: what happened, whether SAP was changed, and what to do next.
 
 use engines::Evidence;
-use proposal_web::Decision;
+use proposal_web::{Decision, Instruction};
 use serde::{Deserialize, Serialize};
 
-use super::{Aim, Ask, Case, Event, MissingData, Proposal, State, Verdict};
+use super::{Aim, Ask, Case, Event, MissingData, Proposal, State};
 use crate::secret::Secret;
 
 /// An entry for the case's timeline, and the push that goes with it.
@@ -30,6 +30,8 @@ pub(super) enum Words {
     None,
     Quiet(String),
     Pushed(String),
+    /// The last push once more. The case's message stays.
+    Reminder,
 }
 
 impl Case {
@@ -45,6 +47,10 @@ impl Case {
             "Compare the texts with `watcher show {id}` and sort them out in your editor. Then run `watcher undo {id}` \
              to get the original back, or `watcher keep {id}` to leave {target} as it is."
         );
+        let by = match event {
+            Event::Decided { by, .. } | Event::SentBack { by, .. } | Event::Instructed { by, .. } => by.phrase(),
+            _ => String::new(),
+        };
         match event {
             Event::AnalysisStarted if self.state == State::Queued => Quiet("Looking for the cause.".into()),
             Event::AnalysisStarted | Event::WriteBegins { .. } => Words::None,
@@ -65,7 +71,7 @@ impl Case {
             Event::Blocked { object: (_, object), by } => {
                 Quiet(format!("Waiting until case {by} is done with {object}."))
             }
-            Event::Decided { decision, by } => match decision {
+            Event::Decided { decision, .. } => match decision {
                 Decision::Approve => Quiet(format!("Approved {by}. Writing the fix to {target}.")),
                 Decision::Reject => Pushed(format!("Rejected {by}. {target} was not changed.")),
                 Decision::Works => Pushed(format!("Confirmed {by}. The fix stays in {target} in {system}.{not_yet}")),
@@ -73,16 +79,42 @@ impl Case {
                     Quiet(format!("Reported {by} as still broken. Putting the original {target} back."))
                 }
             },
+            Event::SentBack { note, .. } => {
+                Quiet(format!("Rejected {by}, with the note “{note}”. {target} was not changed. Trying again."))
+            }
+            Event::Instructed { instruction, note, .. } => Quiet(match instruction {
+                Instruction::Undo => format!("Undo asked for {by}. Putting the original {target} back."),
+                Instruction::Keep => format!("{target} is left as it is. The dump will be analyzed afresh."),
+                Instruction::Offer => {
+                    format!("Asked {by} to offer the fix again. Checking that {target} is unchanged.")
+                }
+                Instruction::Retry => {
+                    let note = note.as_ref().map(|note| format!(", with the note “{note}”")).unwrap_or_default();
+                    format!("Another analysis was asked for {by}{note}.")
+                }
+                Instruction::Mute => format!("Muted {by}. Such dumps are counted, and neither analyzed nor pushed."),
+                Instruction::Unmute => format!("Unmuted {by}. Such dumps are looked at again."),
+            }),
+            Event::Offered { .. } => Pushed(format!(
+                "The fix for {target} in {system} is offered again, over the same source. Nothing changes until you \
+                 approve."
+            )),
+            Event::NotOffered { reason } => Quiet(format!(
+                "The fix cannot be offered again: {reason}. Nothing was changed. `watcher retry {id}` asks for a new one."
+            )),
+            Event::Reminded => Words::Reminder,
+            Event::Activated => Quiet(format!("The fix is written to {target} and activated. Verifying it in place.")),
             Event::TimedOut => Pushed(match self.state {
                 State::AwaitingReclick => {
                     format!("Nobody said whether it works. The fix stays in {target}; `watcher undo {id}` removes it.")
                 }
                 State::Applying => format!(
-                    "The approval ran out before {target} could be written. It was not changed. The next such dump \
-                     brings a new proposal."
+                    "The approval ran out before {target} could be written. It was not changed. The fix can be offered \
+                     again, and the next such dump brings a new proposal."
                 ),
                 _ => format!(
-                    "Nobody decided in time. {target} was not changed. The next such dump brings a new proposal."
+                    "Nobody decided in time. {target} was not changed. The fix can be offered again, and the next such \
+                     dump brings a new proposal."
                 ),
             }),
             Event::Postponed { .. } if self.state.is_closed() => Words::None,
@@ -132,8 +164,6 @@ impl Case {
                 }
                 _ => format!("The fix stays in {target}, since {reason}."),
             }),
-            Event::UndoAsked => Quiet(format!("Undo asked for by command. Putting the original {target} back.")),
-            Event::Kept => Quiet(format!("{target} is left as it is. The dump will be analyzed afresh.")),
             Event::Reviewed { new_keys, .. } if new_keys.is_empty() => Words::None,
             Event::Reviewed { new_keys, .. } => {
                 let actions: Vec<String> = new_keys.iter().map(MissingData::public_action).collect();
@@ -165,6 +195,11 @@ impl Case {
                 self.message.clone_from(&text);
                 self.news.push(News { text, push: Some(self.push()) });
             }
+            Words::Reminder => {
+                let push = self.push();
+                let push = Push { title: format!("Expires soon: {} ({})", self.title(), self.system), ..push };
+                self.news.push(News { text: "Reminded: the proposal expires soon.".into(), push: Some(push) });
+            }
         }
     }
 
@@ -177,10 +212,6 @@ impl Case {
         let is_asking = matches!(self.state, State::AwaitingApproval | State::AwaitingReclick);
         let diagnosis =
             self.diagnosis.as_ref().filter(|_| matches!(self.state, State::AwaitingApproval | State::Diagnosed));
-        let label = match diagnosis.map(|diagnosis| diagnosis.verdict) {
-            Some(Verdict::DataFix) => "Data missing",
-            _ => self.state.label(),
-        };
         let mut paragraphs = vec![self.message.clone()];
         if let Some(proposal) = self.proposal.as_ref().filter(|_| self.state == State::AwaitingApproval) {
             // Ahead of the cause, which a model may write at any length and a push must cut.
@@ -188,7 +219,7 @@ impl Case {
         }
         paragraphs.extend(diagnosis.map(|diagnosis| diagnosis.cause.clone()));
         Push {
-            title: format!("{label}: {} ({})", self.title(), self.system),
+            title: format!("{}: {} ({})", self.label(), self.title(), self.system),
             text: paragraphs.join("\n\n"),
             page: Some((self.id.clone(), self.key.clone())),
             question: self.questions.last().filter(|_| is_asking).map(|asked| (asked.ask, asked.token.clone())),

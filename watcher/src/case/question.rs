@@ -5,7 +5,7 @@ use jiff::{SignedDuration, Timestamp};
 use proposal_web::Decision;
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Event, State};
+use super::{Actor, Case, Event, State};
 use crate::secret::Secret;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -16,6 +16,8 @@ pub struct Question {
     /// The proposal it is about.
     pub binding: SourceHash,
     pub expires: Timestamp,
+    /// Until the one reminder is out.
+    pub remind_at: Option<Timestamp>,
     pub answer: Option<Decision>,
 }
 
@@ -26,7 +28,7 @@ pub enum Ask {
     Reclick,
 }
 
-/// Where a decision comes from.
+/// How a decision says which question it answers.
 #[derive(Debug, Clone, Copy)]
 pub enum Voice<'a> {
     /// The page or a push's button.
@@ -46,7 +48,8 @@ pub enum Reply {
 
 impl Question {
     pub(super) fn new(ask: Ask, binding: SourceHash, now: Timestamp, time: SignedDuration) -> Self {
-        Self { ask, token: Secret::random(), binding, expires: now + time, answer: None }
+        let remind_at = (ask == Ask::Approval).then(|| now + time - time / 4);
+        Self { ask, token: Secret::random(), binding, expires: now + time, remind_at, answer: None }
     }
 }
 
@@ -65,8 +68,8 @@ impl Case {
         self.questions.last().filter(|question| is_asking && now < question.expires)
     }
 
-    /// Counts a decision if it answers the open question.
-    pub fn decide(&mut self, decision: Decision, voice: Voice, now: Timestamp) -> Reply {
+    /// Counts a decision if it answers the open question. A rejection with a note asks for another fix.
+    pub fn decide(&mut self, decision: Decision, note: Option<&str>, voice: Voice, by: Actor, now: Timestamp) -> Reply {
         let is_meant = |question: &Question| match voice {
             Voice::Token(token) => question.token.matches(token),
             Voice::Command { binding } => question.binding.as_str().starts_with(binding.unwrap_or_default()),
@@ -77,11 +80,14 @@ impl Case {
         };
         self.time_out_if_due(now);
         let is_latest = at + 1 == self.questions.len();
-        let by = if matches!(voice, Voice::Token(_)) { "by a tap" } else { "by command" };
+        let event = match (decision, note) {
+            (Decision::Reject, Some(note)) => Event::SentBack { note: note.to_owned(), by },
+            _ => Event::Decided { decision, by },
+        };
         let is_superseded = self.questions[at + 1..].iter().any(|later| later.ask == Ask::Approval);
         if self.questions[at].answer == Some(decision) && !is_superseded {
             Reply::Repeated
-        } else if is_latest && self.on(Event::Decided { decision, by }, now).is_ok() {
+        } else if is_latest && self.on(event, now).is_ok() {
             Reply::Counted
         } else {
             Reply::Closed

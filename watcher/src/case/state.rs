@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use proposal_web::Decision;
 use serde::{Deserialize, Serialize};
 
-use super::{Aim, Case};
+use super::{Aim, Case, Verdict};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -38,20 +38,33 @@ pub enum State {
 pub enum Step {
     Analyze,
     Write,
+    Remind,
     TimeOut,
+    OfferAgain,
     /// Looks at the dumps that came after the case was closed.
     Review,
     AnalyzeAfresh,
 }
 
+/// Who has the next move, in the order of the inbox.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    WithPerson,
+    WithWatcher,
+    Closed,
+}
+
 impl State {
-    pub fn as_str(self) -> &'static str {
-        self.words().0
+    pub fn standing(self) -> Standing {
+        match (self.is_busy(), self.is_closed()) {
+            (true, _) => Standing::WithWatcher,
+            (_, true) => Standing::Closed,
+            _ => Standing::WithPerson,
+        }
     }
 
-    /// The state for a heading.
-    pub fn label(self) -> &'static str {
-        self.words().1
+    pub fn as_str(self) -> &'static str {
+        self.words().0
     }
 
     pub fn holds_object(self) -> bool {
@@ -98,6 +111,18 @@ impl fmt::Display for State {
 }
 
 impl Case {
+    /// The state for a heading, with what else the case knows.
+    pub fn label(&self) -> &'static str {
+        let verdict = self.diagnosis.as_ref().map(|diagnosis| diagnosis.verdict);
+        let is_restoring = self.journal.as_ref().is_some_and(|journal| journal.aim != Aim::Fix);
+        match self.state {
+            State::Diagnosed if verdict == Some(Verdict::DataFix) => "Data missing",
+            State::Diagnosed if verdict.is_none() => "Not analyzed",
+            State::Applying if is_restoring => "Restoring",
+            state => state.words().1,
+        }
+    }
+
     /// Whether a pause holds the next step back.
     pub fn is_held_by_pause(&self, now: Timestamp) -> bool {
         match self.next_step() {
@@ -120,7 +145,12 @@ impl Case {
         match self.state {
             State::Queued | State::Analyzing => Some((Step::Analyze, rested)),
             State::Applying => Some((Step::Write, rested)),
-            State::AwaitingApproval | State::AwaitingReclick => Some((Step::TimeOut, self.questions.last()?.expires)),
+            State::AwaitingApproval | State::AwaitingReclick => {
+                let asked = self.questions.last()?;
+                Some(asked.remind_at.map_or((Step::TimeOut, asked.expires), |at| (Step::Remind, at)))
+            }
+            _ if self.is_muted => None,
+            _ if self.is_offer_asked => Some((Step::OfferAgain, rested)),
             State::Stale => Some((Step::AnalyzeAfresh, rested)),
             State::RecoveryRequired => None,
             _ => (!self.repeats.is_empty()).then_some((Step::Review, rested)),

@@ -3,7 +3,7 @@
 use abap::{Include, ObjectName, Source};
 use engines::Evidence;
 use jiff::SignedDuration;
-use proposal_web::Decision;
+use proposal_web::{Decision, Instruction};
 use proptest::prelude::*;
 
 use super::*;
@@ -46,24 +46,33 @@ fn awaiting_approval() -> (Case, String) {
 #[test]
 fn an_approval_counts_once_and_only_with_its_token() {
     let (mut case, token) = awaiting_approval();
-    assert_eq!(case.decide(Decision::Approve, Voice::Token(case.key.clone().reveal()), START), Reply::NeverAsked);
-    assert_eq!(case.decide(Decision::Works, Voice::Token(&token), START), Reply::NeverAsked);
-    assert_eq!(case.decide(Decision::Approve, Voice::Command { binding: Some("zz") }, START), Reply::NeverAsked);
+    assert_eq!(
+        case.decide(Decision::Approve, None, Voice::Token(case.key.clone().reveal()), Actor::LinkHolder, START),
+        Reply::NeverAsked
+    );
+    assert_eq!(case.decide(Decision::Works, None, Voice::Token(&token), Actor::LinkHolder, START), Reply::NeverAsked);
+    assert_eq!(
+        case.decide(Decision::Approve, None, Voice::Command { binding: Some("zz") }, Actor::LinkHolder, START),
+        Reply::NeverAsked
+    );
     assert!(case.approved().is_none());
-    assert_eq!(case.decide(Decision::Approve, Voice::Token(&token), START), Reply::Counted);
-    assert_eq!(case.decide(Decision::Approve, Voice::Token(&token), START), Reply::Repeated);
-    assert_eq!(case.decide(Decision::Reject, Voice::Token(&token), START), Reply::Closed);
+    assert_eq!(case.decide(Decision::Approve, None, Voice::Token(&token), Actor::LinkHolder, START), Reply::Counted);
+    assert_eq!(case.decide(Decision::Approve, None, Voice::Token(&token), Actor::LinkHolder, START), Reply::Repeated);
+    assert_eq!(case.decide(Decision::Reject, None, Voice::Token(&token), Actor::LinkHolder, START), Reply::Closed);
     assert!(case.approved().is_some() && case.state == State::Applying);
 }
 
 #[test]
 fn an_approval_ends_with_its_time_unless_the_first_write_was_made() {
     let (mut late, token) = awaiting_approval();
-    assert_eq!(late.decide(Decision::Approve, Voice::Token(&token), START + HOUR), Reply::Closed);
+    assert_eq!(
+        late.decide(Decision::Approve, None, Voice::Token(&token), Actor::LinkHolder, START + HOUR),
+        Reply::Closed
+    );
     assert_eq!(late.state, State::Expired);
 
     let (mut case, token) = awaiting_approval();
-    case.decide(Decision::Approve, Voice::Token(&token), START);
+    case.decide(Decision::Approve, None, Voice::Token(&token), Actor::LinkHolder, START);
     let begin = || Event::WriteBegins { passed_before: Vec::new() };
     assert!(case.clone().on(begin(), START + HOUR).is_err());
     case.on(begin(), START).unwrap();
@@ -73,7 +82,7 @@ fn an_approval_ends_with_its_time_unless_the_first_write_was_made() {
 #[test]
 fn an_approval_is_for_one_proposal() {
     let (mut case, old_token) = awaiting_approval();
-    case.decide(Decision::Approve, Voice::Token(&old_token), START);
+    case.decide(Decision::Approve, None, Voice::Token(&old_token), Actor::LinkHolder, START);
     let mut tampered = case.clone();
     tampered.proposal.as_mut().unwrap().intended.set(Include::Macros, Source::new("more."));
     assert!(tampered.approved().is_none());
@@ -84,7 +93,7 @@ fn an_approval_is_for_one_proposal() {
     {
         case.on(event, START).unwrap();
     }
-    case.decide(Decision::Approve, Voice::Token(&old_token), START);
+    case.decide(Decision::Approve, None, Voice::Token(&old_token), Actor::LinkHolder, START);
     assert!(case.state == State::AwaitingApproval && case.approved().is_none());
 }
 
@@ -100,7 +109,7 @@ enum Move {
 
 fn moves() -> impl Strategy<Value = Move> {
     let rest = Rest { until: START, tries: 1, faults: 0 };
-    let events = vec![
+    let mut events = vec![
         Event::AnalysisStarted,
         proposed(Evidence::Proven),
         proposed(Evidence::Checked),
@@ -114,10 +123,18 @@ fn moves() -> impl Strategy<Value = Move> {
         Event::ForeignWork { found: Sources::default(), beside_ours: true },
         Event::RestoreRefused { reason: String::new() },
         Event::RequestLost { reason: String::new() },
-        Event::UndoAsked,
-        Event::Kept,
+        Event::Activated,
+        Event::Reminded,
+        Event::SentBack { note: "A note.".into(), by: Actor::LinkHolder },
+        Event::Offered { time: HOUR },
+        Event::NotOffered { reason: String::new() },
         Event::Reopened { dump: sighting(1), reason: "" },
     ];
+    events.extend(Instruction::ALL.map(|instruction| Event::Instructed {
+        instruction,
+        note: None,
+        by: Actor::LinkHolder,
+    }));
     let decisions = vec![Decision::Approve, Decision::Approve, Decision::Reject, Decision::Works, Decision::Broken];
     prop_oneof![
         30 => prop::sample::select(events).prop_map(Move::Happens),
@@ -146,10 +163,10 @@ proptest! {
                     prop_assert!(fix_may_be_in || now < case.questions.last().unwrap().expires);
                     fix_may_be_in = true;
                 }
-                Move::Happens(Event::OriginalBack | Event::Kept | Event::Reopened { .. }) => fix_may_be_in = false,
+                Move::Happens(Event::OriginalBack | Event::Instructed { instruction: Instruction::Keep, .. } | Event::Reopened { .. }) => fix_may_be_in = false,
                 Move::Tap(at, decision) if !case.questions.is_empty() => {
                     let question = at.get(&case.questions).clone();
-                    if case.decide(decision, Voice::Token(question.token.reveal()), now) == Reply::Counted {
+                    if case.decide(decision, None, Voice::Token(question.token.reveal()), Actor::LinkHolder, now) == Reply::Counted {
                         prop_assert!(now < question.expires && !counted.contains(&question.token.reveal().to_owned()));
                         counted.push(question.token.reveal().to_owned());
                     }
@@ -166,7 +183,8 @@ proptest! {
             prop_assert!(may_hold_fix || !fix_may_be_in, "{} hides a write", case.state);
             prop_assert!(fix_may_be_in || !case.state.keeps_fix());
             prop_assert!(case.state.is_closed() || case.state == State::RecoveryRequired || case.next_step().is_some());
-            let is_outcome = case.state != before.state && !case.state.is_busy() && before.state != State::RecoveryRequired;
+            let is_outcome = case.state != before.state && !case.state.is_busy() && before.state != State::RecoveryRequired && !case.is_muted;
+            prop_assert!(!case.is_muted || case.state == State::Applying || case.state == State::RecoveryRequired || case.next_step().is_none());
             prop_assert!(!is_outcome || case.news.iter().any(|news| news.push.is_some()), "{} was not pushed", case.state);
             prop_assert_eq!(case.count, dumps);
         }

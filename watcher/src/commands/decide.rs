@@ -1,25 +1,26 @@
-//! `approve`, `reject`, `works`, `broken`, `undo` and `keep`.
+//! The moves on a case: `approve`, `reject`, `works`, `broken`, `undo`, `keep`, `offer`, `retry`, `mute` and `unmute`.
 //!
-//! The command records the decision. The service carries it out, or the command itself if there is no service.
+//! The command records the move. The service carries it out, or the command itself if there is no service and the
+//! move needs no engine.
 
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use jiff::Timestamp;
-use proposal_web::Decision;
+use proposal_web::{Decision, Instruction};
 
-use crate::case::{Case, Event, Reply, State, Voice};
+use crate::case::{Actor, Case, Reply, State, Voice};
 use crate::config::Config;
 use crate::folder::Duty;
 use crate::push::Pusher;
 use crate::report::CaseReport;
 use crate::watcher::Watcher;
-use crate::{crash, step, terminal};
+use crate::{crash, offer, step, terminal};
 
 pub enum Order {
     Answer { decision: Decision, binding: Option<String> },
-    Undo,
-    Keep,
+    SendBack { note: String },
+    Instruct { instruction: Instruction, note: Option<String> },
 }
 
 /// How often a write may be held up before the command stops waiting for it.
@@ -35,32 +36,35 @@ pub async fn run(config: Config, id: &str, order: Order, json: bool) -> Result<(
     } else {
         terminal::print(&format!("Case {id}: {}\n{}", case.state, report.outcome()))
     }
-    match order {
+    let told = if let Order::Instruct { instruction, .. } = order { Some(instruction) } else { None };
+    match (told, case.state) {
         _ if is_held(&watcher, &case)? => {
-            terminal::say("The watcher is paused. The decision is saved, and is carried out after `watcher resume`.");
-            Ok(())
+            terminal::say("The watcher is paused. This is saved, and is carried out after `watcher resume`.");
         }
-        _ if case.state == State::Applying && !has_service => {
-            bail!(
-                "the decision is saved, but no service is running to try again. Start `watcher run`, or repeat this command"
-            )
+        (_, State::Queued) if !has_service => terminal::say("The analysis starts with `watcher run`."),
+        (_, State::Applying) if !has_service => bail!(
+            "the decision is saved, but no service is running to try again. Start `watcher run`, or repeat this command"
+        ),
+        (Some(Instruction::Undo), state) if !matches!(state, State::Restored | State::Applying) => {
+            bail!("the fix was not undone")
         }
-        Order::Undo if !matches!(case.state, State::Restored | State::Applying) => bail!("the fix was not undone"),
-        _ => Ok(()),
+        (Some(Instruction::Offer), State::Expired) => bail!("the fix was not offered again"),
+        _ => {}
     }
+    Ok(())
 }
 
 pub fn record(watcher: &Watcher, id: &str, order: &Order) -> Result<()> {
-    let now = Timestamp::now();
+    let (by, now) = (Actor::this_account(), Timestamp::now());
     let (case, reply) = watcher.store.change(id, |case| {
-        let is_restoring = case.journal.as_ref().is_some_and(|journal| journal.aim != crate::case::Aim::Fix);
         Ok(match order {
             Order::Answer { decision, binding } => {
-                case.decide(*decision, Voice::Command { binding: binding.as_deref() }, now)
+                case.decide(*decision, None, Voice::Command { binding: binding.as_deref() }, by, now)
             }
-            Order::Undo if is_restoring && matches!(case.state, State::Applying | State::Restored) => Reply::Repeated,
-            Order::Undo => case.on(Event::UndoAsked, now).map(|()| Reply::Counted)?,
-            Order::Keep => case.on(Event::Kept, now).map(|()| Reply::Counted)?,
+            Order::SendBack { note } => {
+                case.decide(Decision::Reject, Some(note), Voice::Command { binding: None }, by, now)
+            }
+            Order::Instruct { instruction, note } => case.instruct(*instruction, note.as_deref(), by, now)?,
         })
     })?;
     if reply == Reply::Counted {
@@ -68,6 +72,9 @@ pub fn record(watcher: &Watcher, id: &str, order: &Order) -> Result<()> {
     }
     watcher.folder.ring()?;
     match (reply, order) {
+        (Reply::Repeated, Order::SendBack { note }) if case.notes.last().is_none_or(|last| last.text != *note) => {
+            bail!("case {id} was rejected already, so the note was not taken. Give it to `watcher retry {id} --note`")
+        }
         (Reply::Counted | Reply::Repeated, _) => Ok(()),
         (_, Order::Answer { binding: Some(binding), .. }) if case.state == State::AwaitingApproval => {
             bail!("the open proposal of case {id} is not {binding}. Nothing was changed. See `watcher show {id}`")
@@ -84,7 +91,7 @@ fn is_held(watcher: &Watcher, case: &Case) -> Result<bool> {
     Ok(case.is_held_by_pause(Timestamp::now()) && watcher.store.is_paused()?)
 }
 
-/// Waits until the case is no longer being written. Also says whether a service is there to go on with it.
+/// Waits until the case is no longer being written or offered. Also says whether a service is there to go on with it.
 async fn see_through(watcher: &Watcher, id: &str) -> Result<(Case, bool)> {
     let tries = |case: &Case| case.rest.map_or(0, |rest| rest.tries);
     let last_try = tries(&watcher.store.known_case(id)?) + MOST_TRIES;
@@ -94,13 +101,15 @@ async fn see_through(watcher: &Watcher, id: &str) -> Result<(Case, bool)> {
             turn = watcher.folder.try_turn(Duty::Work)?;
         }
         let case = watcher.store.known_case(id)?;
-        if case.state != State::Applying || tries(&case) >= last_try || is_held(watcher, &case)? {
+        let is_under_way = case.state == State::Applying || case.is_offer_asked;
+        if !is_under_way || tries(&case) >= last_try || is_held(watcher, &case)? {
             if turn.is_some() {
                 Pusher::new(watcher)?.flush().await;
             }
             return Ok((case, turn.is_none()));
         }
         match turn.is_some() && case.rest.is_none_or(|rest| rest.until <= Timestamp::now()) {
+            true if case.is_offer_asked => offer::offer_again(watcher, &case).await?,
             true => step::write(watcher, &case).await?,
             false => tokio::time::sleep(Duration::from_millis(25)).await,
         }

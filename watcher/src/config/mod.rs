@@ -164,7 +164,7 @@ impl Config {
         for system in &mut self.systems {
             system.complete(&folder, &self.environment)?;
         }
-        self.page.complete(&self.environment)?;
+        self.page.complete(&folder, &self.environment)?;
         self.ntfy.complete(&self.environment)?;
         self.budget.check()?;
         self.checks.iter_mut().try_for_each(|check| check.complete(&folder))?;

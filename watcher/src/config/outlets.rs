@@ -1,6 +1,7 @@
 //! `[page]` and `[ntfy]`: the two ways in which a case reaches a person.
 
 use std::net::IpAddr;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use reqwest::Url;
@@ -17,6 +18,9 @@ pub struct Page {
     pub port: Option<u16>,
     /// The address in links, if it is not the one listened on.
     pub url: Option<String>,
+    /// PEM files. With them, the page serves HTTPS itself.
+    pub certificate: Option<PathBuf>,
+    pub key: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -32,7 +36,7 @@ pub enum Listen {
 #[serde(default, deny_unknown_fields)]
 pub struct Ntfy {
     pub url: Option<String>,
-    /// Whoever can read the topic can approve, so it is kept like a password.
+    /// Without named approvers, whoever can read the topic can approve. So it is kept like a password.
     pub topic: Option<Secret>,
     token_env: Option<String>,
     #[serde(skip)]
@@ -40,7 +44,12 @@ pub struct Ntfy {
 }
 
 impl Page {
-    pub(super) fn complete(&mut self, environment: &Environment) -> Result<()> {
+    /// Whether it listens where strangers may reach it.
+    pub fn is_exposed(&self) -> bool {
+        matches!(self.listen, Listen::Address(address) if !is_private(address))
+    }
+
+    pub(super) fn complete(&mut self, folder: &Path, environment: &Environment) -> Result<()> {
         if let Some(port) = environment.get("PORT") {
             self.port = Some(port.trim().parse().with_context(|| format!("PORT={port} is not a port number"))?);
         }
@@ -50,6 +59,21 @@ impl Page {
             ensure!(parsed.path() == "/", "[page] url takes scheme, host and port, and no path");
             *url = parsed.origin().ascii_serialization();
         }
+        for path in [&mut self.certificate, &mut self.key].into_iter().flatten() {
+            *path = folder.join(&*path);
+        }
+        ensure!(self.certificate.is_some() == self.key.is_some(), "[page] takes certificate and key together");
+        let is_https = self.url.as_ref().map(|url| url.starts_with("https:"));
+        ensure!(
+            self.key.is_none() || is_https != Some(false),
+            "with a certificate, [page] url must start with https://"
+        );
+        ensure!(
+            !self.is_exposed() || is_https == Some(true),
+            "on a wildcard or public address the page needs HTTPS and named approvers. Set [page] url to its https:// \
+             address, with certificate and key or behind a reverse proxy, and run `watcher approver add NAME`. Or \
+             listen on \"loopback\", \"tailscale\" or this host's private address"
+        );
         Ok(())
     }
 }
@@ -87,11 +111,7 @@ impl TryFrom<String> for Listen {
         match (text.to_lowercase().as_str(), text.parse()) {
             ("loopback" | "localhost", _) => Ok(Self::Loopback),
             ("tailscale", _) => Ok(Self::Tailscale),
-            (_, Ok(address)) if is_private(address) => Ok(Self::Address(address)),
-            (_, Ok(_)) => {
-                Err("a link is all it takes to approve, so the page does not listen on a wildcard or public \
-                               address. Use \"loopback\", \"tailscale\" or this host's private address")
-            }
+            (_, Ok(address)) => Ok(Self::Address(address)),
             _ => Err("listen takes \"loopback\", \"tailscale\" or an IP address without a port"),
         }
     }

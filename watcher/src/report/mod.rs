@@ -1,6 +1,7 @@
 //! Cases and dumps as commands print them. Scripts rely on the JSON, so fields are only ever added.
 
 mod dump;
+mod patch;
 mod text;
 
 use anyhow::Result;
@@ -9,10 +10,11 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 pub use dump::DumpReport;
-pub use text::table;
+pub use patch::patch;
+pub use text::{local, table};
 
 use crate::analysis::Finding;
-use crate::case::{Case, Diagnosis, Proposal, State, Verdict};
+use crate::case::{Case, Diagnosis, Observed, Proposal, State, TestResult, Verdict};
 use crate::store::Store;
 use crate::terminal;
 
@@ -21,6 +23,7 @@ pub struct CaseReport {
     pub id: String,
     pub state: State,
     count: u64,
+    muted: bool,
     runtime_error: Option<String>,
     place: String,
     verdict: Option<Verdict>,
@@ -56,6 +59,8 @@ struct Fix {
     evidence: &'static str,
     evidence_details: Vec<String>,
     behaviour_change: String,
+    observed: Option<Observed>,
+    test_results: Vec<TestResult>,
     warnings: Vec<String>,
     binding: String,
     diff: String,
@@ -97,6 +102,7 @@ impl CaseReport {
         let report = Self {
             state: case.state,
             count: case.count,
+            muted: case.is_muted,
             url: crate::page::link(store, case)?,
             origin: Some(Origin {
                 system: case.system.clone(),
@@ -141,6 +147,7 @@ impl CaseReport {
             id: id.to_owned(),
             state: State::Diagnosed,
             count: 1,
+            muted: false,
             runtime_error: dump.runtime_error.clone(),
             place: dump.place(),
             verdict: diagnosis.map(|diagnosis| diagnosis.verdict),
@@ -173,6 +180,8 @@ impl Fix {
             evidence: proposal.evidence.as_str(),
             evidence_details: proposal.evidence_details.clone(),
             behaviour_change: proposal.behaviour_change.clone(),
+            observed: proposal.observed.clone(),
+            test_results: proposal.test_results.clone(),
             warnings: proposal.warnings.clone(),
             binding: proposal.binding().to_string(),
             diff: proposal.diff(),

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::{CaseReport, Fix};
-use crate::case::State;
+use crate::case::{Observed, State};
 
 impl CaseReport {
     /// What it takes to decide: the cause, the change and its evidence.
@@ -24,6 +24,8 @@ impl CaseReport {
             evidence,
             evidence_details,
             behaviour_change,
+            observed,
+            test_results,
             warnings,
             diff,
             ..
@@ -34,7 +36,12 @@ impl CaseReport {
                 &format!("What changes in {target} ({target_system}{request})"),
                 &format!("{behaviour_change}\n\n{diff}"),
             ));
-            parts.push(section(&format!("Evidence: {evidence}"), &evidence_details.join("\n")));
+            parts.extend(observed.as_ref().map(|Observed { input, before, after }| {
+                section("Observed", &format!("Input:  {input}\nBefore: {before}\nAfter:  {after}"))
+            }));
+            let results = test_results.iter().map(|test| format!("{}: {} -> {}", test.name, test.before, test.after));
+            let evidence_lines: Vec<String> = evidence_details.iter().cloned().chain(results).collect();
+            parts.push(section(&format!("Evidence: {evidence}"), &evidence_lines.join("\n")));
             parts.extend((!warnings.is_empty()).then(|| section("Look twice", &warnings.join("\n"))));
         }
         parts.extend(self.url.as_ref().map(|url| format!("Page: {url}")));
@@ -82,6 +89,8 @@ impl CaseReport {
             (State::AwaitingReclick, _) => {
                 format!("{message}\nUntil {until}: `watcher works {id}` or `watcher broken {id}`")
             }
+            (State::Expired, Some(_)) => format!("{message}\n`watcher offer {id}` or `watcher retry {id}`"),
+            (State::Failed, _) => format!("{message}\n`watcher retry {id}` starts one now"),
             _ => message.clone(),
         }
     }
@@ -100,7 +109,8 @@ pub fn table(cases: &[CaseReport]) -> String {
     };
     let rows = cases.iter().map(|case| {
         let verdict = case.verdict.map_or("", |verdict| verdict.as_str());
-        row(&case.id, case.state.as_str(), verdict, &case.count.to_string(), &case.title())
+        let title = case.title() + if case.muted { " (muted)" } else { "" };
+        row(&case.id, case.state.as_str(), verdict, &case.count.to_string(), &title)
     });
     [row("ID", "STATE", "VERDICT", "COUNT", "DUMP")].into_iter().chain(rows).collect::<Vec<_>>().join("\n")
 }
@@ -111,6 +121,6 @@ pub(super) fn section(heading: &str, text: &str) -> String {
     heading.to_owned() + &lines.collect::<String>()
 }
 
-fn local(time: Timestamp) -> String {
+pub fn local(time: Timestamp) -> String {
     time.to_zoned_datetime(TimeZone::system()).strftime("%F %T").to_string()
 }

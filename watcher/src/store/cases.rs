@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Transaction};
 
 use super::{Json, Store, now, pause, timestamp};
-use crate::case::{Case, Event, Step};
+use crate::case::{Case, Event, Standing, Step};
 
 /// One line of a case's timeline.
 #[derive(Debug, Clone)]
@@ -81,7 +81,7 @@ impl Store {
     pub fn time_out_overdue(&self) -> Result<()> {
         let now = Timestamp::now();
         for (id, _) in self.agenda()?.into_iter().filter(|(_, due)| *due <= now) {
-            if matches!(self.known_case(&id)?.next_step(), Some((Step::TimeOut, _))) {
+            if matches!(self.known_case(&id)?.next_step(), Some((Step::Remind | Step::TimeOut, _))) {
                 self.change(&id, |case| {
                     case.time_out_if_due(now);
                     Ok(())
@@ -122,24 +122,19 @@ impl Store {
 
     /// Removes the closed cases that have not moved since then, and what else is as old.
     ///
-    /// A case whose fix was applied stays, because it holds the only copy of the code that the fix replaced.
+    /// A case whose fix is in SAP stays, so that it can be undone, and so does a muted one.
     pub fn prune(&self, before: Timestamp) -> Result<()> {
         let before = before.as_millisecond();
         self.write(|db| {
             db.execute(
-                "DELETE FROM cases WHERE moved_at < ? AND due_at IS NULL AND holds IS NULL
+                "DELETE FROM cases WHERE standing = ? AND moved_at < ? AND due_at IS NULL AND NOT body ->> 'is_muted'
                  AND body ->> 'state' NOT IN ('fixed', 'unconfirmed') AND json_array_length(body, '$.earlier_fixes') = 0",
-                [before],
+                (Standing::Closed as u8, before),
             )?;
             // A day's spending still counts against the budget, and the catch-up still reads a day of dumps.
             let long_ago = before.min(now() - 3 * 24 * 60 * 60 * 1000);
             db.execute("DELETE FROM exchanges WHERE at < ? AND case_id NOT IN (SELECT id FROM cases)", [long_ago])?;
-            db.execute(
-                "DELETE FROM seen_dumps AS own WHERE published < ?1
-                 AND published < (SELECT max(published) FROM seen_dumps WHERE system = own.system) - (?2 - ?1)",
-                [long_ago, now()],
-            )?;
-            Ok(())
+            super::dumps::prune(db, long_ago)
         })
     }
 
@@ -159,7 +154,7 @@ pub(super) fn find(db: &Connection, column: &'static str, value: &str) -> rusqli
     query.query_row([value], |row| row.get(0).map(|Json(case)| case)).optional()
 }
 
-/// Saves the case with its news, so that no move is kept without its push.
+/// Saves the case with its news and deeds, so that no move is kept without its push and its audit entry.
 pub(super) fn save(db: &Transaction, case: &mut Case) -> Result<()> {
     if let Some(held @ (system, object)) = case.held_object() {
         let holder = "SELECT id FROM cases WHERE holds = ? AND id != ?";
@@ -169,8 +164,8 @@ pub(super) fn save(db: &Transaction, case: &mut Case) -> Result<()> {
     }
     let due_at = case.next_step().map(|(_, due)| due.as_millisecond());
     db.execute(
-        "INSERT INTO cases VALUES (?1, ?2, ?3, ?3, ?4, ?5, ?6, ?7)
-         ON CONFLICT (id) DO UPDATE SET moved_at = ?3, due_at = ?4, holds = ?5, waits_for = ?6, body = ?7",
+        "INSERT INTO cases VALUES (?1, ?2, ?3, ?3, ?8, ?4, ?5, ?6, ?7)
+         ON CONFLICT (id) DO UPDATE SET moved_at = ?3, standing = ?8, due_at = ?4, holds = ?5, waits_for = ?6, body = ?7",
         (
             &case.id,
             &case.signature,
@@ -179,11 +174,13 @@ pub(super) fn save(db: &Transaction, case: &mut Case) -> Result<()> {
             case.held_object().map(Json),
             case.waits_for.as_ref().map(Json),
             Json(&*case),
+            case.state.standing() as u8,
         ),
     )?;
     if !matches!(case.next_step(), Some((Step::Analyze, _))) {
         db.execute("DELETE FROM checkpoints WHERE case_id = ?", [&case.id])?;
     }
+    std::mem::take(&mut case.deeds).iter().try_for_each(|deed| super::audit::add(db, deed))?;
     for news in std::mem::take(&mut case.news) {
         add_entry(db, &case.id, &news.text)?;
         news.push.map(|push| super::outbox::add(db, &push)).transpose()?;

@@ -7,9 +7,11 @@ use abap::dump::Dump;
 use adt::DumpId;
 use anyhow::Result;
 use jiff::Timestamp;
+use proposal_web::Instruction;
+use rusqlite::{OptionalExtension, Transaction};
 
-use super::{Store, cases, timestamp};
-use crate::case::{Case, Sighting};
+use super::{Json, Store, cases, inbox, mutes, now, timestamp};
+use crate::case::{Actor, Case, Sighting};
 
 /// A dump from the feed.
 pub struct Arrival {
@@ -37,6 +39,7 @@ impl Store {
             for Arrival { dump, belongs } in arrivals {
                 let is_new = mark.execute((system, dump.id.to_string(), dump.at.as_millisecond()))? == 1;
                 let Some((signature, brief)) = belongs.filter(|_| is_new) else { continue };
+                inbox::tally(db, dump.at)?;
                 match touched.entry(signature) {
                     Entry::Occupied(case) => case.into_mut().count_repeat(dump),
                     Entry::Vacant(place) => match cases::find(db, "signature", place.key())? {
@@ -50,7 +53,43 @@ impl Store {
             }
             let mut touched: Vec<Case> = touched.into_values().collect();
             touched.sort_by_key(|case| case.dump.at);
-            touched.iter_mut().try_for_each(|case| cases::save(db, case))
+            let muted = mutes::errors(db)?;
+            for case in &mut touched {
+                let is_new = !case.news.is_empty();
+                if muted.contains(case.runtime_error()) && (is_new || case.state.is_closed()) {
+                    case.instruct(Instruction::Mute, None, Actor::Watcher, Timestamp::now())?;
+                }
+                cases::save(db, case)?;
+            }
+            Ok(())
         })
     }
+
+    /// Keeps what the page shows of the analyzed dump, since SAP deletes old ones. It must be masked already.
+    pub fn keep_shown_dump(&self, case_id: &str, mut dump: Dump) -> Result<()> {
+        dump.stack.iter_mut().skip(1).for_each(|frame| frame.variables.clear());
+        self.write(|db| Ok(db.execute("REPLACE INTO shown_dumps VALUES (?, ?)", (case_id, Json(dump))).map(drop)?))
+    }
+
+    pub fn shown_dump(&self, case_id: &str) -> Result<Option<Dump>> {
+        let query = "SELECT body FROM shown_dumps WHERE case_id = ?";
+        self.read(|db| db.query_row(query, [case_id], |row| row.get(0).map(|Json(dump)| dump)).optional())
+    }
+}
+
+/// Forgets dumps that are that old on our clock, and as far behind their system's newest. It goes system by system,
+/// so that the index finds them and a start never reads the whole table.
+pub(super) fn prune(db: &Transaction, before: i64) -> Result<()> {
+    db.execute("DELETE FROM tally WHERE at < ?", [before.min(now() - 30 * 24 * 60 * 60 * 1000)])?;
+    let mut system = String::new();
+    let next = "SELECT min(system) FROM seen_dumps WHERE system > ?";
+    while let Some(name) = db.query_row(next, [&system], |row| row.get(0))? {
+        system = name;
+        db.execute(
+            "DELETE FROM seen_dumps WHERE system = ?1
+             AND published < min(?2, (SELECT max(published) FROM seen_dumps WHERE system = ?1) - (?3 - ?2))",
+            (&system, before, now()),
+        )?;
+    }
+    Ok(())
 }

@@ -1,7 +1,11 @@
 //! The SQLite database in the state folder. Once a call that writes has returned, its result survives a power cut.
 
+mod approvers;
+mod audit;
 mod cases;
 mod dumps;
+mod inbox;
+mod mutes;
 mod outbox;
 mod pause;
 mod sessions;
@@ -19,6 +23,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::sync::watch;
 
+pub use audit::{AuditEntry, Purpose};
 pub use cases::ObjectHeld;
 pub use dumps::Arrival;
 
@@ -63,7 +68,7 @@ impl Store {
     }
 
     pub fn set_fact(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        self.write(|db| Ok(db.execute("REPLACE INTO facts VALUES (?, ?)", (name, Json(value))).map(drop)?))
+        self.write(|db| set_fact(db, name, value))
     }
 
     /// The fact, which from now on is `first` if there was none.
@@ -94,6 +99,11 @@ impl Store {
 fn fact<T: DeserializeOwned>(db: &Connection, name: &str) -> rusqlite::Result<Option<T>> {
     let mut query = db.prepare_cached("SELECT value FROM facts WHERE name = ?")?;
     query.query_row([name], |row| row.get(0).map(|Json(value)| value)).optional()
+}
+
+fn set_fact(db: &Transaction, name: &str, value: &impl Serialize) -> Result<()> {
+    db.execute("REPLACE INTO facts VALUES (?, ?)", (name, Json(value)))?;
+    Ok(())
 }
 
 fn migrate(connection: &mut Connection, migrations: &[&str]) -> Result<()> {

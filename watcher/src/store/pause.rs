@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 use rusqlite::Connection;
 
-use super::{Store, fact};
+use super::{Store, audit, fact, set_fact};
+use crate::case::{Actor, Deed};
 
 const PAUSED: &str = "paused";
 
@@ -19,8 +20,11 @@ impl Store {
         if self.is_paused()? { Err(held()) } else { Ok(()) }
     }
 
-    pub fn set_paused(&self, is_paused: bool) -> Result<()> {
-        self.set_fact(PAUSED, &is_paused)
+    pub fn set_paused(&self, is_paused: bool, by: &Actor) -> Result<()> {
+        self.write(|db| {
+            set_fact(db, PAUSED, &is_paused)?;
+            audit::add(db, &Deed::new(if is_paused { "pause" } else { "resume" }, by))
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use engines::Evidence;
 
 use super::*;
 use crate::case::tests::{proposed, sighting};
-use crate::case::{Event, State};
+use crate::case::{Actor, Event, State};
 
 fn open(folder: &tempfile::TempDir) -> Store {
     Store::open(&Folder::open(folder.path()).unwrap()).unwrap()
@@ -49,7 +49,7 @@ fn one_proposal_is_open_per_object_and_the_next_waits_for_it() {
     store.record(&ids[1], Event::Blocked { object, by }).unwrap();
     let agenda = || store.agenda().unwrap().into_iter().map(|(id, _)| id).collect::<Vec<_>>();
     assert_eq!(agenda(), ids[..1]);
-    store.record(&ids[0], Event::Decided { decision: proposal_web::Decision::Reject, by: "" }).unwrap();
+    store.record(&ids[0], Event::Decided { decision: proposal_web::Decision::Reject, by: Actor::LinkHolder }).unwrap();
     assert_eq!(agenda(), ids[1..]);
 }
 

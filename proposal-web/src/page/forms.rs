@@ -1,0 +1,134 @@
+//! The forms on a case's page: the buttons that answer its question, and what else it offers.
+
+use jiff::ZonedDateTime;
+use serde::Serialize;
+
+use crate::links::action_path;
+use crate::{Action, CaseView, CodeRefusal, Decision, Instruction, QuestionKind, decision_path, time};
+
+/// A form that came back, because its code did not count.
+#[derive(Clone, Copy)]
+pub struct Refused<'a> {
+    pub action: Action,
+    pub refusal: CodeRefusal,
+    pub note: &'a str,
+}
+
+/// What a form shows again after a refusal.
+#[derive(Default, Serialize)]
+struct Again<'a> {
+    problem: Option<String>,
+    note: &'a str,
+}
+
+#[derive(Serialize)]
+pub struct Buttons<'a> {
+    pub approval: bool,
+    token: &'a str,
+    deadline: String,
+    yes_path: String,
+    no_path: String,
+    #[serde(flatten)]
+    again: Again<'a>,
+}
+
+#[derive(Serialize)]
+pub struct Offer<'a> {
+    name: Instruction,
+    path: String,
+    title: &'static str,
+    text: &'static str,
+    button: &'static str,
+    takes_note: bool,
+    /// Whether it is the natural next move, and so is unfolded.
+    open: bool,
+    #[serde(flatten)]
+    again: Again<'a>,
+}
+
+impl<'a> Buttons<'a> {
+    pub fn of(case: &'a CaseView, refused: Option<Refused<'a>>, now: &ZonedDateTime) -> Option<Self> {
+        let question = case.question.as_ref()?;
+        let (yes, no) = match question.kind {
+            // Nobody can approve what the page does not show.
+            QuestionKind::Approval => case.proposal.as_ref().map(|_| (Decision::Approve, Decision::Reject))?,
+            QuestionKind::Reclick => (Decision::Works, Decision::Broken),
+        };
+        Some(Self {
+            approval: question.kind == QuestionKind::Approval,
+            token: &question.token,
+            deadline: time::deadline(question.expires, now),
+            yes_path: decision_path(&case.headline.id, yes),
+            no_path: decision_path(&case.headline.id, no),
+            again: Again::of(refused.filter(|refused| matches!(refused.action, Action::Decide(_))), now),
+        })
+    }
+}
+
+impl<'a> Offer<'a> {
+    pub fn all_of(case: &CaseView, refused: Option<Refused<'a>>, now: &ZonedDateTime) -> Vec<Self> {
+        let offer = |&name: &Instruction| {
+            let (title, text, button) = wording(name);
+            let refused = refused.filter(|refused| refused.action == Action::Instruct(name));
+            let is_next = name == Instruction::Offer || (name == Instruction::Retry && case.headline.state == "failed");
+            Self {
+                name,
+                path: action_path(&case.headline.id, name.as_str()),
+                title,
+                text,
+                button,
+                takes_note: name == Instruction::Retry,
+                open: is_next || refused.is_some(),
+                again: Again::of(refused, now),
+            }
+        };
+        case.instructions.iter().map(offer).collect()
+    }
+}
+
+impl<'a> Again<'a> {
+    fn of(refused: Option<Refused<'a>>, now: &ZonedDateTime) -> Self {
+        let again = |refused: Refused<'a>| Self { problem: Some(words_for(refused.refusal, now)), note: refused.note };
+        refused.map(again).unwrap_or_default()
+    }
+}
+
+pub fn words_for(refusal: CodeRefusal, now: &ZonedDateTime) -> String {
+    let reason = match refusal {
+        CodeRefusal::Missing => "It takes the six digits from your authenticator app.".into(),
+        CodeRefusal::Wrong => "That code is wrong or too old.".into(),
+        CodeRefusal::Used => "That code was used already. Wait for the next one.".into(),
+        CodeRefusal::Locked { until } => format!("Too many wrong codes. Try again at {}.", time::clock(until, now)),
+    };
+    format!("Nothing was decided. {reason}")
+}
+
+/// The heading, what it does, and its button.
+fn wording(instruction: Instruction) -> (&'static str, &'static str, &'static str) {
+    match instruction {
+        Instruction::Undo => (
+            "Undo the fix",
+            "Writes the original back and activates it. If somebody else's edit is in the object, nothing is written.",
+            "Put the original back",
+        ),
+        Instruction::Keep => (
+            "Keep the object as it is",
+            "For when you have sorted it out in your editor. Nothing is written, and the dump is analyzed afresh.",
+            "Keep it",
+        ),
+        Instruction::Offer => (
+            "Offer the fix again",
+            "If the source is unchanged, you can approve this same fix once more. No model is asked.",
+            "Offer again",
+        ),
+        Instruction::Retry => {
+            ("Analyze again", "Starts a new analysis of the latest dump, on today's source.", "Start the analysis")
+        }
+        Instruction::Mute => (
+            "Mute this dump",
+            "This error at this place is still counted, but no longer analyzed or pushed. An open proposal is closed.",
+            "Mute",
+        ),
+        Instruction::Unmute => ("Unmute this dump", "Such dumps are looked at again.", "Unmute"),
+    }
+}
