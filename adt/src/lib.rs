@@ -11,6 +11,7 @@ mod atc;
 mod check;
 mod classes;
 mod client;
+mod creating;
 mod dump_id;
 mod dumps;
 mod error;

@@ -7,7 +7,7 @@ use std::path::Path;
 use include_dir::{Dir, include_dir};
 
 use crate::Error;
-use crate::repository::{ObjectId, as_held, holds_kernel_call};
+use crate::repository::{ObjectId, TABLE, as_held, holds_kernel_call, table};
 
 /// One way to make the app dump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,10 @@ pub const UNKNOWN_CURRENCY: Scenario =
 /// The click that works from the start.
 pub const LARGE_ORDER: Scenario = Scenario { title: "Recalculate a 50-unit order", trigger: "ZCL_DL_RUN_LARGE_ORDER" };
 
+/// The classrun that gives the tables the rows of `rows.sql`, on a system that is not this lab.
+pub const SETUP: &str = "ZCL_DL_SETUP";
+
+/// Its subfolder holds the RAP service, which only SAP can run.
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/app/src");
 pub(crate) const ROWS: &str = include_str!("../app/rows.sql");
 
@@ -35,13 +39,24 @@ pub(crate) const ROWS: &str = include_str!("../app/rows.sql");
 /// those in and below the folder `src`. Files that the lab has no use for, such as `.clas.xml`, are left out.
 /// A function module has its signature inline, as ADT serves it, and an include is named `x.prog.include.abap`.
 pub fn files(src: Option<&Path>) -> Result<Vec<(String, String)>, Error> {
-    let Some(src) = src else { return Ok(embedded(&SOURCES)) };
+    let Some(src) = src else { return Ok(as_held(embedded(&SOURCES).into_iter().collect()).into_iter().collect()) };
     let mut found = BTreeMap::new();
     collect(src, &mut found)?;
     if found.is_empty() {
         return Err(Error::NoSources(src.to_owned()));
     }
     Ok(as_held(found).into_iter().collect())
+}
+
+/// The type of the object that one of those files belongs to, such as `FUGR/FF`.
+pub fn adt_type(file: &str) -> Option<&'static str> {
+    Some(ObjectId::of_file(file)?.kind.adt_type)
+}
+
+/// The text that ADT takes for a database table, if this is the file of one.
+pub fn table_definition(file: &str, xml: &str) -> Option<String> {
+    let id = ObjectId::of_file(file).filter(|id| id.kind == &TABLE)?;
+    table::definition(&id.name, xml).filter(|text| text.contains("define table"))
 }
 
 pub(crate) fn embedded(folder: &Dir) -> Vec<(String, String)> {

@@ -31,11 +31,18 @@ impl Health {
         let health = self.clone();
         let answer = async move || {
             let systems = health.systems().clone();
-            let is_ok = systems.values().all(|sight| sight.last_read.is_some() && sight.failing_since.is_none());
+            let is_ok = systems.values().all(Sight::is_clear);
             let status = if is_ok { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
             (status, Json(serde_json::json!({ "ok": is_ok, "systems": systems })))
         };
         Router::new().route("/health", axum::routing::get(answer))
+    }
+
+    /// Returns once every feed has been read, and so the catch-up is done.
+    pub async fn until_watching(&self) {
+        while !self.systems().values().all(Sight::is_clear) {
+            tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+        }
     }
 
     fn systems(&self) -> MutexGuard<'_, BTreeMap<String, Sight>> {
@@ -43,10 +50,16 @@ impl Health {
     }
 }
 
+impl Sight {
+    fn is_clear(&self) -> bool {
+        self.last_read.is_some() && self.failing_since.is_none()
+    }
+}
+
 pub fn feed_was_read(watcher: &Watcher, system: &str) -> Result<()> {
     let now = Sight { last_read: Some(Timestamp::now()), failing_since: None };
     let before = watcher.health.systems().insert(system.to_owned(), now).unwrap_or_default();
-    if before.last_read.is_none() || before.failing_since.is_some() {
+    if !before.is_clear() {
         tracing::info!("watching {system}");
         let text = "Its dump feed can be read again. Dumps of the meantime are caught up.";
         push_change(watcher, system, false, format!("Watching again ({system})"), text.into())?;

@@ -25,6 +25,14 @@ pub fn start(format: Format) {
     tracing_subscriber::registry().with(lines.with_filter(own)).init();
 }
 
+/// The error that ends the program.
+pub fn last_words(format: Format, text: &str) {
+    match format {
+        Format::Text => terminal::say(&format!("watcher: {text}")),
+        Format::Json => tracing::error!("{text}"),
+    }
+}
+
 impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'static> FormatEvent<S, N> for Format {
     fn format_event(&self, context: &FmtContext<'_, S, N>, mut writer: Writer<'_>, event: &Event<'_>) -> fmt::Result {
         let mut message = String::new();
@@ -38,7 +46,11 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'stat
                 writeln!(writer, "{} {level}{message}", jiff::ZonedDateTime::now().strftime("%F %T"))
             }
             Self::Json => {
-                let level = if is_warning { "warning" } else { "info" };
+                let level = match *event.metadata().level() {
+                    Level::ERROR => "error",
+                    Level::WARN => "warning",
+                    _ => "info",
+                };
                 writeln!(
                     writer,
                     "{}",

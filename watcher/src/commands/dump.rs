@@ -14,6 +14,7 @@ use crate::config::Config;
 use crate::intake::{brief, is_from_test};
 use crate::report::DumpReport;
 use crate::sap::Sap;
+use crate::terminal;
 use crate::watcher::Watcher;
 
 pub enum Source {
@@ -65,17 +66,27 @@ fn read(reader: impl Read) -> Result<Source> {
 pub async fn fetch(sap: &Sap, id: Option<&DumpId>) -> Result<(Dump, Option<Timestamp>)> {
     let users = if id.is_some() { Vec::new() } else { sap.system.feed_users() };
     let query = FeedQuery { users, from: None, limit: Some(MOST_ENTRIES) };
-    let is_meant = |entry: &FeedEntry| id.map_or_else(|| !is_from_test(sap, &brief(entry)), |id| entry.id == *id);
+    let is_meant = |entry: &FeedEntry| id.map_or_else(|| !is_from_test(sap, &brief(entry)), |id| is_spelt(&entry.id, id));
     let (mut pages, mut entry) = (sap.client.dump_feed_pages(&query), None);
     while entry.is_none()
         && let Some(page) = pages.next().await?
     {
         entry = page.entries.into_iter().find(is_meant);
     }
-    let Some(id) = id.or(entry.as_ref().map(|entry| &entry.id)) else {
+    let Some(id) = entry.as_ref().map(|entry| &entry.id).or(id) else {
         bail!("{} lists no dump of the configured dump_users", sap.system.name);
     };
-    let dump = sap.dump(id).await?.or_else(|| entry.as_ref().map(brief));
+    let dump = sap.dump(id).await?.or_else(|| {
+        let summary = brief(entry.as_ref()?);
+        terminal::say("SAP serves no text for this dump, as on release 7.50. This is its summary, without variables.");
+        Some(summary)
+    });
     let dump = dump.with_context(|| format!("{} has no dump {id}. It may have been deleted", sap.system.name))?;
     Ok((dump, entry.map(|entry| entry.published)))
+}
+
+/// A browser shows each run of blanks as one, and SAP's error page leaves the work process out.
+fn is_spelt(listed: &DumpId, given: &DumpId) -> bool {
+    let parts = |id: &DumpId| Vec::from_iter(id.to_string().split("%20").filter(|part| !part.is_empty()).map(str::to_owned));
+    parts(listed).starts_with(&parts(given))
 }

@@ -1,13 +1,11 @@
 //! `watcher reset`: puts the lab's objects back as they were loaded, and forgets the cases about them.
 
-use std::collections::BTreeMap;
-
-use abap::{Object, ObjectKind, ObjectName, Source, Sources};
+use abap::{Object, Sources};
 use anyhow::{Result, bail, ensure};
 
-use crate::case::{State, file_name};
+use super::lab::objects::{objects, put};
+use crate::case::State;
 use crate::config::Config;
-use crate::sap::{Outcome, Warrant};
 use crate::terminal;
 use crate::watcher::Watcher;
 
@@ -27,14 +25,14 @@ pub async fn run(config: Config, json: bool) -> Result<()> {
 }
 
 /// Returns the objects that had to be written, and the cases that are gone.
-async fn reset(watcher: &Watcher, objects: &BTreeMap<Object, Sources>) -> Result<(Vec<String>, Vec<String>)> {
+async fn reset(watcher: &Watcher, objects: &[(Object, Sources)]) -> Result<(Vec<String>, Vec<String>)> {
     let (sap, store) = (watcher.system_or_main(None)?, &watcher.store);
     let mut cases = store.cases()?;
     cases.retain(|case| {
         case.diagnosis
             .iter()
             .flat_map(|diagnosis| &diagnosis.sources)
-            .any(|read| read.system == sap.name() && objects.contains_key(&read.object))
+            .any(|read| read.system == sap.name() && objects.iter().any(|(object, _)| *object == read.object))
     });
     if watcher.folder.try_turn(crate::folder::Duty::Work)?.is_none()
         && cases.iter().any(|case| case.state == State::Applying)
@@ -44,18 +42,12 @@ async fn reset(watcher: &Watcher, objects: &BTreeMap<Object, Sources>) -> Result
     let mut written = Vec::new();
     for (object, text) in objects {
         // An object of the same name in another package is not the lab's.
-        let is_of_lab = sap.client.metadata(object).await?.is_some_and(|metadata| metadata.package == lab::PACKAGE);
-        if !is_of_lab {
-            continue;
-        }
-        let found = sap.found(object).await?;
-        let text = &with_templates(text, &found.active);
-        if !found.holds_only(object, &[text]) {
-            let outcome = sap.replace(Warrant::LabReset(object, text), || Ok(())).await?;
-            ensure!(
-                matches!(outcome, Outcome::Active),
-                "{object} was written but is not active. Run `watcher reset` again"
-            );
+        let package = sap.client.metadata(object).await?.map(|metadata| metadata.package);
+        ensure!(
+            package.as_deref() != Some(lab::TRANSPORTABLE_PACKAGE),
+            "a transportable lab is not reset, since that needs a request. Nothing was changed. Delete its folder instead"
+        );
+        if package.as_deref() == Some(lab::PACKAGE) && put(sap, object, text).await? {
             written.push(object.to_string());
         }
     }
@@ -65,30 +57,3 @@ async fn reset(watcher: &Watcher, objects: &BTreeMap<Object, Sources>) -> Result
     Ok((written, forgotten))
 }
 
-/// SAP fills a new class's local includes with a comment, which abapGit leaves out.
-fn with_templates(text: &Sources, active: &Sources) -> Sources {
-    let is_template = |source: &Source| source.as_str().lines().all(|line| line.starts_with("*\"*"));
-    active
-        .iter()
-        .filter(|(_, source)| is_template(source))
-        .chain(text.iter())
-        .map(|(part, text)| (part, text.clone()))
-        .collect()
-}
-
-/// The classes, interfaces and CDS views among abapGit-named files.
-fn objects(files: &[(String, String)]) -> BTreeMap<Object, Sources> {
-    let mut objects: BTreeMap<Object, Sources> = BTreeMap::new();
-    for (file, text) in files {
-        let Ok(name) = ObjectName::new(&file.split('.').next().unwrap_or_default().replace('#', "/")) else { continue };
-        for kind in [ObjectKind::Class, ObjectKind::Interface, ObjectKind::CdsView] {
-            let object = Object { kind, name: name.clone() };
-            if let Some(&include) =
-                object.includes().iter().find(|&&include| file_name(&object, include).eq_ignore_ascii_case(file))
-            {
-                objects.entry(object).or_default().set(include, Source::new(text));
-            }
-        }
-    }
-    objects
-}

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::config::{self, Config};
+use crate::folder::Folder;
 use crate::terminal;
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -35,7 +36,8 @@ pub fn run(config_file: Option<&Path>, manager: Option<Manager>, print: bool, js
                 "launchctl bootstrap gui/$UID ~/Library/LaunchAgents/dump-watcher.plist",
             ),
         };
-    let file = if print { None } else { Some(write(place, &text)?) };
+    // launchd does not start a service whose log has no folder.
+    let file = if print { None } else { Some(Folder::open(&state).and_then(|_| write(place, &text))?) };
     match file {
         _ if json => terminal::print_json(&serde_json::json!({ "unit": text, "file": file, "start": start })),
         None => terminal::print(text.trim_end()),

@@ -28,6 +28,16 @@ impl Environment {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
+        // The parser would take the `$1` of a password for a variable and drop it, and SAP locks a user for that.
+        let has_bare_dollar = |line: &str| {
+            let value = line.split_once('=').filter(|(name, _)| !name.trim_start().starts_with('#'));
+            value.is_some_and(|(_, value)| {
+                !value.trim_start().starts_with('\'') && value.replace("${", "").replace("\\$", "").contains('$')
+            })
+        };
+        if let Some(at) = text.lines().position(has_bare_dollar) {
+            bail!("line {}: a value with $ needs single quotes, as in NAME='a$b'. A variable is ${{NAME}}", at + 1);
+        }
         let mut variables = BTreeMap::new();
         for entry in dotenvy::from_read_iter(text.as_bytes()) {
             // The parser's own message quotes the line, which may hold a key.

@@ -73,6 +73,18 @@ impl System {
         if self.dump_users.iter().any(|user| user == "*") { Vec::new() } else { self.dump_users.clone() }
     }
 
+    pub fn check_name(name: &str) -> Result<()> {
+        let is_plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+        ensure!(is_plain, "a system's name has letters, digits, - and _, such as \"DEV\"");
+        Ok(())
+    }
+
+    pub fn check_client(client: &str) -> Result<()> {
+        let is_client = client.len() == 3 && client.bytes().all(|byte| byte.is_ascii_digit());
+        ensure!(is_client, "client has three digits, such as \"001\"");
+        Ok(())
+    }
+
     pub(super) fn complete(&mut self, folder: &Path, environment: &Environment) -> Result<()> {
         self.dump_users.extend(environment.get("DEMO_USER").map(str::to_owned));
         for name in self.dump_users.iter_mut().chain(&mut self.packages).chain([&mut self.trial_package]) {
@@ -88,8 +100,7 @@ impl System {
             ssh.passphrase = passphrase.transpose()?.map(Secret::from);
         }
 
-        let is_client = self.client.len() == 3 && self.client.bytes().all(|byte| byte.is_ascii_digit());
-        ensure!(is_client, "client has three digits, such as \"001\"");
+        Self::check_client(&self.client)?;
         ensure!(
             !self.dump_users.is_empty(),
             "[[system]] needs dump_users: the users whose dumps count, or [\"*\"] for everybody"
@@ -108,11 +119,7 @@ impl System {
 pub(super) fn link(systems: &mut [System]) -> Result<()> {
     for at in 0..systems.len() {
         let System { name, repair_in, writable, .. } = &systems[at];
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
-        ensure!(
-            !name.is_empty() && name.chars().all(is_plain),
-            "a system's name has letters, digits, - and _, such as \"DEV\""
-        );
+        System::check_name(name)?;
         ensure!(
             !systems[..at].iter().any(|other| other.name.eq_ignore_ascii_case(name)),
             "two systems are named {name}"

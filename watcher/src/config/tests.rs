@@ -47,6 +47,7 @@ fn a_mistake_is_named() {
         ("[timing]\napproval = \"0s\"".into(), "", "[timing]"),
         (String::new(), "NTFY_TOPIC=t", "no server"),
         (String::new(), "NTFY_URL=http://127.0.0.1:1\nNTFY_TOPIC=https://a/b", "an ntfy topic is"),
+        (String::new(), "A='a$b'\nSAP_PASSWORD=Winter$26", "line 2: a value with $ needs single quotes"),
         (String::new(), "PORT=eighty", "not a port"),
         (String::new(), "CRASH_AFTER=lunch", "no crash point"),
     ] {

@@ -10,6 +10,7 @@ use crate::case::Push;
 use crate::config::{Config, EngineChoice, Listen};
 use crate::folder::Duty;
 use crate::push::Pusher;
+use crate::store::Store;
 use crate::watcher::Watcher;
 use crate::{page, terminal};
 
@@ -42,8 +43,13 @@ pub async fn run(config: Config, choice: &EngineChoice, json: bool) -> Result<()
     for sap in &watcher.systems {
         system::probe(sap, &mut chart).await;
     }
-    let answer = async { engine::probe(&watcher, engine?.as_ref()).await }.await;
-    chart.add("engine", answer, "Check [model] or [agent] against docs/engines.md.");
+    match pause(&watcher.store) {
+        Some(reason) => chart.skip("engine", &reason),
+        None => {
+            let answer = async { engine::probe(&watcher, engine?.as_ref()).await }.await;
+            chart.add("engine", answer, "Check [model] or [agent] against docs/engines.md.");
+        }
+    }
     chart.add(
         "page",
         probe_page(&watcher).await,
@@ -62,6 +68,11 @@ pub async fn run(config: Config, choice: &EngineChoice, json: bool) -> Result<()
     let failed = chart.probes.iter().filter(|probe| probe.status == Status::Failed).count();
     ensure!(failed == 0, "{failed} of the probes failed. Besides the trial class, nothing was changed in SAP");
     Ok(())
+}
+
+/// A pause holds for the doctor's write and its model call too.
+fn pause(store: &Store) -> Option<String> {
+    store.is_paused().unwrap_or(true).then(|| "the watcher is paused. `watcher resume` ends that".into())
 }
 
 async fn probe_page(watcher: &Watcher) -> Result<String> {

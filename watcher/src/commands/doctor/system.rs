@@ -1,7 +1,7 @@
 //! The probes of one SAP system.
 
 use abap::{Include, Source};
-use adt::{FeedEntry, FeedQuery};
+use adt::FeedQuery;
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 
@@ -70,17 +70,14 @@ async fn probe_dumps(sap: &Sap, chart: &mut Chart) {
         }
         None => chart.skip(&part("clock"), "the feed states no time"),
     }
-    match newest {
-        Some(dump) => drop(chart.add(&part("dump text"), dump_text(sap, dump).await, remedy)),
-        None => chart.skip(&part("dump text"), "there is no dump to read"),
+    let Some(newest) = newest else { return chart.skip(&part("dump text"), "there is no dump to read") };
+    match sap.dump(&newest.id).await.transpose() {
+        Some(dump) => drop(chart.add(&part("dump text"), dump.map(|dump| format!("{} was read", dump.place())), remedy)),
+        None => chart.skip(
+            &part("dump text"),
+            "SAP serves none, as on release 7.50. Dumps are diagnosed from their summary, without variables",
+        ),
     }
-}
-
-async fn dump_text(sap: &Sap, entry: &FeedEntry) -> Result<String> {
-    let dump = sap.dump(&entry.id).await?;
-    let dump =
-        dump.context("SAP serves none, as on release 7.50. Dumps are diagnosed from their summary, without variables")?;
-    Ok(format!("{} was read", dump.place()))
 }
 
 async fn probe_repository(sap: &Sap, chart: &mut Chart) {
@@ -97,7 +94,7 @@ async fn probe_repository(sap: &Sap, chart: &mut Chart) {
             "Name a modifiable workbench request in `transport`.",
         );
     }
-    match sap.obstacle_to_writing() {
+    match sap.obstacle_to_writing().or_else(|| super::pause(&sap.store)) {
         Some(obstacle) => chart.skip(&part("rights and trial class"), &obstacle),
         None => {
             let remedy = "Give the user S_DEVELOP for trial_package, or name another trial_class. docs/setup.md lists the rights.";

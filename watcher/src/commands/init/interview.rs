@@ -3,8 +3,9 @@
 use std::io::{IsTerminal, stdin};
 use std::process::{Command, Stdio};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, ensure};
 
+use crate::config::{Listen, System};
 use crate::secret::Secret;
 
 #[derive(clap::Args)]
@@ -64,12 +65,11 @@ pub struct Answers {
 
 pub fn ask(flags: Flags) -> Result<Answers> {
     let interview = Interview { is_silent: flags.yes };
-    let name = interview.or_default(flags.name, "A name for the system", "DEV")?;
-    let url = interview.required(flags.url, "Its address, such as https://sap.example:44300", "--url")?;
-    if !["http://", "https://"].iter().any(|scheme| url.starts_with(scheme)) {
-        bail!("the address must start with https:// or http://. Nothing was written");
-    }
-    let client = interview.or_default(flags.client, "Its client", "001")?;
+    let name = interview.or_default(flags.name, "A name for the system", "DEV", System::check_name)?;
+    let url = interview.checked(flags.url, "Its address, such as https://sap.example:44300", |url| {
+        require(url, "--url").and_then(check_address)
+    })?;
+    let client = interview.or_default(flags.client, "Its client", "001", System::check_client)?;
     let user = interview.required(flags.user, "The watcher's own SAP user", "--user")?;
     let password = match !flags.yes && stdin().is_terminal() {
         true => rpassword::prompt_password("Its password, kept in a private file (or nothing, to use SAP_PASSWORD): ")?,
@@ -81,15 +81,15 @@ pub fn ask(flags: Flags) -> Result<Answers> {
         flags.writable || interview.agrees("May it run trials there, and write the fixes that you approve?")?;
     let traces = interview
         .optional(flags.traces, "The work folder, as DIR or SSH_HOST:DIR (or nothing, to look every 5 minutes)")?;
-    let ntfy_url =
-        interview.optional(flags.ntfy_url, "The ntfy server, such as https://ntfy.sh (or nothing, for no pushes)")?;
+    let question = "The ntfy server, such as https://ntfy.sh (or nothing, for no pushes)";
+    let ntfy_url = interview.checked(flags.ntfy_url, question, |url| url.map(check_address).transpose())?;
     let listen = match (flags.listen, &ntfy_url) {
         (None, None) => "loopback".into(),
-        (given, _) => interview.or_default(
-            given,
-            "Where the phone reaches this host (tailscale or a private address)",
-            "loopback",
-        )?,
+        (given, _) => {
+            let question = "Where the phone reaches this host (tailscale or a private address)";
+            let check = |place: &str| Listen::try_from(place.to_owned()).map(drop).map_err(anyhow::Error::msg);
+            interview.or_default(given, question, "loopback", check)?
+        }
     };
     let offer = "Claude Code is signed in here. Let it draft fixes? Source and masked dumps then go to Anthropic";
     let agent = flags.agent || (!flags.yes && is_claude_signed_in() && interview.agrees(offer)?);
@@ -115,27 +115,48 @@ struct Interview {
 }
 
 impl Interview {
-    fn optional(&self, given: Option<String>, question: &str) -> Result<Option<String>> {
-        let mut answer = given.clone().unwrap_or_default();
-        if given.is_none() && !self.is_silent {
-            eprint!("{question}: ");
-            stdin().read_line(&mut answer)?;
+    /// A person at a terminal is asked again until `read` takes the answer.
+    fn checked<T>(&self, given: Option<String>, question: &str, read: impl Fn(Option<String>) -> Result<T>) -> Result<T> {
+        loop {
+            let (mut answer, mut can_retry) = (given.clone().unwrap_or_default(), false);
+            if given.is_none() && !self.is_silent {
+                eprint!("{question}: ");
+                can_retry = stdin().read_line(&mut answer)? > 0 && stdin().is_terminal();
+            }
+            match read(Some(answer.trim().to_owned()).filter(|answer| !answer.is_empty())) {
+                Err(error) if can_retry => eprintln!("  {error}"),
+                result => return result.map_err(|error| anyhow!("{error}. Nothing was written")),
+            }
         }
-        Ok(Some(answer.trim().to_owned()).filter(|answer| !answer.is_empty()))
     }
 
-    fn or_default(&self, given: Option<String>, question: &str, default: &str) -> Result<String> {
-        Ok(self.optional(given, &format!("{question} [{default}]"))?.unwrap_or_else(|| default.into()))
+    fn optional(&self, given: Option<String>, question: &str) -> Result<Option<String>> {
+        self.checked(given, question, Ok)
+    }
+
+    fn or_default(&self, given: Option<String>, question: &str, default: &str, check: impl Fn(&str) -> Result<()>) -> Result<String> {
+        self.checked(given, &format!("{question} [{default}]"), |answer| {
+            let answer = answer.unwrap_or_else(|| default.into());
+            check(&answer).map(|()| answer)
+        })
     }
 
     fn required(&self, given: Option<String>, question: &str, flag: &str) -> Result<String> {
-        self.optional(given, question)?
-            .ok_or_else(|| anyhow::anyhow!("this needs an answer, or {flag}. Nothing was written"))
+        self.checked(given, question, |answer| require(answer, flag))
     }
 
     fn agrees(&self, question: &str) -> Result<bool> {
         Ok(self.optional(None, &format!("{question} [y/N]"))?.is_some_and(|answer| answer.starts_with(['y', 'Y'])))
     }
+}
+
+fn require(answer: Option<String>, flag: &str) -> Result<String> {
+    answer.ok_or_else(|| anyhow!("this needs an answer, or {flag}"))
+}
+
+fn check_address(url: String) -> Result<String> {
+    ensure!(url.starts_with("https://") || url.starts_with("http://"), "the address must start with https:// or http://");
+    Ok(url)
 }
 
 fn list(text: &str) -> Vec<String> {

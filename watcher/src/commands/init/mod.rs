@@ -55,12 +55,14 @@ pub fn run(file: Option<&Path>, flags: Flags, json: bool) -> Result<()> {
     if answers.password.is_none() {
         terminal::print("Put the password into SAP_PASSWORD, in the environment or in .env.");
     }
-    terminal::print("Next: `watcher doctor` tries each part, and `watcher run` starts the service.");
+    let flag = if file == Path::new(config::DEFAULT_FILE) { String::new() } else { format!(" --config {}", file.display()) };
+    terminal::print(&format!("Next: `watcher doctor{flag}` tries each part, and `watcher run{flag}` starts the service."));
     Ok(())
 }
 
 fn write_private(path: &Path, text: &str) -> Result<()> {
-    let file = OpenOptions::new().write(true).create_new(true).mode(0o600).open(path);
+    let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    let file = folder.and_then(|()| OpenOptions::new().write(true).create_new(true).mode(0o600).open(path));
     file.and_then(|mut file| file.write_all(text.as_bytes()))
         .with_context(|| format!("cannot create {}", path.display()))
 }

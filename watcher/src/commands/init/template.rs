@@ -64,6 +64,11 @@ listen = {listen}
 [engine]
 kind = "{engine}"
 
+# Only for a trial system: lets `watcher lab install` create the practice app. Add "$ZDUMP_LAB" to the packages.
+# [lab]
+# demo_user = "DEVELOPER"
+# demo_password_env = "DEMO_PASSWORD"
+
 # [model]
 # name = "claude-opus-5-5"
 "#

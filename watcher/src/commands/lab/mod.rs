@@ -1,4 +1,7 @@
-//! `watcher lab serve` and `watcher lab run`.
+//! `watcher lab serve`, `watcher lab run` and `watcher lab install`.
+
+mod install;
+pub mod objects;
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -25,6 +28,12 @@ pub enum LabCommand {
     Run {
         #[arg(value_parser = ObjectName::new)]
         class: ObjectName,
+    },
+    /// Create the Orders app in package $ZDUMP_LAB of the configured trial system
+    Install {
+        /// A folder of abapGit-named files to install in its place, such as a benchmark case's
+        #[arg(long)]
+        src: Option<PathBuf>,
     },
 }
 
@@ -60,6 +69,7 @@ pub async fn run(command: LabCommand, load: impl Fn() -> Result<Config>, json: b
     match command {
         LabCommand::Serve(flags) => serve(flags).await,
         LabCommand::Run { class } => run_class(&load()?, &class, json).await,
+        LabCommand::Install { src } => install::run(load()?, src.as_deref(), json).await,
     }
 }
 
@@ -121,7 +131,7 @@ pub async fn run_as_demo_user(config: &Config, class: &ObjectName) -> Result<Cla
 pub fn settings(config: &Config) -> Result<&config::Lab> {
     config.system()?;
     let missing =
-        || Usage::wrap(anyhow!("this is for the lab only, and the configuration has no [lab]. Nothing was changed"));
+        || Usage::wrap(anyhow!("this is for practice systems, and the configuration has no [lab] with a demo user. Nothing was changed"));
     config.lab.as_ref().ok_or_else(missing)
 }
 
