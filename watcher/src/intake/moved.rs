@@ -40,9 +40,9 @@ fn dumps_after_fix(case: &Case) -> Option<Vec<Dump>> {
     let caller = caller.filter(|_| !is_customers(&brief.program));
     let site = caller.map_or_else(|| brief.clone(), |at| stopped_at(&brief.stack[at]));
 
-    let (class, _) = site.stop_class()?;
+    let (object, _) = site.stop_object()?;
     let current = case.proposal.iter().filter(|_| case.state.keeps_fix() || case.state == State::AwaitingReclick);
-    let fixes: Vec<_> = case.earlier_fixes.iter().chain(current).filter(|fix| fix.target.name == class).collect();
+    let fixes: Vec<_> = case.earlier_fixes.iter().chain(current).filter(|fix| fix.target == object).collect();
     let at_line = |line| {
         let mut dump = brief.clone();
         *caller.map_or(&mut dump.line, |at| &mut dump.stack[at].line) = Some(line);
@@ -52,26 +52,30 @@ fn dumps_after_fix(case: &Case) -> Option<Vec<Dump>> {
 }
 
 fn stopped_at(frame: &Frame) -> Dump {
-    let Frame { include, line, procedure, .. } = frame.clone();
-    Dump { include, line, procedure, stack: vec![frame.clone()], ..Dump::default() }
+    let Frame { program, include, line, procedure, .. } = frame.clone();
+    Dump { program, include, line, procedure, stack: vec![frame.clone()], ..Dump::default() }
 }
 
 /// What has become of the dump's line, counted as SAP counts: one line, or those that replace it.
 fn lines_after(dump: &Dump, before: &Sources, after: &Sources) -> Option<Vec<u32>> {
-    let (_, include) = dump.stop_class()?;
-    let counted_lines = |sources: &Sources| {
-        let lines = sources.get(include).as_str().lines().map(|line| line.trim().to_owned());
-        let method = Stop::find(dump, sources, &Outline::of(sources))?.method.lines.clone();
-        let skipped = if include == Include::Main { *method.start() as usize - 1 } else { 0 };
-        Some(Vec::from_iter(lines.take(*method.end() as usize).skip(skipped)))
+    let (object, include) = dump.stop_object()?;
+    let (old_outline, new_outline) = (Outline::of(before), Outline::of(after));
+    let (old, new) = (Stop::find(dump, before, &old_outline)?, Stop::find(dump, after, &new_outline)?);
+    // Only a method of a global class counts from its own start.
+    let is_own_include = !object.is_procedural() && include == Include::Main;
+    let skipped = |stop: &Stop| if is_own_include { *stop.method.lines.start() as usize - 1 } else { 0 };
+    let lines = |sources: &Sources, stop: &Stop| {
+        let all = sources.get(include).as_str().lines().map(|line| line.trim().to_owned());
+        Vec::from_iter(all.take(*stop.method.lines.end() as usize).skip(skipped(stop)))
     };
-    let at = (dump.line? as usize).checked_sub(1)?;
-    let changes = capture_diff_slices(Algorithm::Myers, &counted_lines(before)?, &counted_lines(after)?);
+    let at = *old.method.body[old.statement?].lines.start() as usize - 1 - skipped(&old);
+    let changes = capture_diff_slices(Algorithm::Myers, &lines(before, &old), &lines(after, &new));
     let places = match *changes.iter().find(|change| change.old_range().contains(&at))? {
         DiffOp::Equal { old_index, new_index, .. } => new_index + at - old_index..new_index + at - old_index + 1,
         change => change.new_range(),
     };
-    Some(places.map(|place| place as u32 + 1).collect())
+    let line = dump.line? as usize;
+    Some(places.filter_map(|place| (line + place).checked_sub(at)?.try_into().ok()).collect())
 }
 
 #[cfg(test)]
@@ -100,5 +104,16 @@ mod tests {
             let found = lines_after(&dump, &class("", "a = 1.\nb = a / c.\nd = 1."), &class(other, body));
             assert_eq!(found.as_deref(), Some(lines), "{body}");
         }
+    }
+
+    #[test]
+    fn in_a_report_a_line_also_moves_with_the_code_above_its_subroutine() {
+        let report = |above: &str| {
+            let text = format!("REPORT za.\n{above}FORM run.\nb = a / c.\nENDFORM.");
+            Sources::from_iter([(Include::Main, Source::new(&text))])
+        };
+        let (name, procedure) = (Some("ZA".to_owned()), Some("RUN".into()));
+        let dump = Dump { program: name.clone(), include: name, procedure, line: Some(3), ..Dump::default() };
+        assert_eq!(lines_after(&dump, &report(""), &report("DATA a TYPE i.\n\n")), Some(vec![5]));
     }
 }
