@@ -6,6 +6,7 @@ use abap::{Statement, TokenKind};
 
 use super::Doubt;
 use super::flow::{self, ADDING, DIVIDING, MULTIPLYING, accumulates, has_operator};
+use super::guard::Missing;
 use super::site::Site;
 
 pub(super) enum Effect {
@@ -21,12 +22,19 @@ const KEEP_INITIAL: [&str; 11] =
 
 impl Effect {
     /// `missing` are the operands without a value. For a divisor, it is the quotient that counts as 0.
-    pub fn of(site: &Site, statement: &Statement, missing: &[Range<usize>], is_lookup: bool) -> Result<Self, Doubt> {
-        let text = site.written(statement, 0..statement.tokens.len());
+    pub fn of(site: &Site, statement: &Statement, missing: &[Range<usize>], kind: Missing) -> Result<Self, Doubt> {
+        let (text, is_lookup) = (site.whole(statement), kind != Missing::Divisor);
+        // What a missing object would have done is missing with it.
+        let own_calls = if matches!(kind, Missing::Collaborator | Missing::Value) { missing } else { &[] };
+        if own_calls.first().is_some_and(|call| only_tells(statement, call) || refines(statement, call)) {
+            return Ok(Self::Nothing);
+        }
         let loses_more = || Doubt(format!("skipping \"{text}\" would lose more than the missing value"));
         let Some(operator) = statement.assignment() else {
-            let only_appends_it = is_lookup && statement.starts_with("APPEND") && *missing == [statement.operand(1)];
-            return if only_appends_it && !statement.has("ASSIGNING") { Ok(Self::Nothing) } else { Err(loses_more()) };
+            let only_adds_it = is_lookup
+                && statement.starts_with_any(&["APPEND", "ADD", "SUBTRACT"])
+                && *missing == [statement.operand(1)];
+            return if only_adds_it && !statement.has("ASSIGNING") { Ok(Self::Nothing) } else { Err(loses_more()) };
         };
         let right = operator + 1..statement.tokens.len();
         // A lost update of the missing line would leave no trace.
@@ -40,11 +48,11 @@ impl Effect {
         let can_skip = term.is_some() || !accumulates(statement);
         let term = term.unwrap_or(right.clone());
         let vanishes = |operand: &Range<usize>| makes_initial(statement, term.clone(), operand.start);
-        if can_skip && missing.iter().any(vanishes) && !has_effects(statement, term.clone()) {
+        if can_skip && missing.iter().any(vanishes) && !has_effects(statement, term.clone(), own_calls) {
             return Ok(Self::Nothing);
         }
         let is_term = |operand: &Range<usize>| is_in_sum(statement, right.clone(), operand.start);
-        let is_arithmetic = !flow::calls_method(statement, right.clone()) && !has_text(statement, right.clone());
+        let is_arithmetic = !has_effects(statement, right.clone(), own_calls) && !has_text(statement, right.clone());
         if is_lookup && is_arithmetic && missing.iter().all(is_term) { Ok(Self::WithZero) } else { Err(loses_more()) }
     }
 }
@@ -100,10 +108,22 @@ fn has_text(statement: &Statement, tokens: Range<usize>) -> bool {
 }
 
 /// A skipped call would not do whatever else it does.
-fn has_effects(statement: &Statement, tokens: Range<usize>) -> bool {
-    tokens
-        .into_iter()
+fn has_effects(statement: &Statement, tokens: Range<usize>, apart_from: &[Range<usize>]) -> bool {
+    let mut others = tokens.filter(|at| !apart_from.iter().any(|operand| operand.contains(at)));
+    others
         .any(|at| flow::opener(statement, at + 1) != Some("CORRESPONDING") && flow::calls_method(statement, at..at + 1))
+}
+
+/// Whether the statement is this call, and takes nothing back from it.
+fn only_tells(statement: &Statement, call: &Range<usize>) -> bool {
+    let is_it = (statement.is_call() && call.start == 0) || (statement.starts_with("CALL METHOD") && call.start == 2);
+    is_it && !["IMPORTING", "RECEIVING", "EXCEPTIONS"].iter().any(|word| statement.has(word))
+}
+
+/// Whether it has the form `price = rule->apply( price )`.
+fn refines(statement: &Statement, call: &Range<usize>) -> bool {
+    let is_all = |operator: usize| statement.has_at(operator, "=") && *call == (operator + 1..statement.tokens.len());
+    statement.assignment().is_some_and(is_all) && accumulates(statement)
 }
 
 /// Whether the operand is in a divisor or is called a factor. What is neutral there is 1.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use abap::{Statement, TokenKind};
+use abap::{Method, Outline, Statement, TokenKind};
 
 /// The data object that an assignment gives a value. What a reference points at is none.
 pub(super) fn assigned(statement: &Statement) -> Option<&str> {
@@ -37,10 +37,46 @@ pub(super) fn writes(statement: &Statement, name: &str) -> bool {
 
 /// Whether it builds on its target's own value, as `total = total + amount` does.
 pub(super) fn accumulates(statement: &Statement) -> bool {
-    let (Some(operator), Some(target)) = (statement.assignment(), target(statement)) else { return false };
+    let (Some(operator), Some(target)) = (statement.assignment(), target(statement)) else {
+        return statement.starts_with_any(&["ADD", "SUBTRACT"]);
+    };
     let target = statement.normal_of(target);
-    let is_target = |at: usize| !statement.tokens[at].glued && statement.normal_of(statement.operand(at)) == target;
-    !statement.tokens[operator].is("=") || (operator + 1..statement.tokens.len()).any(is_target)
+    let is_target = |at: usize| {
+        // In `VALUE #( total = 1 )` the word names a component.
+        !statement.tokens[at].glued
+            && !statement.has_at(at + 1, "=")
+            && statement.normal_of(statement.operand(at)) == target
+    };
+    !(statement.has_at(operator, "=") || statement.has_at(operator, "?="))
+        || (operator + 1..statement.tokens.len()).any(is_target)
+}
+
+/// Whether it adds to an internal table.
+pub(super) fn collects(statement: &Statement) -> bool {
+    statement.starts_with_any(&["APPEND", "COLLECT"])
+        || (statement.starts_with("INSERT") && statement.has("INTO TABLE"))
+}
+
+/// The words among these tokens that can name a data object.
+pub(super) fn roots(statement: &Statement, tokens: Range<usize>) -> Vec<&str> {
+    let is_name = |at: &usize| {
+        let is_called = statement.has_at(at + 1, "(") && statement.tokens.get(at + 2).is_some_and(|next| !next.glued);
+        statement.tokens[*at].constant().is_none() && !is_called && !statement.has_at(*at, "ME")
+    };
+    tokens.filter(is_name).filter_map(|at| statement.tokens[at].root()).collect()
+}
+
+/// These methods, and those of the same object that they call, directly or not.
+pub(super) fn called_methods<'a>(outline: &'a Outline, mut methods: Vec<&'a Method>) -> Vec<&'a Method> {
+    let mut next = 0;
+    while let Some(caller) = methods.get(next).copied() {
+        let is_new = |method: &&Method| !methods.iter().any(|known| std::ptr::eq(*known, *method));
+        let is_called = |method: &&Method| caller.body.iter().any(|statement| statement.has(&method.name));
+        let called: Vec<&Method> = outline.methods.iter().filter(is_new).filter(is_called).collect();
+        methods.extend(called);
+        next += 1;
+    }
+    methods
 }
 
 /// Whether one of these operators stands among the tokens. Without blanks around it, `-` selects a component.
@@ -96,6 +132,8 @@ fn assigned_at(statement: &Statement) -> Option<usize> {
 fn outputs(statement: &Statement) -> Vec<usize> {
     let markers: &[&str] = match statement.keyword().unwrap_or_default() {
         "APPEND" | "MOVE" | "MOVE-CORRESPONDING" | "ADD" | "ASSIGN" | "WRITE" => &["TO", "ASSIGNING"],
+        "CREATE" => return vec![2],
+        "READ" if !statement.has_at(1, "TABLE") => &["INTO", "RESULT", "FAILED", "REPORTED"],
         "SUBTRACT" => &["FROM"],
         "MULTIPLY" | "DIVIDE" | "MODIFY" | "COMPUTE" | "TRANSLATE" | "CONDENSE" | "SHIFT" => {
             return vec![if statement.has_at(1, "TABLE") { 2 } else { 1 }];

@@ -6,7 +6,7 @@ use abap::Statement;
 use abap::dump::Value;
 
 use super::Doubt;
-use super::flow::{ADDING, has_operator, selected_table, start_of_operand};
+use super::flow::{ADDING, has_operator, selected_table, start_of_operand, writes};
 use super::intent::Intent;
 use super::site::Site;
 
@@ -26,6 +26,15 @@ impl<'a> Lookup<'a> {
         }
         let table = statement.starts_with_any(&["READ TABLE", "LOOP AT"]).then(|| statement.operand(2))?;
         Some(Self { statement, selection: table.end..statement.tokens.len(), table })
+    }
+
+    /// The lookup that gave this variable or field symbol its value, or should have, with its index.
+    pub fn behind(site: &Site<'a>, name: &str) -> Option<(usize, Self)> {
+        let at = (0..site.at).rfind(|&at| writes(&site.body()[at], name))?;
+        let statement = &site.body()[at];
+        let optional = || Self::of_expressions(statement).into_iter().find(|lookup| !lookup.can_dump());
+        let is_running = site.blocks.extent(at).contains(&site.at);
+        Some((at, Self::of_statement(statement).or_else(optional).filter(|_| !is_running)?))
     }
 
     /// Every table expression in the statement. `rows[]` is none.
@@ -70,6 +79,16 @@ impl<'a> Lookup<'a> {
         if let Some(database_table) = stored.filter(|_| is_empty || site.intent != Intent::Empty) {
             return Err(Doubt(format!("{table} is read from {database_table}, so a row may be missing there")));
         }
+        if site.is_global(&table) && self.writers(site).is_empty() && site.intent != Intent::Empty {
+            return Err(Doubt(format!("{table} is filled in another part of the program, perhaps from the database")));
+        }
+        self.doubts_about_code(site)
+    }
+
+    /// The signs that the code is at fault, wherever the rows come from.
+    pub fn doubts_about_code(&self, site: &Site) -> Result<(), Doubt> {
+        let (table, shown) = (self.table_name(), site.value(&self.written_table()));
+        let is_empty = matches!(shown, Some(Value::Table { lines: 0, .. }));
         if site.is_never_set(&self.written_table()) {
             return Err(Doubt(format!("nothing in the class ever fills {table}")));
         }
@@ -92,17 +111,46 @@ impl<'a> Lookup<'a> {
         if self.statement.has("BINARY SEARCH") {
             return Err(Doubt(format!("a binary search also misses lines when {table} is not sorted by its key")));
         }
+        let has_lower_case =
+            |name: &&str| matches!(site.value(name), Some(Value::Text(key)) if key != key.to_uppercase());
+        let fills_in_upper_case = site.siblings().any(|method| {
+            let fills = |statement: &Statement| self.writers(site).contains(&statement);
+            method.body.iter().any(fills) && method.body.iter().any(|s| s.has("TO_UPPER") || s.has("UPPER CASE"))
+        });
+        if let Some(name) = self.key_names().find(has_lower_case).filter(|_| fills_in_upper_case) {
+            return Err(Doubt(format!(
+                "{table} is filled in upper case, and the key {name} is not converted likewise"
+            )));
+        }
         match shown {
             Some(Value::Table { rows, .. }) => self.doubts_about_form(site, &rows),
             _ => Ok(()),
         }
     }
 
-    fn written_table(&self) -> String {
+    pub fn written_table(&self) -> String {
         self.statement.normal_of(self.table.clone())
     }
 
-    fn is_by_index(&self) -> bool {
+    /// Whether the dump shows a line with the key that is looked for.
+    pub fn has_found(&self, site: &Site) -> bool {
+        let Some(Value::Table { rows, .. }) = site.value(&self.written_table()) else { return false };
+        let key: Option<Vec<String>> = self.key_names().map(|name| Some(site.value(name)?.to_string())).collect();
+        key.is_some_and(|key| !key.is_empty() && rows.iter().any(|cells| key.iter().all(|part| cells.contains(part))))
+    }
+
+    /// The tokens `a = 1 b = 2`, if the line is chosen in that way and in no other.
+    pub fn key(&self) -> Option<Range<usize>> {
+        let statement = self.statement;
+        let start = self.selection.clone().find(|&at| statement.has_at(at + 1, "="))?;
+        let mut end = start;
+        while end < self.selection.end && statement.has_at(end + 1, "=") {
+            end = statement.operand(end + 2).end;
+        }
+        (!statement.starts_with("LOOP") && !statement.has("BINARY SEARCH")).then_some(start..end)
+    }
+
+    pub fn is_by_index(&self) -> bool {
         let is_expression = self.statement.tokens.get(self.table.end).is_some_and(|token| token.is("["));
         let has = |text| has_operator(self.statement, self.selection.clone(), &[text]);
         has("INDEX") || (is_expression && !has("="))

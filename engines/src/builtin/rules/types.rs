@@ -14,7 +14,7 @@ pub(super) enum Shape {
     String,
     /// A reference or bytes. A dump does not show them in a way that can be written down.
     Unwritable,
-    /// A date, a time, or a dictionary type, whose make-up the rules cannot see.
+    /// A dictionary type, whose make-up the rules cannot see.
     Unknown,
     Structure(Vec<(String, Shape)>),
     Table(Box<Shape>),
@@ -90,8 +90,34 @@ impl<'a> Types<'a> {
         (format!("{keywords} {}", name.to_lowercase()), is_hidden)
     }
 
+    /// Follows type names to the typing that spells a type out, such as `TYPE SORTED TABLE OF … WITH UNIQUE KEY ID`.
+    pub fn spelled_out(&self, owner: &str, typing: &str) -> String {
+        let (mut owner, mut typing) = (owner.to_owned(), typing.to_owned());
+        for _ in 0..DEEPEST {
+            let Some(name) = typing.strip_prefix("TYPE ").filter(|name| !name.contains(' ')) else { break };
+            let (qualifier, local) = split_owner(&owner, name);
+            let Some(found) = self.declaration(qualifier, local) else { break };
+            (owner, typing) = (found.owner.unwrap_or(qualifier).to_owned(), typing_of(found.statements[0]));
+        }
+        typing
+    }
+
+    /// Whether any code may create an instance of this class.
+    pub fn can_create(&self, class: &str) -> bool {
+        let is_closed =
+            |header: &Statement| ["ABSTRACT", "CREATE PRIVATE", "CREATE PROTECTED"].iter().any(|w| header.has(w));
+        self.definition(class).is_some_and(|found| found.header.starts_with("CLASS") && !is_closed(&found.header))
+    }
+
+    /// Whether the typing names a type or a variable that the target declares outside any class.
+    pub fn is_of_program(&self, typing: &str) -> bool {
+        let root = typing.rsplit(' ').next().and_then(|name| name.split('-').next());
+        self.target.loose.iter().any(|statement| statement.word(1) == root || statement.word_after("BEGIN OF") == root)
+    }
+
     fn definition(&self, name: &str) -> Option<&'a Definition> {
         match (self.target.definition(name), self.others.get(name)) {
+            _ if name.is_empty() => None,
             (Some(own), _) => Some(own),
             (None, Some(other)) => other.outline.definition(name),
             (None, None) => {
@@ -128,7 +154,13 @@ impl<'a> Types<'a> {
     fn named(&self, owner: &str, name: &str, depth: usize) -> Shape {
         match name {
             "I" | "INT1" | "INT2" | "INT4" | "INT8" | "P" | "F" | "DECFLOAT16" | "DECFLOAT34" => return Shape::Number,
-            "C" | "N" | "ABAP_BOOL" => return Shape::Characters,
+            "C" | "N" | "D" | "T" | "ABAP_BOOL" => return Shape::Characters,
+            _ if ["CHAR", "NUMC"]
+                .iter()
+                .any(|kind| name.strip_prefix(kind).is_some_and(|n| n.parse::<u16>().is_ok())) =>
+            {
+                return Shape::Characters;
+            }
             "STRING" => return Shape::String,
             "STRING_TABLE" => return Shape::Table(Box::new(Shape::String)),
             "X" | "XSTRING" => return Shape::Unwritable,

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use abap::dump::Dump;
-use abap::{CdsView, Edit, Include, Sources};
+use abap::{CdsView, Include, Sources};
 
 use super::Doubt;
+use super::repair::edit_of_lines;
 use crate::{Conclusion, Draft, Suspect, Verdict};
 
 const VALUE_HELP_VIEW: &str = "CONSUMPTION.VALUEHELPDEFINITION.ENTITY.NAME";
@@ -41,7 +42,8 @@ pub(super) fn repair(dump: &Dump, suspect: &Suspect, sources: &Sources) -> Resul
         "{elements} no longer names its own view as a value help. Other views that use {name} as their value help keep it. \
          If {elements} was meant to get its values from another view, reject this and name that view instead."
     );
-    let edits = vec![edit_of_lines(sources, source, &fixed)];
+    // Several edits could overlap, as the annotations are often equal.
+    let edits = vec![edit_of_lines(sources, Include::Main, &fixed)];
     let draft = Draft { target: suspect.object.clone(), base: sources.hash(), edits, test: None };
     Ok(Conclusion { cause, verdict: Verdict::CodeFix { draft, behaviour_change }, reproduction: None })
 }
@@ -91,13 +93,4 @@ fn with_own_lines(source: &str, bytes: Range<usize>) -> Range<usize> {
         false if start < bytes.start => bytes.start..bytes.end + blanks_after,
         false => bytes,
     }
-}
-
-/// One edit from the first line that differs to the last. Several could overlap, as the annotations are often equal.
-fn edit_of_lines(sources: &Sources, old: &str, new: &str) -> Edit {
-    let same = |(one, other): (&str, &str)| (one == other).then_some(one.len());
-    let head: usize = old.split_inclusive('\n').zip(new.split_inclusive('\n')).map_while(same).sum();
-    let (old_rest, new_rest) = (old[head..].split_inclusive('\n'), new[head..].split_inclusive('\n'));
-    let tail: usize = old_rest.rev().zip(new_rest.rev()).map_while(same).sum();
-    Edit::replacing(sources, Include::Main, head..old.len() - tail, &new[head..new.len() - tail])
 }

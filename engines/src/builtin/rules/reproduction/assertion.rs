@@ -1,9 +1,10 @@
 //! What the test asserts about the result.
 
-use super::call::{Call, EXPECTED};
+use super::builder::EXPECTED;
+use super::call::{Call, Callee, Outcome};
 use super::literal::elementary;
-use crate::Objection;
 use crate::builtin::rules::Doubt;
+use crate::builtin::rules::repair::Repair;
 use crate::builtin::rules::types::Shape;
 
 /// The rules cannot calculate a result, so the second try pins what the first one observed.
@@ -13,6 +14,7 @@ pub(in crate::builtin::rules) enum Expectation {
 }
 
 pub(super) struct Assertion {
+    pub call: Vec<String>,
     pub statements: Vec<String>,
     /// Fits after "expects".
     pub in_words: String,
@@ -21,21 +23,64 @@ pub(super) struct Assertion {
 /// A failed assertion reports only the start of a long text.
 const MOST_COMPONENTS: usize = 8;
 
-impl Expectation {
-    pub fn after(objections: &[Objection]) -> Result<Self, Doubt> {
-        let since_last_change = objections.rsplit(|objection| *objection == Objection::SourceChanged).next();
-        match since_last_change.unwrap_or_default() {
-            [] => Ok(Self::Initial),
-            [Objection::StillFails { actual: Some(actual), .. }] => Ok(Self::Observed(actual.clone())),
-            [.., last] => Err(Doubt(format!("the rules drafted one, but {last}"))),
+impl Assertion {
+    /// Only a class is tried as a fixed copy. For anything else, what the test expects must be known beforehand.
+    pub fn is_possible(call: &Call, repair: &Repair) -> bool {
+        match (&repair.raises, &call.callee) {
+            (Some(exception), _) => call.is_innermost || call.exceptions.contains(exception),
+            (None, Callee::Function) => true,
+            (None, Callee::Subroutine { .. }) => is_left_empty(call, repair),
+            (None, _) => call.result.is_some(),
         }
     }
-}
 
-impl Assertion {
-    pub fn about(call: &Call, expectation: &Expectation) -> Result<Self, Doubt> {
-        let (result, shape) = (&call.result, &call.result_shape);
-        let name = result.rsplit('>').next().unwrap_or(result).to_uppercase();
+    pub fn about(call: &Call, repair: &Repair, expectation: &Expectation) -> Result<Self, Doubt> {
+        let is_foreseeable = !matches!(call.callee, Callee::Function) || is_left_empty(call, repair);
+        match (&repair.raises, &call.result) {
+            (Some(exception), _) => Ok(Self::raising(call, exception)),
+            (None, Some(result)) if is_foreseeable => {
+                let (statements, in_words) = Self::value(result, expectation)?;
+                Ok(Self { call: vec![call.statement(None)], statements, in_words })
+            }
+            _ => Ok(Self::return_code(call, "OTHERS", "0", "only that it ends without an exception".into())),
+        }
+    }
+
+    /// For a test without a fix, whose right result only a developer knows.
+    pub fn left_open(call: &Call) -> Option<Self> {
+        let Some(result) = &call.result else {
+            return matches!(call.callee, Callee::Function)
+                .then(|| Self::return_code(call, "OTHERS", "0", String::new()));
+        };
+        let statements = vec![
+            format!("DATA {EXPECTED} LIKE {}.", result.variable),
+            format!("\" Give {EXPECTED} the value that is right for this call."),
+            equals(&result.variable, EXPECTED),
+        ];
+        Some(Self { call: vec![call.statement(None)], statements, in_words: String::new() })
+    }
+
+    fn raising(call: &Call, exception: &str) -> Self {
+        let in_words = format!("the exception {exception}");
+        if !exception.contains("CX_") {
+            return Self::return_code(call, &exception.to_lowercase(), "1", in_words);
+        }
+        let lines = [
+            "TRY.".to_owned(),
+            format!("    {}", call.statement(None).replace('\n', "\n    ")),
+            format!("    cl_abap_unit_assert=>fail( msg = '{exception} was expected' )."),
+            format!("  CATCH {} ##NO_HANDLER.", exception.to_lowercase()),
+            "ENDTRY.".to_owned(),
+        ];
+        Self { call: lines.into(), statements: Vec::new(), in_words }
+    }
+
+    fn return_code(call: &Call, exception: &str, expected: &str, in_words: String) -> Self {
+        Self { call: vec![call.statement(Some(exception))], statements: vec![equals("sy-subrc", expected)], in_words }
+    }
+
+    fn value(outcome: &Outcome, expectation: &Expectation) -> Result<(Vec<String>, String), Doubt> {
+        let Outcome { name, variable: result, shape } = outcome;
         let declaration = format!("DATA {EXPECTED} LIKE {result}.");
         let components = printable_components(shape);
         let Expectation::Observed(actual) = expectation else {
@@ -49,7 +94,7 @@ impl Assertion {
                     format!("initial values for {} of {name}", components.join(", ")),
                 ),
             };
-            return Ok(Self { statements, in_words });
+            return Ok((statements, in_words));
         };
 
         let pinned = |shape| elementary(actual, shape);
@@ -65,8 +110,12 @@ impl Assertion {
                 .map(|literal| (vec![equals(&template(result, &components), &literal)], format!("{actual} in {name}"))),
         }
         .ok_or_else(|| Doubt(format!("the rules drafted one, but its trial showed no value of {name} to assert")))?;
-        Ok(Self { statements, in_words: format!("{value}. That was observed in the trial, so check that it is right") })
+        Ok((statements, format!("{value}. That was observed in the trial, so check that it is right")))
     }
+}
+
+fn is_left_empty(call: &Call, repair: &Repair) -> bool {
+    call.is_innermost && call.result.as_ref().is_some_and(|result| repair.empties.contains(&result.name))
 }
 
 fn equals(actual: &str, expected: &str) -> String {

@@ -1,33 +1,84 @@
-//! A deliberate dump after a database lookup found nothing. The code is right, and a row is missing.
+//! A dump after a database lookup found nothing. No change of code would help: a row is missing.
 
 use std::ops::Range;
 
 use abap::Statement;
 use abap::dump::Value;
 
-use super::Doubt;
-use super::failed_lookup::{FailedLookup, failed_lookup};
-use super::flow::{has_operator, selected_table};
-use super::lookup::Lookup;
-use super::site::Site;
+use crate::builtin::rules::Doubt;
+use crate::builtin::rules::failed_lookup::{FailedLookup, failed_lookup};
+use crate::builtin::rules::flow::{has_operator, roots, selected_table, writes};
+use crate::builtin::rules::intent::Intent;
+use crate::builtin::rules::lookup::Lookup;
+use crate::builtin::rules::site::Site;
 use crate::{Conclusion, KeyField, MissingRow, Verdict};
 
 pub(super) fn fits(statement: &Statement) -> bool {
-    statement.starts_with_any(&["RAISE SHORTDUMP", "ASSERT", "MESSAGE"])
+    statement.starts_with_any(&["RAISE", "ASSERT", "MESSAGE"]) || statement.has("THROW")
 }
 
-pub(super) fn diagnose(site: &Site) -> Result<Conclusion, Doubt> {
-    let no_lookup = || Doubt("the program stops itself here, and not because a database lookup found nothing".into());
-    let FailedLookup { statement, empty_result } = failed_lookup(site).ok_or_else(no_lookup)?;
+fn on_purpose() -> Doubt {
+    Doubt("the program stops itself here, and not because a database lookup found nothing".into())
+}
+
+/// The program checks the lookup, and gives up.
+pub(super) fn foreseen(site: &Site) -> Result<Conclusion, Doubt> {
+    let lookup = failed_lookup(site).ok_or_else(on_purpose)?;
+    let declared = site.signature.as_ref().and_then(|(_, signature)| signature.exceptions.first());
+    if let Some(exception) = declared.filter(|_| !site.dump.is_deliberate()) {
+        return Err(Doubt(format!(
+            "{} reports a failed lookup with {exception}, and no caller handles that",
+            site.method.name
+        )));
+    }
+    diagnose(site, lookup, "and then ends the program on purpose. The code works as intended.")
+}
+
+/// The program counts on the row. A comment can say that it should not.
+pub(super) fn unforeseen(site: &Site) -> Option<Conclusion> {
+    let (statement, error) = (site.statement(), site.dump.runtime_error.as_deref()?);
+    let names = roots(statement, 0..statement.tokens.len());
+    let lookup = match error {
+        "ITAB_LINE_NOT_FOUND" => {
+            let mut lookups = Lookup::of_expressions(statement);
+            lookups.pop().filter(|_| lookups.is_empty())
+        }
+        _ if error.contains("NOT_ASSIGNED") => {
+            names.iter().find_map(|name| Lookup::behind(site, name)).map(|(_, lookup)| lookup)
+        }
+        _ => None,
+    };
+    let statement = match lookup {
+        Some(lookup) => lookup.doubts_about_code(site).ok().map(|()| lookup.statement)?,
+        None => {
+            // The return code is that of the SELECT only if nothing else has set it since.
+            let before = site.body()[..site.at].iter().rfind(|s| s.assignment().is_none() && !s.starts_with("DATA"))?;
+            let has_missed =
+                site.dump.system_fields.iter().any(|(name, value)| name == "SY-SUBRC" && value.trim() == "4");
+            let is_used = site.with_origins(&names).iter().any(|name| writes(before, name));
+            (before.starts_with("SELECT SINGLE") && has_missed && is_used).then_some(before)?
+        }
+    };
+    let lookup = FailedLookup { statement, empty_result: None };
+    let conclusion =
+        diagnose(site, lookup, "and cannot do without it. A guard would only hide that the row is missing.");
+    conclusion.ok().filter(|_| site.intent != Intent::Empty)
+}
+
+fn diagnose(
+    site: &Site,
+    FailedLookup { statement, empty_result }: FailedLookup,
+    ending: &str,
+) -> Result<Conclusion, Doubt> {
     // An internal table may only buffer a database table. Then both conditions must hold.
     let buffer = Lookup::of_statement(statement).or_else(|| Lookup::of_expressions(statement).into_iter().next());
     let buffer = buffer.filter(|_| !statement.starts_with("SELECT"));
     let select = match buffer.as_ref().map(|buffer| buffer.writers(site)).as_deref() {
         None => statement,
         Some([only]) => only,
-        Some(_) => return Err(no_lookup()),
+        Some(_) => return Err(on_purpose()),
     };
-    let table = selected_table(select).ok_or_else(no_lookup)?;
+    let table = selected_table(select).ok_or_else(on_purpose)?;
     let mut conditions = vec![(select, select.after("WHERE").unwrap_or(select.tokens.len())..select.tokens.len())];
     conditions.extend(buffer.map(|buffer| (buffer.statement, buffer.selection)));
 
@@ -49,8 +100,7 @@ pub(super) fn diagnose(site: &Site) -> Result<Conclusion, Doubt> {
         )));
     }
 
-    let mut cause = format!("{} finds no row in {table}{}", site.method.name, in_words(&key));
-    cause += " and then ends the program on purpose. The code works as intended.";
+    let mut cause = format!("{} finds no row in {table}{} {ending}", site.method.name, in_words(&key));
     if has(&["<", "<=", ">", ">=", "<>", "LT", "LE", "GT", "GE", "NE", "BETWEEN", "LIKE", "IN"]) {
         cause += " The lookup has further conditions, so a row with this key may exist and not meet them.";
     }
@@ -87,10 +137,8 @@ fn key(site: &Site, lookup: &Statement, condition: Range<usize>) -> Vec<KeyField
 
 /// The value of a literal, or of a constant of the method or its class.
 fn constant(site: &Site, statement: &Statement, at: usize) -> Option<String> {
-    let members = site.target.outline.definition(&site.method.class).into_iter().flat_map(|class| &class.members);
-    let mut declarations = site.body().iter().chain(members.map(|(_, member)| member));
     let name = statement.word(at).filter(|name| site.parameter(name).is_none());
-    let token = match declarations.find(|s| s.starts_with("CONSTANTS") && s.word(1) == name) {
+    let token = match site.constants().find(|constant| constant.word(1) == name) {
         Some(declaration) => declaration.tokens.get(declaration.after("VALUE")?)?,
         None => statement.tokens.get(at)?,
     };

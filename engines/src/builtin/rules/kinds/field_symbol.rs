@@ -2,19 +2,22 @@
 
 use std::ops::Range;
 
-use abap::Statement;
 use abap::dump::Value;
+use abap::{Direction, Statement};
 
-use super::Doubt;
-use super::guard::Guard;
-use super::lookup::{Lookup, field_symbol_of};
-use super::site::Site;
+use crate::builtin::rules::Doubt;
+use crate::builtin::rules::convention::{Unusable, WayOut};
+use crate::builtin::rules::flow::{accumulates, has_operator, selected_table, writes};
+use crate::builtin::rules::guard::{Guard, Missing, Use};
+use crate::builtin::rules::lookup::{Lookup, field_symbol_of};
+use crate::builtin::rules::repair::{Repair, Rewrite, if_block};
+use crate::builtin::rules::site::Site;
 
 pub(super) fn fits(statement: &Statement) -> bool {
     !statement.starts_with_any(&["FIELD-SYMBOLS", "UNASSIGN"]) && !used_field_symbols(statement).is_empty()
 }
 
-pub(super) fn guard(site: &Site) -> Result<Guard, Doubt> {
+pub(super) fn repair(site: &Site) -> Result<Repair, Doubt> {
     let name = unassigned(site)?;
     let body = site.body();
     let assigns = |at: &usize| field_symbol_of(&body[*at]) == Some(name);
@@ -26,36 +29,75 @@ pub(super) fn guard(site: &Site) -> Result<Guard, Doubt> {
     let (table, method) = (lookup.table_name(), &site.method.name);
     let between = site.blocks.extent(lookup_at).end..site.at;
     doubts_about_way(site, name, &table, lookup_at, between.clone())?;
+    let cause = format!(
+        "No line of {table} matches, so {name} stays unassigned, and {method} uses it without a check.{}",
+        site.inputs()
+    );
+    if let Some(lines) = first_of_its_key(site, name, &lookup).filter(|_| between.is_empty()) {
+        let change = format!("When {table} has no line for a key yet, {method} now adds one and counts from 0.");
+        return Ok(Rewrite::of(site).before(site.at, &lines)?.repair(cause, change));
+    }
     lookup.doubts(site)?;
 
     let next_lookup = (site.at..body.len()).find(assigns).unwrap_or(body.len());
     let uses: Vec<usize> = (site.at..next_lookup).filter(|&at| used_field_symbols(&body[at]).contains(&name)).collect();
-    let run = uses.iter().zip(site.at..).take_while(|(used, at)| *used == at).count();
-    if run < uses.len() {
-        return Err(Doubt(format!("{name} is used again further down, where one guard does not reach")));
-    }
-
-    // A failed lookup leaves the field symbol as it was, so only the return code tells it from an earlier find.
-    let may_be_stale = site.blocks.in_loop(lookup_at) || (0..assignment).any(|at| assigns(&at));
-    let keeps_return_code =
-        lookup_at == assignment && body[between].iter().all(|statement| statement.starts_with("IF SY-SUBRC"));
-    let condition = match (may_be_stale, keeps_return_code) {
-        (false, _) => format!("{} {}", name.to_ascii_lowercase(), site.keywords("IS ASSIGNED")),
-        (true, true) => "sy-subrc = 0".to_owned(),
-        (true, false) => return Err(Doubt(format!("{name} can still point at the line of an earlier lookup"))),
-    };
-    let statements = site.at..site.at + run;
-    Ok(Guard {
-        missing: body[statements.clone()].iter().map(|statement| operands_of(statement, name)).collect(),
-        statements,
-        condition,
+    let is_one_run = uses.iter().zip(site.at..).all(|(used, at)| *used == at);
+    let written = name.to_ascii_lowercase();
+    let mut guard = Guard {
+        missing: Missing::Line,
+        uses: uses.into_iter().map(|at| Use { at, operands: operands_of(&body[at], name) }).collect(),
+        unreached: (!is_one_run)
+            .then(|| Doubt(format!("{name} is used again further down, where one guard does not reach"))),
+        condition: site.code("$ IS ASSIGNED", &[&written]),
+        failure: site.code("$ IS NOT ASSIGNED", &[&written]),
         when: format!("no line of {table} matches"),
-        cause: format!(
-            "No line of {table} matches, so {name} stays unassigned, and {method} uses it without a check.{}",
-            site.inputs()
-        ),
-        is_lookup: true,
-    })
+        cause,
+    };
+    checks_after(site, lookup_at, name, &mut guard)?;
+    guard.repair(site)
+}
+
+/// A failed lookup leaves its target as it was, so only the return code tells it from an earlier find.
+pub(super) fn checks_after(site: &Site, lookup: usize, name: &str, guard: &mut Guard) -> Result<(), Doubt> {
+    let body = site.body();
+    if !site.blocks.in_loop(lookup) && !body[..lookup].iter().any(|statement| writes(statement, name)) {
+        return Ok(());
+    }
+    let extent = site.blocks.extent(lookup);
+    let keeps_return_code = |statement: &Statement| {
+        let is_plain = statement.assignment().is_some() && !statement.has("(");
+        is_plain || statement.starts_with_any(&["IF SY-SUBRC", "CLEAR", "DATA"])
+    };
+    let is_one_run = guard.uses.windows(2).all(|pair| pair[0].at + 1 == pair[1].at);
+    if !writes(&body[lookup], name) || !body.get(extent.end..site.at).unwrap_or_default().iter().all(keeps_return_code)
+    {
+        return Err(Doubt(format!("{name} can still point at the line of an earlier lookup")));
+    }
+    if !is_one_run {
+        guard.unreached = Some(Doubt(format!("{name} is used again further down, where one guard does not reach")));
+    }
+    (guard.condition, guard.failure) = ("sy-subrc = 0".into(), "sy-subrc <> 0".into());
+    Ok(())
+}
+
+/// The lines that start a total, if the method adds to one in a table of totals that it is building.
+fn first_of_its_key(site: &Site, name: &str, lookup: &Lookup) -> Option<Vec<String>> {
+    let (statement, table) = (site.statement(), lookup.table_name());
+    let adds = statement.starts_with("ADD") || has_operator(statement, 0..statement.tokens.len(), &["+", "+="]);
+    let is_output = site.parameter(&table).is_some_and(|parameter| parameter.direction != Direction::Importing);
+    let is_built_here =
+        (is_output || site.is_local(&table)) && lookup.writers(site).into_iter().all(|w| selected_table(w).is_none());
+    let has_other_way = WayOut::usual(site, site.at, &Unusable::MissingLine).is_some() || site.comments.say_skip();
+    if !(adds && accumulates(statement) && writes(statement, name) && is_built_here) || has_other_way {
+        return None;
+    }
+    let key = site.written(lookup.statement, lookup.key()?);
+    let (table, name) = (site.written(lookup.statement, lookup.table.clone()), name.to_lowercase());
+    Some(if_block(
+        site,
+        "sy-subrc <> 0",
+        &[site.code("INSERT VALUE #( $ ) INTO TABLE $ ASSIGNING $.", &[&key, &table, &name])],
+    ))
 }
 
 /// The loop, if this statement keeps its current line for afterwards: `ASSIGN <row> TO <best>`.

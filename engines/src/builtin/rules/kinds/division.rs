@@ -6,17 +6,18 @@ use std::ops::Range;
 use abap::Statement;
 use abap::dump::Value;
 
-use super::Doubt;
-use super::flow::{self, DIVIDING, calls_method, has_operator, selected_table};
-use super::guard::Guard;
-use super::lookup::Lookup;
-use super::site::Site;
+use crate::builtin::rules::Doubt;
+use crate::builtin::rules::flow::{self, DIVIDING, calls_method, has_operator, selected_table};
+use crate::builtin::rules::guard::{Guard, Missing, Use};
+use crate::builtin::rules::lookup::Lookup;
+use crate::builtin::rules::repair::Repair;
+use crate::builtin::rules::site::Site;
 
 pub(super) fn fits(statement: &Statement) -> bool {
     !divisors(statement).is_empty()
 }
 
-pub(super) fn guard(site: &Site) -> Result<Guard, Doubt> {
+pub(super) fn repair(site: &Site) -> Result<Repair, Doubt> {
     let statement = site.statement();
     let mut candidates = divisors(statement);
     let name_of = |divisor: &Range<usize>| statement.normal_of(divisor.clone());
@@ -32,14 +33,26 @@ pub(super) fn guard(site: &Site) -> Result<Guard, Doubt> {
     };
     let name = name_of(divisor);
     doubts_about_origin(site, &name, statement, divisor.clone(), &mut BTreeSet::new())?;
-    Ok(Guard {
-        statements: site.at..site.at + 1,
-        missing: vec![vec![divisor.clone()]],
-        condition: format!("{} <> 0", site.written(statement, divisor.clone())),
+    let written = site.written(statement, divisor.clone());
+    let guard = Guard {
+        missing: Missing::Divisor,
+        uses: uses(site, &name),
+        unreached: None,
+        condition: format!("{written} <> 0"),
+        failure: format!("{written} = 0"),
         when: format!("{name} is 0"),
         cause: format!("{} divides by {name} without a check, and it is 0.{}", site.method.name, site.inputs()),
-        is_lookup: false,
-    })
+    };
+    guard.repair(site)
+}
+
+/// The failing statement, and those after it that divide by the same.
+fn uses(site: &Site, name: &str) -> Vec<Use> {
+    let uses = site.body().iter().enumerate().skip(site.at).map(|(at, statement)| {
+        let operands = divisors(statement).into_iter().filter(|divisor| statement.normal_of(divisor.clone()) == name);
+        Use { at, operands: operands.collect() }
+    });
+    uses.filter(|used| !used.operands.is_empty()).collect()
 }
 
 /// Follows the expression that gives `name` its value back through the assignments that feed it.
