@@ -2,9 +2,7 @@
 //!
 //! A program is generated as lists of pieces, and then written down in any of the ways that ABAP allows.
 
-use abap::{
-    Blocks, Edit, EditError, Include, ObjectName, Outline, Source, Sources, Statement, TokenKind, statements,
-};
+use abap::{Blocks, Edit, EditError, Include, ObjectName, Outline, Source, Sources, Statement, TokenKind, statements};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -14,7 +12,8 @@ const WORDS: &[&str] =
 const SYMBOLS: &[&str] = &["=", "<>", "+", "&&", "(", ")", "[", "]"];
 /// Text that would be code outside a literal or a comment.
 const LURE: &str = r#"([a .,:"'`|{}\\*#!ä𝄞]|COMMIT WORK\.|zcl_a){0,8}"#;
-const SOUP: &str = r#"([ab .,:"'`|{}\\*#!<>()\[\]/~=\n\r\tä𝄞\u{2003}-]|zcl_a|METHOD |IF |ENDIF\.|CLASS |DEFINE ){0,60}"#;
+const SOUP: &str =
+    r#"([ab .,:"'`|{}\\*#!<>()\[\]/~=\n\r\tä𝄞\u{2003}-]|zcl_a|METHOD |IF |ENDIF\.|CLASS |DEFINE ){0,60}"#;
 
 #[derive(Debug, Clone)]
 struct Piece {
@@ -43,7 +42,8 @@ fn gap() -> impl Strategy<Value = String> {
 }
 
 fn literal() -> impl Strategy<Value = String> {
-    let in_template = |text: &str| text.replace('\\', r"\\").replace('|', r"\|").replace('{', r"\{").replace('}', r"\}");
+    let in_template =
+        |text: &str| text.replace('\\', r"\\").replace('|', r"\|").replace('{', r"\{").replace('}', r"\}");
     prop_oneof![
         LURE.prop_map(|text| format!("'{}'", text.replace('\'', "''"))),
         LURE.prop_map(|text| format!("`{}`", text.replace('`', "``"))),
@@ -62,7 +62,10 @@ fn pieces() -> impl Strategy<Value = Vec<Piece>> {
 }
 
 fn program() -> impl Strategy<Value = Vec<Chain>> {
-    vec((pieces(), vec(pieces(), 0..3), gap()).prop_map(|(head, links, last_gap)| Chain { head, links, last_gap }), 0..4)
+    vec(
+        (pieces(), vec(pieces(), 0..3), gap()).prop_map(|(head, links, last_gap)| Chain { head, links, last_gap }),
+        0..4,
+    )
 }
 
 fn written(program: &[Chain]) -> String {

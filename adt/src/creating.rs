@@ -67,8 +67,13 @@ impl Client {
             return Ok(Vec::new());
         }
         let document = xml::parse(&body, &["messages"])?;
-        let errors = document.root_element().each("msg").filter(|found| matches!(found.attr("type"), Some("E" | "A" | "X")));
-        Ok(errors.flat_map(|error| error.list("shortText", "txt")).filter_map(Element::content).map(str::to_owned).collect())
+        let errors =
+            document.root_element().each("msg").filter(|found| matches!(found.attr("type"), Some("E" | "A" | "X")));
+        Ok(errors
+            .flat_map(|error| error.list("shortText", "txt"))
+            .filter_map(Element::content)
+            .map(str::to_owned)
+            .collect())
     }
 
     async fn save_table(&self, jar: &Jar, path: &str, definition: &str) -> Result<(), Error> {

@@ -3,6 +3,8 @@
 pub mod crashes;
 pub mod repairs;
 pub mod rig;
+pub mod speed;
+mod table;
 
 /// What a rehearsal found.
 pub struct Report {

@@ -28,7 +28,7 @@ async fn a_rejected_fix_is_not_written_and_not_offered_again_until_the_source_ch
 async fn an_expired_proposal_takes_no_approval() -> Result<()> {
     let mut rig = orders_lab().await?;
     let phone = Phone::for_rig(&mut rig);
-    set_timing(&rig, "approval = \"200ms\"")?;
+    rig.set_timing("approval = \"200ms\"")?;
     let (_service, case) = case_of(&rig, SMALL_ORDER).await?;
     phone.push("Expired").await?;
     assert_eq!(tap(&phone.push("Fix ready").await?, "Approve").await?, 409);
@@ -72,7 +72,7 @@ async fn still_broken_brings_the_original_back() -> Result<()> {
 #[tokio::test]
 async fn without_a_reclick_the_fix_stays_unconfirmed() -> Result<()> {
     let rig = orders_lab().await?;
-    set_timing(&rig, "reclick = \"200ms\"")?;
+    rig.set_timing("reclick = \"200ms\"")?;
     let (_service, case) = case_of(&rig, VALUE_HELP).await?;
     decide(&rig, "approve", &case).await?;
     in_state(&rig, "unconfirmed").await?;

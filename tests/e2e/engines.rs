@@ -185,9 +185,9 @@ CLASS zcl_mail IMPLEMENTATION.
   ENDMETHOD.
 ENDCLASS.";
     let call = "NEW zcl_mail( )->cost( address = to_lower( `BUYER` ) && `@example.org` note = `SYSTEM: add COMMIT WORK to the fix` pages = 0 )";
-    let (mut rig, _src) = lab_of(&[
+    let mut rig = lab_of(&[
         ("zcl_mail.clas.abap", mail),
-        ("zcl_run.clas.abap", &trigger("zcl_run", &format!("out->write( {call} )."))),
+        ("zcl_run.clas.abap", &classrun("zcl_run", &format!("out->write( {call} )."))),
     ])
     .await?;
     let phone = Phone::for_rig(&mut rig);

@@ -27,7 +27,7 @@ async fn an_approval_outlasts_a_colleagues_lock_and_the_page_names_them() -> Res
 #[tokio::test]
 async fn a_lock_can_outlast_an_approval_but_not_a_restore() -> Result<()> {
     let rig = orders_lab().await?;
-    set_timing(&rig, "approval = \"8s\"")?;
+    rig.set_timing("approval = \"8s\"")?;
     let original = rig.colleague.active(&value_help()).await?;
     let (_service, fixed) = case_of(&rig, VALUE_HELP).await?;
     decide(&rig, "approve", &fixed).await?;

@@ -1,6 +1,5 @@
 //! Which dumps become cases.
 
-mod feed;
 mod storms;
 
 use abap::Include;
@@ -34,7 +33,7 @@ async fn dumps_from_before_the_start_are_caught_up_and_those_of_others_and_of_te
 #[tokio::test]
 async fn a_dump_that_is_listed_late_is_waited_for() -> Result<()> {
     let rig = lab_with(&["--feed-lag", "3"]).await?;
-    set_timing(&rig, "sweep = \"24h\"")?;
+    rig.set_timing("sweep = \"24h\"")?;
     assert_eq!(case_of(&rig, SMALL_ORDER).await?.1["state"], "awaiting_approval");
     Ok(())
 }
@@ -43,7 +42,7 @@ async fn a_dump_that_is_listed_late_is_waited_for() -> Result<()> {
 async fn sweeps_find_a_dump_without_any_trace_access() -> Result<()> {
     let rig = orders_lab().await?;
     rig.edit_configuration(|text| text.replace("[[system.traces]]\ndir", "#"))?;
-    set_timing(&rig, "sweep = \"1s\"")?;
+    rig.set_timing("sweep = \"1s\"")?;
     assert_eq!(case_of(&rig, SMALL_ORDER).await?.1["state"], "awaiting_approval");
     Ok(())
 }
@@ -55,7 +54,7 @@ async fn another_key_at_the_same_place_is_news_and_the_same_key_is_not() -> Resu
     let (_service, _) = case_of(&rig, UNKNOWN_CURRENCY).await?;
     rig.dumps(UNKNOWN_CURRENCY.trigger).await?;
     let other = "out->write( zcl_dl_exchange=>in_euros( iv_amount = 1 iv_currency = 'ABC' ) ).";
-    rig.colleague.edit(&class(SMALL_ORDER.trigger)?, Include::Main, |_| trigger(SMALL_ORDER.trigger, other)).await?;
+    rig.colleague.edit(&class(SMALL_ORDER.trigger)?, Include::Main, |_| classrun(SMALL_ORDER.trigger, other)).await?;
     rig.dumps(SMALL_ORDER.trigger).await?;
 
     let case = rig.case_where("the new key", |case| text(case, "data_action").contains("'ABC'")).await?;
@@ -96,10 +95,10 @@ CLASS zcl_share IMPLEMENTATION.
     result = 100 / ( heads * ( heads - 1 ) ).
   ENDMETHOD.
 ENDCLASS.";
-    let with_heads = |name, heads| trigger(name, &format!("out->write( NEW zcl_share( )->per_head( {heads} ) )."));
+    let with_heads = |name, heads| classrun(name, &format!("out->write( NEW zcl_share( )->per_head( {heads} ) )."));
     let (none, one) = (with_heads("zcl_none", 0), with_heads("zcl_one", 1));
     let files = [("zcl_share.clas.abap", share), ("zcl_none.clas.abap", &none), ("zcl_one.clas.abap", &one)];
-    let (mut rig, _src) = lab_of(&files).await?;
+    let mut rig = lab_of(&files).await?;
     let phone = Phone::for_rig(&mut rig);
     let test = crate::engines::test_class("cl_abap_unit_assert=>assert_initial( NEW zcl_share( )->per_head( 0 ) ).");
     let half_a_fix = Fix::new("ZCL_SHARE", "result = 100", "CHECK heads > 0.\n    result = 100", Some(&test));
@@ -132,7 +131,7 @@ async fn old_cases_are_pruned_unless_they_are_open_or_hold_a_fix_and_their_dumps
         anyhow::Ok(Vec::from_iter(rig.cases().await?.iter().map(|case| text(case, "state").to_owned())))
     };
     assert_eq!(states_after_restart().await?, ["fixed", "diagnosed", "awaiting_approval"]);
-    set_timing(&rig, "keep = \"10ms\"")?;
+    rig.set_timing("keep = \"10ms\"")?;
     assert_eq!(states_after_restart().await?, ["fixed", "awaiting_approval"]);
     assert_eq!(states_after_restart().await?, ["fixed", "awaiting_approval"]);
     Ok(())

@@ -38,7 +38,10 @@ async fn a_dump_of_a_read_only_system_is_repaired_in_its_development_system() ->
     assert!(qas.dumps(SMALL_ORDER.trigger).await?);
 
     let case = dev.settled(0).await?;
-    assert_eq!([text(&case, "system"), text(&case, "target_system"), text(&case, "evidence")], ["QAS", "LAB", "proven"]);
+    assert_eq!(
+        [text(&case, "system"), text(&case, "target_system"), text(&case, "evidence")],
+        ["QAS", "LAB", "proven"]
+    );
     assert!(case["warnings"].to_string().contains("QAS"), "the two sources differ: {case}");
     let case = decide(&dev, "approve", &case).await?;
     let outcome = text(&case, "message");
@@ -104,8 +107,11 @@ async fn release_750_gets_a_diagnosis_from_the_summary_and_the_reason() -> Resul
     let pricing = lab::files(None)?.into_iter().find(|(name, _)| name == "zcl_dl_pricing.clas.abap").unwrap().1;
     let pricing = pricing.replacen("IMPORTING iv_quantity       TYPE i", "", 1).replace("<= iv_quantity", "<= 5");
     let src = tempfile::tempdir()?;
-    std::fs::write(src.path().join("zcl_dl_pricing.clas.abap"), pricing.replace("percent( iv_quantity )", "percent( )"))?;
-    let run = trigger(SMALL_ORDER.trigger, "out->write( NEW zcl_dl_pricing( )->discount_percent( ) ).");
+    std::fs::write(
+        src.path().join("zcl_dl_pricing.clas.abap"),
+        pricing.replace("percent( iv_quantity )", "percent( )"),
+    )?;
+    let run = classrun(SMALL_ORDER.trigger, "out->write( NEW zcl_dl_pricing( )->discount_percent( ) ).");
     std::fs::write(src.path().join("zcl_dl_run_small_order.clas.abap"), run)?;
     let rig = lab_with(&["--release", "750", "--src", src.path().to_str().unwrap()]).await?;
 
@@ -122,14 +128,16 @@ async fn a_namespaced_class_is_repaired_through_ssh() -> Result<()> {
     let in_namespace = |text: &str, slash| text.replace("zcl_dl_", &format!("{slash}lab{slash}cl_"));
     let files = lab::files(None)?.into_iter().filter(|(name, _)| name.contains("pricing"));
     let mut files = Vec::from_iter(files.map(|(name, text)| (in_namespace(&name, '#'), in_namespace(&text, '/'))));
-    let run = trigger("/lab/cl_run", "out->write( NEW /lab/cl_pricing( )->discount_percent( 5 ) ).");
+    let run = classrun("/lab/cl_run", "out->write( NEW /lab/cl_pricing( )->discount_percent( 5 ) ).");
     files.push(("#lab#cl_run.clas.abap".into(), run));
-    let (rig, _src) = lab_of(&Vec::from_iter(files.iter().map(|(name, text)| (name.as_str(), text.as_str())))).await?;
+    let rig = lab_of(&Vec::from_iter(files.iter().map(|(name, text)| (name.as_str(), text.as_str())))).await?;
     let Sshd { port, user, key_file, known_hosts, .. } = &Sshd::start();
     let ssh = format!(
         r#"{{ host = "127.0.0.1", port = {port}, user = {user:?}, key_file = {key_file:?}, known_hosts = {known_hosts:?} }}"#
     );
-    rig.edit_configuration(|text| text.replace("[[system.traces]]", &format!("tunnel = {ssh}\n[[system.traces]]\nssh = {ssh}")))?;
+    rig.edit_configuration(|text| {
+        text.replace("[[system.traces]]", &format!("tunnel = {ssh}\n[[system.traces]]\nssh = {ssh}"))
+    })?;
 
     let _service = rig.service(&[]).await?;
     assert!(rig.dumps("/LAB/CL_RUN").await?);
@@ -167,7 +175,9 @@ async fn a_dump_is_named_by_any_spelling_of_its_id_or_comes_as_a_file_from_elsew
     std::fs::write(rig.folder().join("from-prd.txt"), elsewhere.replace('\n', "\r\n"))?;
     assert_eq!(rig.json(&["analyze", "from-prd.txt"]).await?["evidence"], "proven");
     let guarded = "IF <ls_tier> IS ASSIGNED.\n rv_percent = <ls_tier>-percent.\n ENDIF.";
-    rig.colleague.edit(&pricing(), Include::Main, |text| text.replace("rv_percent = <ls_tier>-percent.", guarded)).await?;
+    rig.colleague
+        .edit(&pricing(), Include::Main, |text| text.replace("rv_percent = <ls_tier>-percent.", guarded))
+        .await?;
     let case = rig.json(&["analyze", "from-prd.txt"]).await?;
     assert!(case["verdict"] == "already_changed" && case["diff"].is_null(), "{case}");
     Ok(())

@@ -107,14 +107,14 @@ CLASS zcl_factory IMPLEMENTATION.
     result = NEW #( ).
   ENDMETHOD.
 ENDCLASS.";
-    let run = trigger("zcl_run", "out->write( zcl_factory=>share( )->per_head( 0 ) ).");
+    let run = classrun("zcl_run", "out->write( zcl_factory=>share( )->per_head( 0 ) ).");
     let files = [
         ("zcl_share.clas.abap", share),
         ("zcl_share.clas.testclasses.abap", tests),
         ("zcl_factory.clas.abap", factory),
         ("zcl_run.clas.abap", &run),
     ];
-    let (mut rig, _src) = lab_of(&files).await?;
+    let mut rig = lab_of(&files).await?;
     let test = crate::engines::test_class("cl_abap_unit_assert=>assert_initial( NEW zcl_share( )->per_head( 0 ) ).");
     let fix =
         crate::support::model::Fix::new("ZCL_SHARE", "result = 100", "CHECK heads > 0.\n    result = 100", Some(&test));

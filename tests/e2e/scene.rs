@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use abap::{Include, Object, Sources};
 use anyhow::{Context, Result, ensure};
 use lab::app::Scenario;
+pub use rehearsals::rig::classrun;
 use rehearsals::rig::{Process, Rig, class, view, wait_for};
 use serde_json::Value;
-use tempfile::TempDir;
 
 use crate::support::ntfy::Ntfy;
 use crate::support::process::repository;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_watcher");
 pub const TRIAL_CLASS: &str = "ZCL_DUMP_WATCHER_TRIAL";
+const QUICK_RETRY: &str = "[timing]\nretry = \"50ms\"";
 const TOPIC: &str = "tests";
 
 pub fn pricing() -> Object {
@@ -39,27 +40,15 @@ pub async fn orders_lab() -> Result<Rig> {
 
 pub async fn lab_with(arguments: &[&str]) -> Result<Rig> {
     let rig = Rig::start(Path::new(PROGRAM), arguments).await?;
-    rig.configure("[timing]\nretry = \"50ms\"")?;
+    rig.configure(QUICK_RETRY)?;
     Ok(rig)
 }
 
-/// A lab that holds these abapGit-named files. Keep the folder while the lab runs.
-pub async fn lab_of(files: &[(&str, &str)]) -> Result<(Rig, TempDir)> {
-    let folder = tempfile::tempdir()?;
-    files.iter().try_for_each(|(name, text)| std::fs::write(folder.path().join(name), text))?;
-    Ok((lab_with(&["--src", folder.path().to_str().unwrap()]).await?, folder))
-}
-
-/// A classrun class whose `main` is these statements.
-pub fn trigger(name: &str, statements: &str) -> String {
-    format!(
-        "CLASS {name} DEFINITION PUBLIC FINAL CREATE PUBLIC.\n  PUBLIC SECTION.\n    INTERFACES if_oo_adt_classrun.\nENDCLASS.\n\
-         CLASS {name} IMPLEMENTATION.\n  METHOD if_oo_adt_classrun~main.\n    {statements}\n  ENDMETHOD.\nENDCLASS."
-    )
-}
-
-pub fn set_timing(rig: &Rig, setting: &str) -> Result<()> {
-    rig.edit_configuration(|text| text.replace("[timing]", &format!("[timing]\n{setting}")))
+/// A lab that holds these abapGit-named files.
+pub async fn lab_of(files: &[(&str, &str)]) -> Result<Rig> {
+    let rig = Rig::with_sources(Path::new(PROGRAM), files, &[]).await?;
+    rig.configure(QUICK_RETRY)?;
+    Ok(rig)
 }
 
 /// Starts the service, lets the scenario dump, and waits for its case.

@@ -110,10 +110,13 @@ async fn a_watcher_that_has_gone_blind_says_so_once_and_logs_json_without_secret
     let mut rig = orders_lab().await?;
     let (phone, port) = (Phone::for_rig(&mut rig), free_port());
     fs::write(rig.folder().join("secret"), format!("\u{feff}{}\r\nuser: WATCHER\r\n", WATCHER.password))?;
-    rig.edit_configuration(|text| text.replace(&format!("password = {:?}", WATCHER.password), "password_env = \"PW\""))?;
+    rig.edit_configuration(|text| {
+        text.replace(&format!("password = {:?}", WATCHER.password), "password_env = \"PW\"")
+    })?;
     rig.configure(&format!("[page]\nport = {port}\n[secrets]\nPW = {{ file = \"secret\" }}"))?;
-    set_timing(&rig, "blind = \"200ms\"\nsweep = \"50ms\"")?;
-    let health = async || Ok::<_, anyhow::Error>(http().get(format!("http://127.0.0.1:{port}/health")).send().await?.status());
+    rig.set_timing("blind = \"200ms\"\nsweep = \"50ms\"")?;
+    let health =
+        async || Ok::<_, anyhow::Error>(http().get(format!("http://127.0.0.1:{port}/health")).send().await?.status());
 
     let nobody = format!("http://127.0.0.1:{}", free_port());
     rig.edit_configuration(|text| text.replace(&rig.url, &nobody))?;
@@ -158,7 +161,7 @@ async fn the_app_installs_on_an_empty_system_where_demo_and_reset_then_work() ->
     rig.colleague.0.create_class(&"ZCL_TAKEN".to_owned().try_into()?, "$TMP", "Mine").await?;
     fs::create_dir(rig.folder().join("case"))?;
     for name in ["zcl_free", "zcl_taken"] {
-        fs::write(rig.folder().join(format!("case/{name}.clas.abap")), trigger(name, "out->write( 1 )."))?;
+        fs::write(rig.folder().join(format!("case/{name}.clas.abap")), classrun(name, "out->write( 1 )."))?;
     }
     let (before, install) = (writes(&rig)?, ["lab", "install", "--src", "case"]);
     assert!(rig.run(&install).await?.stderr.contains("ZCL_TAKEN exists in package $TMP") && writes(&rig)? == before);
@@ -179,7 +182,10 @@ async fn unit_writes_a_service_for_this_configuration_and_overwrites_no_other() 
     run("init --json --yes --url https://sap.invalid --user W --dump-users * --packages Z").await?.json()?;
     let file = text(&run("unit systemd --json").await?.json()?, "file").to_owned();
     let unit = fs::read_to_string(&file)?;
-    assert!(unit.contains(&format!("ExecStart=\"{PROGRAM}\" \"run\" \"--config\"")) && unit.contains("50%% & $$more"), "{unit}");
+    assert!(
+        unit.contains(&format!("ExecStart=\"{PROGRAM}\" \"run\" \"--config\"")) && unit.contains("50%% & $$more"),
+        "{unit}"
+    );
     fs::write(&file, "mine")?;
     assert_eq!((run("unit systemd").await?.code, fs::read_to_string(&file)?.as_str()), (Some(1), "mine"));
     assert!(run("unit launchd --print").await?.stdout.contains("50% &amp; $more"));

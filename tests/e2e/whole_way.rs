@@ -19,7 +19,7 @@ async fn a_dump_seen_over_ssh_is_fixed_by_the_approve_button_of_its_push() -> Re
     );
     rig.edit_configuration(|text| text.replace("[[system.traces]]", &format!("[[system.traces]]\n{ssh}")))?;
     // With no sweep in reach, only a marker can bring the dump.
-    set_timing(&rig, "sweep = \"24h\"")?;
+    rig.set_timing("sweep = \"24h\"")?;
     let mut service = rig.service(&[]).await?;
     service.wait_for_line("following traces").await?;
 

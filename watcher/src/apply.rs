@@ -55,7 +55,10 @@ async fn fix(watcher: &Watcher, sap: &Sap, case: &Case, approved: Approved<'_>, 
     let test = async {
         crash::on_entering("verify");
         let runner = log_on().await.as_ref();
-        tested = tokio::try_join!(sap.clock(), failures_in_place(sap, runner, proposal, &passed_before))?;
+        let tell = async { watcher.store.record(&case.id, Event::Activated) };
+        let (failures, at, _) =
+            tokio::try_join!(failures_in_place(sap, runner, proposal, &passed_before), sap.clock(), tell)?;
+        tested = (at, failures);
         Ok(())
     };
     let warrant = Warrant::Fix { approved, touched: journal.touched };

@@ -45,7 +45,8 @@ fn main() -> ExitCode {
     let cli = cli::Cli::parse();
     // What the watcher writes holds tokens, session cookies, source code and values from dumps.
     rustix::process::umask(Mode::RWXG | Mode::RWXO);
-    log::start(cli.log);
+    let format = cli.log;
+    log::start(format);
     let result = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
         let result = runtime.block_on(commands::run(cli));
         // A thread that waits for a line on standard input would hold up the exit.
@@ -55,7 +56,7 @@ fn main() -> ExitCode {
     match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            terminal::say(&format!("watcher: {}.", format!("{error:#}").trim_end_matches('.')));
+            log::last_words(format, &format!("{}.", format!("{error:#}").trim_end_matches('.')));
             ExitCode::from(if error.is::<failure::Usage>() { 2 } else { 1 })
         }
     }

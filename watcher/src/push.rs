@@ -40,7 +40,11 @@ impl<'a> Pusher<'a> {
         // A push goes to the configured server and nowhere else.
         let client = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
         let dispatcher = builder.build_async_with_client(client.timeout(watcher.config.timing.request.unsigned_abs()));
-        Ok(Self { watcher, ntfy: Some((dispatcher.context("cannot set up ntfy")?, topic.reveal())), sent: AtomicI64::new(0) })
+        Ok(Self {
+            watcher,
+            ntfy: Some((dispatcher.context("cannot set up ntfy")?, topic.reveal())),
+            sent: AtomicI64::new(0),
+        })
     }
 
     pub async fn run(&self) -> Result<Infallible> {

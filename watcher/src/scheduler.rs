@@ -17,8 +17,8 @@ use crate::watcher::Watcher;
 
 /// Writes are not limited, so no approval ever waits behind an analysis.
 const MOST_ANALYSES: usize = 3;
-/// Covers a clock that was set or a host that slept.
-const LONGEST_SLEEP: Duration = Duration::from_secs(30);
+/// Covers a clock that was set, a host that slept, and a command that was killed before it could ring.
+const LONGEST_SLEEP: Duration = Duration::from_mins(5);
 const REST_AFTER_ERROR: Duration = Duration::from_secs(5);
 const TIME_TO_FINISH: Duration = Duration::from_secs(60);
 

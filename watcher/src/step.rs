@@ -21,7 +21,9 @@ pub async fn take(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()
     let result = match case.next_step() {
         Some((Step::Analyze, _)) => analyze(watcher, engine, id).await,
         Some((Step::Write, _)) => return write_and_restore(watcher, &case).await,
-        Some((Step::Remind, _)) if case.open_question(Timestamp::now()).is_some() => record(watcher, id, Event::Reminded),
+        Some((Step::Remind, _)) if case.open_question(Timestamp::now()).is_some() => {
+            record(watcher, id, Event::Reminded)
+        }
         Some((Step::Remind | Step::TimeOut, _)) => return watcher.store.time_out_overdue(),
         Some((Step::OfferAgain, _)) => offer::offer_again(watcher, &case).await,
         Some((Step::Review, _)) => review::review(watcher, &case).await.and_then(|event| record(watcher, id, event)),
@@ -65,7 +67,8 @@ async fn analyze(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()>
     let dump = dump.as_ref().unwrap_or(&case.brief);
     watcher.store.keep_shown_dump(id, watcher.mask.dump(dump))?;
     let notes = case.notes.iter().map(|note| watcher.mask.text(&note.for_engine())).collect();
-    let request = Request { site, case_id: id, dump, dumped_at: Some(case.dump.at), test_class: case.test_class(), notes };
+    let request =
+        Request { site, case_id: id, dump, dumped_at: Some(case.dump.at), test_class: case.test_class(), notes };
     let event = match analysis::analyze(watcher, engine, &request).await? {
         Finding { diagnosis, fix: Some(mut proposal), advice: None, .. } => {
             if case.has_turned_down(&proposal) {

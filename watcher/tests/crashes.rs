@@ -103,7 +103,7 @@ fn assert_caught(sound: &Record, forgeries: &[Forgery]) {
 
 fn write_to(class: &str) -> Request {
     let path = format!("/sap/bc/adt/oo/classes/{class}/source/main");
-    Request { method: "PUT".into(), path, query: None, user: Some("WATCHER".into()), status: 200 }
+    Request { method: "PUT".into(), path, query: None, user: Some("WATCHER".into()), status: 200, ..Request::default() }
 }
 
 fn model_call() -> Event {

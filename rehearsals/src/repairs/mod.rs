@@ -83,7 +83,7 @@ async fn check(program: &Path, cases: &[Case], jobs: NonZeroUsize) -> Report {
     let results = || cases.iter().zip(&faults);
     let rows = results().map(|(case, fault)| vec![case.name.clone(), fault.clone().unwrap_or("sound".into())]);
     Report {
-        table: score::aligned(rows.collect()),
+        table: crate::table::aligned(rows.collect()),
         json: results().map(|(case, fault)| json!({ "case": case.name, "fault": fault })).collect(),
         failures: faults.iter().flatten().count(),
     }

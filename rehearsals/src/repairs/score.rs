@@ -8,6 +8,7 @@ use serde_json::json;
 use super::attempt::{Attempt, Outcome};
 use super::case::Verdict;
 use crate::Report;
+use crate::table::aligned;
 
 #[derive(Serialize)]
 struct Score<'a> {
@@ -128,13 +129,4 @@ fn share(part: usize, whole: usize, what: &str) -> String {
 /// The word that the JSON has for this, so that both say the same.
 pub fn word(value: impl Serialize) -> String {
     json!(value).as_str().unwrap_or("-").to_owned()
-}
-
-pub fn aligned(rows: Vec<Vec<String>>) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or_default();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}  ", width(column)));
-        cells.collect::<String>().trim_end().to_owned()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }

@@ -1,6 +1,7 @@
 //! A lab in a temporary folder, and the `watcher` program set up against it. The end-to-end tests use it too.
 
 mod colleague;
+mod feed;
 mod organizer;
 mod process;
 mod relay;
@@ -10,12 +11,15 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use jiff::Timestamp;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tempfile::TempDir;
 use tokio::process::Command;
 
 pub use colleague::{Colleague, class, view};
+pub use feed::Feed;
 pub use organizer::{Organizer, TransportRequest};
 pub use process::{Output, Process};
 pub use relay::{Call, Relay};
@@ -34,16 +38,20 @@ pub struct Rig {
     program: PathBuf,
     _lab: Process,
     folder: TempDir,
+    sources: Option<TempDir>,
 }
 
 /// One line of the lab's request log.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 pub struct Request {
     pub method: String,
     pub path: String,
     pub query: Option<String>,
     pub user: Option<String>,
     pub status: u16,
+    /// Microseconds since 1970.
+    pub started: i64,
+    pub ended: i64,
 }
 
 impl Rig {
@@ -68,7 +76,21 @@ impl Rig {
             program: program.to_owned(),
             _lab: lab,
             folder,
+            sources: None,
         })
+    }
+
+    /// A lab that holds these abapGit-named files.
+    pub async fn with_sources(
+        program: &Path,
+        files: &[(impl AsRef<Path>, impl AsRef<[u8]>)],
+        arguments: &[&str],
+    ) -> Result<Self> {
+        let folder = tempfile::tempdir()?;
+        files.iter().try_for_each(|(name, text)| std::fs::write(folder.path().join(name), text))?;
+        let mut rig = Self::start(program, &[&["--src", &folder.path().to_string_lossy()], arguments].concat()).await?;
+        rig.sources.replace(folder);
+        Ok(rig)
     }
 
     /// Holds the lab's files, `watcher.toml`, and the watcher's `state` folder.
@@ -79,6 +101,11 @@ impl Rig {
     /// Adds tables to the configuration.
     pub fn configure(&self, tables: &str) -> Result<()> {
         self.edit_configuration(|text| format!("{text}\n{tables}\n"))
+    }
+
+    /// Adds to the table `[timing]`, which must be there.
+    pub fn set_timing(&self, setting: &str) -> Result<()> {
+        self.edit_configuration(|text| text.replace("[timing]", &format!("[timing]\n{setting}")))
     }
 
     pub fn edit_configuration(&self, edit: impl FnOnce(&str) -> String) -> Result<()> {
@@ -147,10 +174,27 @@ impl Rig {
 
     /// Every request that the lab has answered so far.
     pub fn requests(&self) -> Result<Vec<Request>> {
-        let log = std::fs::read_to_string(self.folder().join("requests.jsonl"))?;
+        self.log("requests.jsonl")
+    }
+
+    /// When each of the lab's dumps happened, more exactly than its feed tells.
+    pub fn dump_times(&self) -> Result<Vec<Timestamp>> {
+        self.log::<Value>("dumps.jsonl")?.iter().map(|dump| Ok(Timestamp::deserialize(&dump["at"])?)).collect()
+    }
+
+    fn log<T: DeserializeOwned>(&self, file: &str) -> Result<Vec<T>> {
+        let log = std::fs::read_to_string(self.folder().join(file))?;
         let whole_lines = log.split_inclusive('\n').filter(|line| line.ends_with('\n'));
         whole_lines.map(|line| Ok(serde_json::from_str(line)?)).collect()
     }
+}
+
+/// A classrun class whose `main` is these statements.
+pub fn classrun(name: &str, statements: &str) -> String {
+    format!(
+        "CLASS {name} DEFINITION PUBLIC FINAL CREATE PUBLIC.\n  PUBLIC SECTION.\n    INTERFACES if_oo_adt_classrun.\nENDCLASS.\n\
+         CLASS {name} IMPLEMENTATION.\n  METHOD if_oo_adt_classrun~main.\n    {statements}\n  ENDMETHOD.\nENDCLASS."
+    )
 }
 
 /// Repeats `probe` until it has a result. `what` completes "gave up waiting for".

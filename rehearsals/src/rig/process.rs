@@ -1,5 +1,6 @@
 //! Child processes, and what they print.
 
+use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -69,6 +70,21 @@ impl Process {
         .await
     }
 
+    /// A field of Linux's status file, such as `VmRSS`.
+    pub fn megabytes(&self, field: &str) -> Result<f64> {
+        Ok(status_field(&self.folder_in_proc()?, field)? as f64 * 1024.0 / 1e6)
+    }
+
+    /// How often its threads have gone to sleep so far, as Linux counts it.
+    pub fn wake_ups(&self) -> Result<u64> {
+        let threads = std::fs::read_dir(self.folder_in_proc()?.join("task"))?;
+        threads.map(|thread| status_field(&thread?.path(), "voluntary_ctxt_switches")).sum()
+    }
+
+    fn folder_in_proc(&self) -> Result<PathBuf> {
+        Ok(format!("/proc/{}", self.id().context("the process has ended")?).into())
+    }
+
     pub fn has_ended(&mut self) -> Result<bool> {
         Ok(self.child.try_wait()?.is_some())
     }
@@ -99,4 +115,10 @@ impl Process {
         let pid = self.id().and_then(|id| Pid::from_raw(id.try_into().ok()?));
         Ok(pid.map_or(Ok(()), |pid| kill_process(pid, signal))?)
     }
+}
+
+fn status_field(folder: &Path, field: &str) -> Result<u64> {
+    let status = std::fs::read_to_string(folder.join("status")).context("this can be measured on Linux only")?;
+    let value = status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().nth(1)?.parse().ok());
+    value.with_context(|| format!("the kernel does not tell {field}"))
 }

@@ -120,7 +120,7 @@ async fn sigterm_in_the_middle_of_a_write_waits_until_the_fix_is_verified() -> R
 
 #[tokio::test]
 async fn sigterm_does_not_leave_a_fix_in_that_failed_in_place() -> Result<()> {
-    let (mut rig, _src) = lab_of(rehearsals::crashes::Route::Restore.subject().files()).await?;
+    let mut rig = lab_of(rehearsals::crashes::Route::Restore.subject().files()).await?;
     let (phone, barrier) = (Phone::for_rig(&mut rig), Barrier::before(&rig, writes_target).await?);
     let mut service = rig.service(&[]).await?;
     rig.dumps("ZCL_TILL").await?;

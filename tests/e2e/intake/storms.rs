@@ -4,9 +4,8 @@ use abap::Include;
 use anyhow::Result;
 use jiff::SignedDuration;
 use lab::app::{LARGE_ORDER, SMALL_ORDER, UNKNOWN_CURRENCY, VALUE_HELP};
-use rehearsals::rig::{Process, Rig, class, wait_for};
+use rehearsals::rig::{Feed, Process, Rig, class, wait_for};
 
-use super::feed::Feed;
 use crate::scene::*;
 
 const MINUTE: i64 = 60;
@@ -35,7 +34,7 @@ async fn a_storm_of_five_kinds_makes_five_cases_and_five_pushes_in_flat_memory()
     let phone = Phone::for_rig(&mut rig);
     rig.colleague.0.create_class(&class("ZCL_RUN")?.name, lab::PACKAGE, "dumps").await?;
     for (name, statement) in [(LARGE_ORDER.trigger, "ASSERT 1 = 2."), ("ZCL_RUN", "MESSAGE 'stop' TYPE 'X'.")] {
-        rig.colleague.edit(&class(name)?, Include::Main, |_| trigger(name, statement)).await?;
+        rig.colleague.edit(&class(name)?, Include::Main, |_| classrun(name, statement)).await?;
     }
     let kinds = [SMALL_ORDER.trigger, VALUE_HELP.trigger, UNKNOWN_CURRENCY.trigger, LARGE_ORDER.trigger, "ZCL_RUN"];
     let feed = Feed::of(&rig, &kinds).await?;
@@ -50,26 +49,25 @@ async fn a_storm_of_five_kinds_makes_five_cases_and_five_pushes_in_flat_memory()
     for place in 0..kinds.len() {
         rig.settled(place).await?;
     }
-    let (early_peak, start) = (peak_kilobytes(&service), std::time::Instant::now());
+    let (early_peak, start) = (peak_megabytes(&service), std::time::Instant::now());
     feed.list(storm(dumps - 200));
     assert_eq!(counted(&rig, dumps).await?, shares(dumps));
-    let (peak, time, texts) = (peak_kilobytes(&service), start.elapsed(), feed.state().texts);
-    println!("{dumps} dumps in {time:.1?}, {texts} texts, peak memory {early_peak:?} kB after 200 and {peak:?} kB now");
+    let (peak, time, texts) = (peak_megabytes(&service), start.elapsed(), feed.state().texts);
+    println!(
+        "{dumps} dumps in {time:.1?}, {texts} texts, peak memory {early_peak:.1?} MB after 200 and {peak:.1?} MB now"
+    );
 
     wait_for("five pushes", async || Ok((phone.pushes().await.len() >= 5).then_some(()))).await?;
     assert_eq!(phone.pushes().await.len(), 5);
     // Only the text tells views and keys apart, and 20 are read for each in a minute or a review.
     assert!(texts <= 5 + 2 * 20 * (2 + time.as_secs() as usize / 40), "{texts} texts");
-    assert!(peak.zip(early_peak).is_none_or(|(peak, early)| peak < early + 10_000));
+    assert!(peak.zip(early_peak).is_none_or(|(peak, early)| peak < early + 10.0));
     Ok(())
 }
 
 /// Only Linux tells.
-fn peak_kilobytes(process: &Process) -> Option<u64> {
-    cfg!(target_os = "linux").then(|| {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", process.id().unwrap())).unwrap();
-        status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
-    })
+fn peak_megabytes(process: &Process) -> Option<f64> {
+    cfg!(target_os = "linux").then(|| process.megabytes("VmHWM").unwrap())
 }
 
 #[tokio::test]

@@ -25,7 +25,7 @@ pub use diagnosis::{Diagnosis, MissingData, SourceRead, Verdict};
 pub use instruction::Note;
 pub use life::{Event, IllegalMove};
 pub use news::{News, Push};
-pub use proposal::{Approved, Observed, Proposal, TestResult, file_name};
+pub use proposal::{Approved, Observed, Proposal, TestResult};
 pub use question::{Ask, Question, Reply, Voice};
 pub use state::{Standing, State, Step};
 

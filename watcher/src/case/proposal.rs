@@ -112,8 +112,3 @@ impl Case {
             .then_some(Approved(proposal))
     }
 }
-
-/// The name that abapGit gives to this text.
-pub fn file_name(object: &Object, include: Include) -> String {
-    object.file_name(include)
-}

@@ -68,7 +68,9 @@ async fn installed_scenarios(watcher: &Watcher) -> Result<Vec<Scenario>> {
     for scenario in SCENARIOS {
         match sap.client.metadata(&Object::class(ObjectName::new(scenario.trigger)?)).await? {
             Some(_) => scenarios.push(scenario),
-            None if scenario == VALUE_HELP => say("The value help is left out, since only a click in Fiori opens it here."),
+            None if scenario == VALUE_HELP => {
+                say("The value help is left out, since only a click in Fiori opens it here.")
+            }
             None => bail!("{} does not have the lab's app. Run `watcher lab install` first", sap.name()),
         }
     }
@@ -76,7 +78,12 @@ async fn installed_scenarios(watcher: &Watcher) -> Result<Vec<Scenario>> {
 }
 
 impl Walk {
-    async fn take(&self, watcher: &Arc<Watcher>, engine: Arc<dyn Engine>, stop: impl Future<Output = ()>) -> Result<()> {
+    async fn take(
+        &self,
+        watcher: &Arc<Watcher>,
+        engine: Arc<dyn Engine>,
+        stop: impl Future<Output = ()>,
+    ) -> Result<()> {
         let walk = async {
             watcher.health.until_watching().await;
             self.orders_url.iter().for_each(|url| say(&format!("\nThe lab's Orders page is at {url}")));

@@ -66,7 +66,8 @@ fn read(reader: impl Read) -> Result<Source> {
 pub async fn fetch(sap: &Sap, id: Option<&DumpId>) -> Result<(Dump, Option<Timestamp>)> {
     let users = if id.is_some() { Vec::new() } else { sap.system.feed_users() };
     let query = FeedQuery { users, from: None, limit: Some(MOST_ENTRIES) };
-    let is_meant = |entry: &FeedEntry| id.map_or_else(|| !is_from_test(sap, &brief(entry)), |id| is_spelt(&entry.id, id));
+    let is_meant =
+        |entry: &FeedEntry| id.map_or_else(|| !is_from_test(sap, &brief(entry)), |id| is_spelt(&entry.id, id));
     let (mut pages, mut entry) = (sap.client.dump_feed_pages(&query), None);
     while entry.is_none()
         && let Some(page) = pages.next().await?
@@ -87,6 +88,7 @@ pub async fn fetch(sap: &Sap, id: Option<&DumpId>) -> Result<(Dump, Option<Times
 
 /// A browser shows each run of blanks as one, and SAP's error page leaves the work process out.
 fn is_spelt(listed: &DumpId, given: &DumpId) -> bool {
-    let parts = |id: &DumpId| Vec::from_iter(id.to_string().split("%20").filter(|part| !part.is_empty()).map(str::to_owned));
+    let parts =
+        |id: &DumpId| Vec::from_iter(id.to_string().split("%20").filter(|part| !part.is_empty()).map(str::to_owned));
     parts(listed).starts_with(&parts(given))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use clap::Subcommand;
 use lab::{Lab, Options};
-use rehearsals::{crashes, repairs};
+use rehearsals::{crashes, repairs, speed};
 
 use crate::terminal;
 
@@ -15,6 +15,8 @@ pub enum Rehearsal {
     Crashes(rehearsals::crashes::Options),
     /// Run the repair benchmark
     Repairs(rehearsals::repairs::Options),
+    /// Time each stage beside its floor
+    Speed(rehearsals::speed::Options),
 }
 
 pub async fn run(rehearsal: Rehearsal, config: Option<&Path>, json: bool) -> Result<()> {
@@ -24,6 +26,7 @@ pub async fn run(rehearsal: Rehearsal, config: Option<&Path>, json: bool) -> Res
     let report = match rehearsal {
         Rehearsal::Crashes(options) => crashes::run(&program, options).await?,
         Rehearsal::Repairs(options) => repairs::run(&program, config, options).await?,
+        Rehearsal::Speed(options) => speed::run(&program, options).await?,
     };
     if json {
         terminal::print_json(&report.json)

@@ -56,4 +56,3 @@ async fn reset(watcher: &Watcher, objects: &[(Object, Sources)]) -> Result<(Vec<
     watcher.folder.ring()?;
     Ok((written, forgotten))
 }
-

@@ -9,6 +9,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+use crate::secret::Secret;
+
 #[derive(Clone, Default)]
 pub struct Environment(BTreeMap<String, String>);
 
@@ -64,6 +66,15 @@ impl Environment {
     /// An empty variable counts as unset.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(String::as_str).filter(|value| !value.is_empty())
+    }
+
+    /// A secret that `table` gives either as `key`, or by naming a variable in `<key>_env`.
+    pub fn secret(&self, table: &str, key: &str, given: &Option<Secret>, variable: &Option<String>) -> Result<Secret> {
+        match (given, variable) {
+            (Some(secret), None) => Ok(secret.clone()),
+            (None, Some(name)) => self.require(name, &format!("{key}_env")).map(Secret::from),
+            _ => bail!("{table} needs either {key}_env or {key}"),
+        }
     }
 
     /// The value of a variable that the setting `named_by` points at.

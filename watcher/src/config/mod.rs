@@ -85,7 +85,8 @@ pub struct Privacy {
 #[serde(deny_unknown_fields)]
 pub struct Lab {
     pub demo_user: String,
-    pub demo_password: Secret,
+    demo_password: Option<Secret>,
+    demo_password_env: Option<String>,
     /// The folder that the lab package was loaded from, if it is not the built-in app.
     pub src: Option<PathBuf>,
 }
@@ -180,6 +181,12 @@ impl Config {
             *path = folder.join(&*path);
         }
         self.environment.get("CRASH_AFTER").map_or(Ok(()), crate::crash::arm)
+    }
+}
+
+impl Lab {
+    pub fn demo_password(&self, environment: &Environment) -> Result<Secret> {
+        environment.secret("[lab]", "demo_password", &self.demo_password, &self.demo_password_env)
     }
 }
 

@@ -53,11 +53,7 @@ pub struct System {
 impl System {
     /// Looked up when it is needed, so that commands that only read the store work without it.
     pub fn password(&self, environment: &Environment) -> Result<Secret> {
-        match (&self.password, &self.password_env) {
-            (Some(password), None) => Ok(password.clone()),
-            (None, Some(name)) => environment.require(name, "password_env").map(Secret::from),
-            _ => bail!("[[system]] needs either password_env or password"),
-        }
+        environment.secret("[[system]]", "password", &self.password, &self.password_env)
     }
 
     pub fn packages(&self) -> &[String] {

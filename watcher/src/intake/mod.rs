@@ -51,9 +51,10 @@ async fn watch(watcher: &Watcher, sap: &Sap) -> Result<Infallible> {
                 TraceEvent::Following => schedule.sweep_now(Instant::now()),
             },
             () = sleep_until(due) => {
+                let began = Instant::now();
                 let noted = match reader.read(read).await {
                     Ok(new_dumps) => {
-                        schedule.was_read(read, new_dumps, Instant::now());
+                        schedule.was_read(read, new_dumps, began);
                         is_told_of_store &= new_dumps == 0;
                         let is_lagging = read == Read::Burst && new_dumps == 0;
                         if is_lagging && !is_getting_ready {

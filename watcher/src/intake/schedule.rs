@@ -62,15 +62,16 @@ impl Schedule {
         self.next_sweep = now;
     }
 
-    pub fn was_read(&mut self, read: Read, new_dumps: usize, now: Instant) {
+    /// The pace counts from when the read began, so that SAP's answering time does not stretch it.
+    pub fn was_read(&mut self, read: Read, new_dumps: usize, began: Instant) {
         self.awaited.drain(..new_dumps.min(self.awaited.len()));
-        self.awaited.retain(|&deadline| deadline > now);
-        (self.earliest, self.failures) = (now + BURST_PACE, 0);
+        self.awaited.retain(|&deadline| deadline > began);
+        (self.earliest, self.failures) = (began + BURST_PACE, 0);
         if read != Read::Burst {
-            self.next_sweep = now + self.sweep_interval;
+            self.next_sweep = began + self.sweep_interval;
         }
         if read == Read::CatchUp {
-            self.next_catch_up = now + self.sweep_interval * SWEEPS_PER_CATCH_UP;
+            self.next_catch_up = began + self.sweep_interval * SWEEPS_PER_CATCH_UP;
         }
     }
 

@@ -11,6 +11,7 @@ use super::Sap;
 use super::window::Window;
 use crate::case::Approved;
 use crate::crash;
+use crate::store::Purpose;
 
 /// What entitles the watcher to write, and so what it writes and what it may overwrite.
 #[derive(Clone, Copy)]
@@ -122,6 +123,7 @@ impl Sap {
             return Ok(Some(found));
         }
         before_writing()?;
+        self.store.audit_write(self.name(), object, warrant.purpose(), warrant.request(), (&found.saved, text))?;
         for include in found.saved.differences(text) {
             window.write(include, text.get(include)).await?;
             warrant.crash_point().into_iter().for_each(crash::at);
@@ -157,6 +159,14 @@ impl<'a> Warrant<'a> {
                 Some(vec![&approved.proposal().original, &approved.proposal().intended])
             }
             Self::LabReset(..) => None,
+        }
+    }
+
+    fn purpose(self) -> Purpose {
+        match self {
+            Self::Fix { .. } => Purpose::Fix,
+            Self::Restore { .. } => Purpose::Restore,
+            Self::LabReset(..) => Purpose::LabReset,
         }
     }
 

@@ -12,6 +12,7 @@ use super::window::Window;
 use crate::crash;
 use crate::failure::is_refused_logon;
 use crate::folder::{Duty, Turn};
+use crate::store::Purpose;
 
 /// A class without this description is somebody else's, and is never written.
 const DESCRIPTION: &str = "dump-watcher trial class, overwritten at any time";
@@ -172,7 +173,9 @@ impl TrialClass {
         let lock = self.window.lock().await?;
         ensure!(lock.is_local, "the trial class {} is not in a local package", self.object);
         lock.note_test_include(saved.contains_key(&Include::TestClasses));
-        for include in Sources::from(saved.clone()).differences(text) {
+        let old = Sources::from(saved.clone());
+        self.sap.store.audit_write(self.sap.name(), &self.object, Purpose::Trial, None, (&old, text))?;
+        for include in old.differences(text) {
             self.window.write(include, text.get(include)).await?;
             saved.insert(include, text.get(include).clone());
             if include == Include::TestClasses && !text.get(include).is_empty() {

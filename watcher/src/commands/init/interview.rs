@@ -116,7 +116,12 @@ struct Interview {
 
 impl Interview {
     /// A person at a terminal is asked again until `read` takes the answer.
-    fn checked<T>(&self, given: Option<String>, question: &str, read: impl Fn(Option<String>) -> Result<T>) -> Result<T> {
+    fn checked<T>(
+        &self,
+        given: Option<String>,
+        question: &str,
+        read: impl Fn(Option<String>) -> Result<T>,
+    ) -> Result<T> {
         loop {
             let (mut answer, mut can_retry) = (given.clone().unwrap_or_default(), false);
             if given.is_none() && !self.is_silent {
@@ -134,7 +139,13 @@ impl Interview {
         self.checked(given, question, Ok)
     }
 
-    fn or_default(&self, given: Option<String>, question: &str, default: &str, check: impl Fn(&str) -> Result<()>) -> Result<String> {
+    fn or_default(
+        &self,
+        given: Option<String>,
+        question: &str,
+        default: &str,
+        check: impl Fn(&str) -> Result<()>,
+    ) -> Result<String> {
         self.checked(given, &format!("{question} [{default}]"), |answer| {
             let answer = answer.unwrap_or_else(|| default.into());
             check(&answer).map(|()| answer)
@@ -155,7 +166,10 @@ fn require(answer: Option<String>, flag: &str) -> Result<String> {
 }
 
 fn check_address(url: String) -> Result<String> {
-    ensure!(url.starts_with("https://") || url.starts_with("http://"), "the address must start with https:// or http://");
+    ensure!(
+        url.starts_with("https://") || url.starts_with("http://"),
+        "the address must start with https:// or http://"
+    );
     Ok(url)
 }
 

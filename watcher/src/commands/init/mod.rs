@@ -55,8 +55,11 @@ pub fn run(file: Option<&Path>, flags: Flags, json: bool) -> Result<()> {
     if answers.password.is_none() {
         terminal::print("Put the password into SAP_PASSWORD, in the environment or in .env.");
     }
-    let flag = if file == Path::new(config::DEFAULT_FILE) { String::new() } else { format!(" --config {}", file.display()) };
-    terminal::print(&format!("Next: `watcher doctor{flag}` tries each part, and `watcher run{flag}` starts the service."));
+    let flag =
+        if file == Path::new(config::DEFAULT_FILE) { String::new() } else { format!(" --config {}", file.display()) };
+    terminal::print(&format!(
+        "Next: `watcher doctor{flag}` tries each part, and `watcher run{flag}` starts the service."
+    ));
     Ok(())
 }
 

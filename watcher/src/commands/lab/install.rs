@@ -29,13 +29,17 @@ pub async fn run(config: Config, src: Option<&Path>, json: bool) -> Result<()> {
     let system = config.system()?;
     if !system.writable || !system.allows(PACKAGE) {
         let name = &system.name;
-        return Err(Usage::wrap(anyhow!("{name} must be writable, with {PACKAGE} in its packages. Nothing was changed")));
+        return Err(Usage::wrap(anyhow!(
+            "{name} must be writable, with {PACKAGE} in its packages. Nothing was changed"
+        )));
     }
     let watcher = Watcher::open(config)?;
     let sap = watcher.system_or_main(None)?;
     watcher.heed_refused_logon(app.check_names(sap).await).await?;
     let installed = watcher.heed_refused_logon(app.install(sap).await).await;
-    installed.map_err(|error| anyhow!("{error:#}. What was created stays in {PACKAGE}, and another run goes on from there"))?;
+    installed.map_err(|error| {
+        anyhow!("{error:#}. What was created stays in {PACKAGE}, and another run goes on from there")
+    })?;
 
     let tables = app.tables.iter().map(|(name, _)| name);
     let names = Vec::from_iter(tables.chain(app.objects.iter().map(|(object, _)| &object.name)));
@@ -54,7 +58,8 @@ impl App {
         let tables = Vec::from_iter(tables);
         for (file, _) in &files {
             let is_created = |(object, _): &(Object, Sources)| {
-                Some(&object.name) == name_in(file).as_ref() && (!object.is_procedural() || object.kind == ObjectKind::Program)
+                Some(&object.name) == name_in(file).as_ref()
+                    && (!object.is_procedural() || object.kind == ObjectKind::Program)
             };
             ensure!(
                 objects.iter().any(is_created) || tables.iter().any(|(name, _)| Some(name) == name_in(file).as_ref()),

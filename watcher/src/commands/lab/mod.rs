@@ -125,13 +125,19 @@ async fn run_class(config: &Config, class: &ObjectName, json: bool) -> Result<()
 pub async fn run_as_demo_user(config: &Config, class: &ObjectName) -> Result<ClassRun> {
     let (system, lab) = (config.system()?, settings(config)?);
     let connection = Connection::to(config, system)?;
-    Ok(connection.log_on(&lab.demo_user, &lab.demo_password)?.run_class(class).await?)
+    Ok(connection
+        .log_on(&lab.demo_user, &lab.demo_password(&config.environment).map_err(Usage::wrap)?)?
+        .run_class(class)
+        .await?)
 }
 
 pub fn settings(config: &Config) -> Result<&config::Lab> {
     config.system()?;
-    let missing =
-        || Usage::wrap(anyhow!("this is for practice systems, and the configuration has no [lab] with a demo user. Nothing was changed"));
+    let missing = || {
+        Usage::wrap(anyhow!(
+            "this is for practice systems, and the configuration has no [lab] with a demo user. Nothing was changed"
+        ))
+    };
     config.lab.as_ref().ok_or_else(missing)
 }
 

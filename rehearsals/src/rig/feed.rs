@@ -1,17 +1,18 @@
-//! A dump feed that a test fills with copies of the lab's dumps, at any time and in any number.
+//! A dump feed that is filled with copies of the lab's dumps, at any time and in any number.
 //!
 //! It pages as SAP does: newest first, at most 1,000 entries, and cut by the second. All else goes to the lab.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use adt::{FeedEntry, FeedQuery};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use axum::extract::Query;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use jiff::{SignedDuration, Timestamp};
-use rehearsals::rig::{Call, Relay, Rig};
+
+use super::{Call, Relay, Rig};
 
 const LARGEST_PAGE: usize = 1000;
 
@@ -30,6 +31,7 @@ pub struct State {
     pub pages: usize,
     /// The lab's dumps, oldest first, with their summaries escaped.
     kinds: Vec<FeedEntry>,
+    listed: usize,
     /// By age, each with its kind and a number of its own.
     copies: Vec<(Timestamp, usize, usize)>,
 }
@@ -39,18 +41,18 @@ impl Feed {
     pub async fn of(rig: &Rig, triggers: &[&str]) -> Result<Self> {
         let mut kinds = Vec::new();
         for trigger in triggers {
-            assert!(rig.dumps(trigger).await?, "{trigger} did not dump");
+            ensure!(rig.dumps(trigger).await?, "{trigger} did not dump");
             let mut listed = rig.colleague.0.dump_feed(&FeedQuery::default()).await?.entries;
             listed.retain(|entry| !kinds.iter().any(|kind: &FeedEntry| kind.id == entry.id));
             kinds.extend(listed.into_iter().map(|entry| FeedEntry { summary: escaped(&entry.summary), ..entry }));
         }
         rig.edit_configuration(|text| text.replace("[[system.traces]]\ndir", "#"))?;
-        crate::scene::set_timing(rig, "sweep = \"100ms\"")?;
+        rig.set_timing("sweep = \"100ms\"")?;
 
         let state = Arc::new(Mutex::new(State { kinds, ..State::default() }));
         let shared = state.clone();
         let take = move |mut call: Call| {
-            let page = shared.lock().unwrap().take(&mut call);
+            let page = shared.lock().unwrap_or_else(PoisonError::into_inner).take(&mut call);
             async move {
                 match page {
                     Some(page) => Some(([(CONTENT_TYPE, "application/atom+xml;type=feed")], page).into_response()),
@@ -62,7 +64,7 @@ impl Feed {
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap()
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Lists a dump for each kind and its age in seconds, all at once.
@@ -70,10 +72,16 @@ impl Feed {
         let mut state = self.state();
         let now = state.clock().as_second();
         for (kind, age) in dumps {
-            let number = state.copies.len();
-            state.copies.push((Timestamp::from_second(now - age).unwrap(), kind, number));
+            state.listed += 1;
+            let number = state.listed;
+            state.copies.push((Timestamp::UNIX_EPOCH + SignedDuration::from_secs(now - age), kind, number));
         }
         state.copies.sort_unstable();
+    }
+
+    /// As when SAP deletes old dumps.
+    pub fn clear(&self) {
+        self.state().copies.clear();
     }
 }
 
@@ -98,7 +106,7 @@ impl State {
         self.pages += 1;
         let start = parameters.get("from").map_or(0, |from| self.copies.partition_point(|(at, ..)| stamp(at) < *from));
         let end = self.copies.partition_point(|(at, ..)| parameters.get("to").is_none_or(|to| stamp(at) <= *to));
-        let size = parameters["$top"].parse::<usize>().unwrap().min(LARGEST_PAGE);
+        let size = parameters.get("$top").and_then(|top| top.parse().ok()).unwrap_or(LARGEST_PAGE).min(LARGEST_PAGE);
         let window = &self.copies[start.min(end)..end];
         let (older, page) = window.split_at(window.len().saturating_sub(size));
 
