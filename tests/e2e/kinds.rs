@@ -1,30 +1,123 @@
-//! Code that is no tidy class, and labs that are other kinds of system.
+//! Code that is no tidy class: each kind is repaired with the best evidence that it allows.
 
-use abap::Include;
-use rehearsals::rig::{Rig, class};
+use anyhow::Result;
+use serde_json::Value;
 
-async fn rig(arguments: &[&str]) -> Rig {
-    Rig::start(env!("CARGO_BIN_EXE_watcher").as_ref(), arguments).await.unwrap()
+use crate::scene::*;
+
+const GROUP: &str = r#"<abapGit><asx:abap xmlns:asx="http://www.sap.com/abapxml"><asx:values><FUNCTIONS><item>
+  <FUNCNAME>Z_SHARE</FUNCNAME>
+  <IMPORT><RSIMP><PARAMETER>IV_COUNT</PARAMETER><TYP>I</TYP></RSIMP></IMPORT>
+  <EXPORT><RSEXP><PARAMETER>EV_SHARE</PARAMETER><TYP>I</TYP></RSEXP></EXPORT>
+</item></FUNCTIONS></asx:values></asx:abap></abapGit>"#;
+
+const FORM: &str = "FORM share USING iv_count TYPE i CHANGING cv_share TYPE i.\n  cv_share = 60 / iv_count.\nENDFORM.";
+const CALLS_FORM: &str =
+    "DATA: gv_count TYPE i, gv_share TYPE i.\nSTART-OF-SELECTION.\n  PERFORM share USING gv_count CHANGING gv_share.";
+
+const WITH_LOCAL_CLASS: &str = "CLASS zcl_pool DEFINITION PUBLIC FINAL CREATE PUBLIC.
+  PUBLIC SECTION.
+    CLASS-METHODS share IMPORTING iv_count TYPE i RETURNING VALUE(rv_share) TYPE i.
+ENDCLASS.
+CLASS zcl_pool IMPLEMENTATION.
+  METHOD share.
+    rv_share = NEW lcl_split( )->share( iv_count ).
+  ENDMETHOD.
+ENDCLASS.";
+
+fn local_class(parent: &str) -> String {
+    format!(
+        "CLASS lcl_split DEFINITION{parent}.
+  PUBLIC SECTION.
+    METHODS share IMPORTING iv_count TYPE i RETURNING VALUE(rv_share) TYPE i.
+ENDCLASS.
+CLASS lcl_split IMPLEMENTATION.
+  METHOD share.
+    rv_share = 60 / iv_count.
+  ENDMETHOD.
+ENDCLASS."
+    )
+}
+
+/// Takes the dump of `statement` to `fixed`, and back by an undo. Returns the case as it was proposed.
+async fn repaired(files: &[(&str, &str)], statement: &str) -> Result<Value> {
+    let run = classrun("zcl_run", statement);
+    let rig = lab_of(&[files, &[("zcl_run.clas.abap", &run)]].concat()).await?;
+    let _service = rig.service(&[]).await?;
+    assert!(rig.dumps("ZCL_RUN").await?);
+    let case = rig.settled(0).await?;
+    assert!(case["state"] == "awaiting_approval" && writes_outside_trial(&rig)?.is_empty(), "{case}");
+    let mut outcome = decide(&rig, "approve", &case).await?;
+    if case["evidence"] == "checked" {
+        outcome = decide(&rig, "works", &case).await?;
+    }
+    assert!(outcome["state"] == "fixed" && !rig.dumps("ZCL_RUN").await?, "{outcome}");
+    assert_eq!(decide(&rig, "undo", &case).await?["state"], "restored");
+    assert!(rig.dumps("ZCL_RUN").await?);
+    Ok(case)
+}
+
+fn target_and_evidence(case: &Value) -> [&str; 2] {
+    [text(case, "target"), text(case, "evidence")]
 }
 
 #[tokio::test]
-async fn a_colleagues_change_is_recorded_checked_by_atc_and_released() {
-    let rig = rig(&["--name", "dev", "--transportable"]).await;
-    let pricing = class("ZCL_DL_PRICING").unwrap();
-    let untidy = |text: &str| text.replacen("ENDMETHOD.", "DATA idle TYPE i. ENDMETHOD.", 1);
-    rig.colleague.edit(&pricing, Include::Main, untidy).await.unwrap();
-    let findings = rig.colleague.0.atc(&pricing).await.unwrap().unwrap();
-    assert!(findings.iter().any(|found| found.text.contains("idle") && found.include == Some(Include::Main)));
-
-    rig.organizer.release(lab::REQUEST_OF_COLLEAGUE).await.unwrap();
-    let request = rig.organizer.request(lab::REQUEST_OF_COLLEAGUE).await.unwrap();
-    assert!(request.is_released && request.objects == ["ZCL_DL_PRICING"], "{request:?}");
-    assert!(!rig.colleague.0.transport(&request.number).await.unwrap().unwrap().is_modifiable);
-    assert_eq!(rig.organizer.requests().await.unwrap().len(), 2);
+async fn a_method_of_a_local_class_is_proven() -> Result<()> {
+    let files = [("zcl_pool.clas.abap", WITH_LOCAL_CLASS), ("zcl_pool.clas.locals_imp.abap", &local_class(""))];
+    let case = repaired(&files, "out->write( zcl_pool=>share( 0 ) ).").await?;
+    assert_eq!(target_and_evidence(&case), ["ZCL_POOL", "proven"]);
+    assert!(text(&case, "diff").contains("locals_imp"), "{case}");
+    Ok(())
 }
 
 #[tokio::test]
-async fn an_old_release_has_no_atc() {
-    let rig = rig(&["--release", "750"]).await;
-    assert_eq!(rig.colleague.0.atc(&class("ZCL_DL_PRICING").unwrap()).await.unwrap(), None);
+async fn a_rap_handler_that_only_its_framework_can_call_is_checked() -> Result<()> {
+    let base = "CLASS cl_abap_behavior_handler DEFINITION PUBLIC.\nENDCLASS.\n\
+                CLASS cl_abap_behavior_handler IMPLEMENTATION.\nENDCLASS.";
+    let handler = local_class(" INHERITING FROM cl_abap_behavior_handler");
+    let files = [
+        ("cl_abap_behavior_handler.clas.abap", base),
+        ("zcl_pool.clas.abap", WITH_LOCAL_CLASS),
+        ("zcl_pool.clas.locals_imp.abap", &handler),
+    ];
+    let case = repaired(&files, "out->write( zcl_pool=>share( 0 ) ).").await?;
+    assert_eq!(target_and_evidence(&case), ["ZCL_POOL", "checked"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_function_module_is_reproduced_and_tested_from_the_trial_class() -> Result<()> {
+    let files = [
+        ("zshares.fugr.xml", GROUP),
+        ("zshares.fugr.lzsharestop.abap", "FUNCTION-POOL zshares."),
+        ("zshares.fugr.z_share.abap", "FUNCTION z_share.\n  ev_share = 60 / iv_count.\nENDFUNCTION."),
+    ];
+    let case = repaired(&files, "DATA n TYPE i. CALL FUNCTION 'Z_SHARE' EXPORTING iv_count = 0 IMPORTING ev_share = n.");
+    assert_eq!(target_and_evidence(&case.await?), ["Z_SHARE", "reproduced"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_subroutine_of_a_report_is_reproduced() -> Result<()> {
+    let report = format!("REPORT zshare.\n{CALLS_FORM}\n{FORM}");
+    let case = repaired(&[("zshare.prog.abap", &report)], "SUBMIT zshare AND RETURN.").await?;
+    assert_eq!(target_and_evidence(&case), ["ZSHARE", "reproduced"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_subroutine_in_an_include_is_reproduced() -> Result<()> {
+    let report = format!("REPORT zshare.\n{CALLS_FORM}\nINCLUDE zshare_forms.");
+    let files = [("zshare.prog.abap", report.as_str()), ("zshare_forms.prog.abap", FORM)];
+    let case = repaired(&files, "SUBMIT zshare AND RETURN.").await?;
+    assert_eq!(target_and_evidence(&case), ["ZSHARE_FORMS", "reproduced"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_event_block_is_checked_since_no_test_may_start_its_report() -> Result<()> {
+    let report = "REPORT zshare.\nDATA: gv_count TYPE i, gv_share TYPE i.\nSTART-OF-SELECTION.\n  gv_share = 60 / gv_count.";
+    let case = repaired(&[("zshare.prog.abap", report)], "SUBMIT zshare AND RETURN.").await?;
+    assert_eq!(target_and_evidence(&case), ["ZSHARE", "checked"]);
+    Ok(())
 }

@@ -6,6 +6,7 @@ mod commands;
 mod decisions;
 mod engines;
 mod faults;
+mod findings;
 mod intake;
 mod kinds;
 mod landscape;
