@@ -52,7 +52,11 @@ impl Sources {
             })?;
             places.push((edit.include, start..start + edit.old.len(), edit.new.as_str()));
         }
-        places.sort_by_key(|(_, bytes, _)| bytes.start);
+        places.sort_by_key(|(include, bytes, _)| (*include, bytes.start));
+        // In an empty include two edits take no bytes, and would still depend on their order.
+        if let Some(pair) = places.windows(2).find(|pair| (pair[0].0, &pair[0].1) == (pair[1].0, &pair[1].1)) {
+            return Err(EditError::Overlapping(pair[0].0));
+        }
         let mut edited = self.clone();
         for include in edits.iter().map(|edit| edit.include) {
             let own = places.iter().filter(|place| place.0 == include).map(|(_, bytes, new)| (bytes.clone(), *new));

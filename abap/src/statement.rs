@@ -39,7 +39,10 @@ pub fn statements(source: &str) -> Vec<Statement> {
             own.push(token);
         }
     }
-    if let Some(last) = own.last().or(prefix.as_ref().and_then(|prefix| prefix.last())).cloned() {
+    // A chain's head counts by itself only if no link has shown it.
+    let unseen = prefix.as_ref().and_then(|prefix| prefix.last());
+    let unseen = unseen.filter(|head| statements.last().is_none_or(|last| last.span.end <= head.span.start));
+    if let Some(last) = own.last().or(unseen).cloned() {
         statements.extend(Statement::new(prefix.as_deref(), own, &last));
     }
     statements

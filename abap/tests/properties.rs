@@ -112,6 +112,8 @@ fn cuts(text: &str, picks: &[Index]) -> Vec<usize> {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
+
     #[test]
     fn layout_case_comments_and_chains_do_not_change_what_is_read(program in program()) {
         let text = written(&program);

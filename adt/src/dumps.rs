@@ -1,16 +1,16 @@
-//! The dump feed, and the text and position of one dump.
+//! The dump feed, and the text of one dump.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::{SignedDuration, Timestamp};
 use roxmltree::Node;
 
-use crate::error::optional;
-use crate::uri::{Link, ROOT};
+use crate::uri::ROOT;
 use crate::wire::Request;
 use crate::xml::{self, Element};
-use crate::{Client, DumpId, Error, Position};
+use crate::{Client, DumpId, Error};
 
 #[derive(Debug, Clone, Default)]
 pub struct FeedQuery {
@@ -45,6 +45,7 @@ pub struct FeedEntry {
 }
 
 /// An entry is about 13 KB.
+const STAMP: &str = "%Y%m%d%H%M%S";
 const PAGE_SIZE: usize = 100;
 /// The most that SAP puts on a page.
 const LARGEST_PAGE: usize = 1000;
@@ -90,16 +91,6 @@ impl Client {
     pub async fn dump_text(&self, id: &DumpId) -> Result<String, Error> {
         self.read(Request::get(format!("{}/formatted", dump_path(id))).accept("text/plain")).await
     }
-
-    /// Where SAP says the dump stopped, if that is in a class, an interface or a CDS view.
-    pub async fn dump_position(&self, id: &DumpId) -> Result<Option<Position>, Error> {
-        let request = Request::get(dump_path(id)).accept("application/vnd.sap.adt.runtime.dump.v1+xml");
-        let Some(body) = optional(self.read(request).await)? else { return Ok(None) };
-        let document = xml::parse(&body, &["dump"])?;
-        let mut links = document.root_element().all("link");
-        let termination = links.find(|link| link.attr("relation").is_some_and(|name| name.ends_with("/termination")));
-        Ok(termination.and_then(|link| Link::parse(link.attr("uri")?)?.position()))
-    }
 }
 
 impl FeedPages<'_> {
@@ -109,7 +100,7 @@ impl FeedPages<'_> {
             return Ok(None);
         }
         let query = self.query;
-        let Page { mut feed, next } =
+        let Page { mut feed, mut next } =
             Page::parse(&self.client.read(query.request(self.size, self.to.as_deref())).await?)?;
         let (seen_before, is_full) = (self.seen.len(), feed.entries.len() >= self.size);
         let passed_the_start = feed.entries.iter().any(|entry| query.is_too_old(entry));
@@ -117,14 +108,22 @@ impl FeedPages<'_> {
         self.listed += feed.entries.len();
 
         self.is_done = next.is_none() || passed_the_start || query.limit.is_some_and(|limit| self.listed >= limit);
+        // Pages are cut by the second, so one that holds more dumps than a page comes back as it was.
         if self.seen.len() == seen_before {
-            // Pages are cut by the second, and this second holds more dumps than a page.
-            self.is_done |= !is_full || self.size == LARGEST_PAGE;
+            if self.size == LARGEST_PAGE {
+                next = next.filter(|next| Some(next) == self.to.as_ref()).and_then(|next| second_before(&next));
+            }
+            self.is_done |= !is_full || next.is_none();
             self.size = LARGEST_PAGE;
         }
         self.to = next;
         Ok(Some(feed))
     }
+}
+
+fn second_before(stamp: &str) -> Option<String> {
+    let time = DateTime::strptime(STAMP, stamp).ok()?.checked_sub(SignedDuration::from_secs(1)).ok()?;
+    Some(time.strftime(STAMP).to_string())
 }
 
 /// Singular, unlike the feed. The id prints already encoded.
@@ -138,7 +137,7 @@ impl FeedQuery {
             .accept("application/atom+xml;type=feed")
             .query_if_some("$query", self.user_condition())
             .query("$top", size)
-            .query_if_some("from", self.from.map(|from| from.strftime("%Y%m%d%H%M%S")))
+            .query_if_some("from", self.from.map(|from| from.strftime(STAMP)))
             .query_if_some("to", to)
     }
 

@@ -25,7 +25,7 @@ async fn a_proposal_page_shows_all_that_the_approver_needs() {
         "GETWA_NOT_ASSIGNED",
         "DISCOUNT, line 42",
         "3 times",
-        "A4H/001",
+        "<dd>DEV",
         "so &lt;tier&gt; is still unassigned",
         "What will change",
         "DISCOUNT returns 0",

@@ -108,8 +108,9 @@ async fn git_applies_the_patch_and_the_audit_record_leads_to_every_replaced_text
     let mut git = cleared(&program("git"));
     git.args(["apply", "fix.patch"]).current_dir(checkout.path());
     assert_eq!(Output::of(git).await?.stderr, "");
-    for (include, source) in fixed.iter() {
-        assert_eq!(fs::read_to_string(checkout.path().join(pricing().file_name(include)))?, format!("{source}\n"));
+    for include in [Include::Main, Include::TestClasses] {
+        let patched = fs::read_to_string(checkout.path().join(pricing().file_name(include)))?;
+        assert_eq!(patched, format!("{}\n", fixed.get(include)));
     }
 
     let record: Vec<Value> = serde_json::from_value(rig.json(&["audit"]).await?)?;

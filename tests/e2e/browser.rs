@@ -34,7 +34,10 @@ async fn a_fix_is_found_in_the_inbox_approved_followed_live_and_undone() -> Resu
     let mut browser = Browser::start();
     assert!(browser.open(text(&rig.json(&["inbox"]).await?, "url")).contains("1 dump in the last 14 days"));
     let page = browser.click("GETWA_NOT_ASSIGNED");
-    assert!(page.contains("Dumped with GETWA_NOT_ASSIGNED") && page.contains(text(&case["observed"], "after")), "{page}");
+    assert!(
+        page.contains("Dumped with GETWA_NOT_ASSIGNED") && page.contains(text(&case["observed"], "after")),
+        "{page}"
+    );
     assert_eq!(browser.evaluate(include_str!("../browser/flaws.js")), json!([]));
 
     browser.click("Approve");
@@ -96,7 +99,9 @@ async fn with_named_approvers_only_a_fresh_code_decides_and_guessing_is_stopped(
     browser.click("Undo the fix");
     browser.fill(CODE_FIELD, &code);
     assert!(browser.click("Put the original back").contains("used already"));
-    assert!(rig.settled(0).await?["state"] == "fixed" && rig.run(&["audit"]).await?.stdout.contains("approver Team lead"));
+    assert!(
+        rig.settled(0).await?["state"] == "fixed" && rig.run(&["audit"]).await?.stdout.contains("approver Team lead")
+    );
     Ok(())
 }
 
@@ -120,7 +125,8 @@ async fn markup_in_a_dump_a_source_and_a_models_answer_stays_text() -> Result<()
     let plant = |text: &str| text.replace("rv_percent = <ls_tier>", &format!("{planted}    rv_percent = <ls_tier>"));
     rig.colleague.edit(&pricing(), abap::Include::Main, plant).await?;
     let fix = pricing_fix(&format!("\" {}\n    {PRICING_GUARD}", markup("source")));
-    let model = Model::playing([Answer::Try(Fix { cause: markup("cause"), behaviour_change: markup("change"), ..fix })]);
+    let model =
+        Model::playing([Answer::Try(Fix { cause: markup("cause"), behaviour_change: markup("change"), ..fix })]);
     use_model(&mut rig, &model);
     let (_service, case) = case_of(&rig, SMALL_ORDER).await?;
 

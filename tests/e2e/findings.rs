@@ -45,7 +45,7 @@ async fn abaplint_judges_a_draft_by_the_users_own_rules() -> Result<()> {
     let mut rig = orders_lab().await?;
     // The class breaks the rule on line lengths already.
     let rules = r#"{ "global": { "files": "/src/**/*.*" }, "syntax": { "version": "v758", "errorNamespace": "^Z" },
-                     "rules": { "exit_or_check": { "allowCheck": true }, "line_length": { "length": 70 } } }"#;
+                     "rules": { "exit_or_check": { "allowExit": false, "allowCheck": true }, "line_length": { "length": 70 } } }"#;
     fs::write(rig.folder().join("abaplint.json"), format!("\u{feff}{rules}"))?;
     symlink(repository().join("lab/worker/node_modules"), rig.folder().join("node_modules"))?;
     pin(&rig, &repository().join("examples/checks/abaplint.js"), "args = [\"abaplint.json\"]")?;

@@ -92,7 +92,8 @@ async fn a_function_module_is_reproduced_and_tested_from_the_trial_class() -> Re
         ("zshares.fugr.lzsharestop.abap", "FUNCTION-POOL zshares."),
         ("zshares.fugr.z_share.abap", "FUNCTION z_share.\n  ev_share = 60 / iv_count.\nENDFUNCTION."),
     ];
-    let case = repaired(&files, "DATA n TYPE i. CALL FUNCTION 'Z_SHARE' EXPORTING iv_count = 0 IMPORTING ev_share = n.");
+    let case =
+        repaired(&files, "DATA n TYPE i. CALL FUNCTION 'Z_SHARE' EXPORTING iv_count = 0 IMPORTING ev_share = n.");
     assert_eq!(target_and_evidence(&case.await?), ["Z_SHARE", "reproduced"]);
     Ok(())
 }
@@ -116,7 +117,8 @@ async fn a_subroutine_in_an_include_is_reproduced() -> Result<()> {
 
 #[tokio::test]
 async fn an_event_block_is_checked_since_no_test_may_start_its_report() -> Result<()> {
-    let report = "REPORT zshare.\nDATA: gv_count TYPE i, gv_share TYPE i.\nSTART-OF-SELECTION.\n  gv_share = 60 / gv_count.";
+    let report =
+        "REPORT zshare.\nDATA: gv_count TYPE i, gv_share TYPE i.\nSTART-OF-SELECTION.\n  gv_share = 60 / gv_count.";
     let case = repaired(&[("zshare.prog.abap", report)], "SUBMIT zshare AND RETURN.").await?;
     assert_eq!(target_and_evidence(&case), ["ZSHARE", "checked"]);
     Ok(())

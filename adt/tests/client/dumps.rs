@@ -1,7 +1,6 @@
 //! The feed, dump ids, and one dump's text and position.
 
-use abap::Include;
-use adt::{DumpId, Error, Feed, FeedQuery, Position};
+use adt::{DumpId, Error, Feed, FeedQuery};
 
 use crate::sap::*;
 
@@ -104,27 +103,8 @@ async fn the_id_is_encoded_once_in_the_singular_path() {
 }
 
 #[tokio::test]
-async fn the_position_comes_from_the_termination_link() {
-    let position = |name, include, line| Some(Position { object: class(name), include, line });
-    for (uri, expected) in [
-        ("oo/classes/zcl_a/source/main#start=34", position("ZCL_A", Include::Main, 34)),
-        (
-            "oo/classes/%2fns%2fcl_a/includes/implementations?context=x#start=9,4;end=9,8",
-            position("/NS/CL_A", Include::Implementations, 9),
-        ),
-        ("oo/classes/zcl_a/source/main#start=0", None),
-        ("programs/programs/zreport/source/main#start=3", None),
-    ] {
-        let link = format!(r#"<link relation="http://x/dump/termination" uri="adt://A4H/sap/bc/adt/{uri}"/>"#);
-        let sap = Sap::answering(ok(&format!("<dump><links>{link}</links></dump>"))).await;
-        assert_eq!(sap.client.dump_position(&id((7, "ANNA", 3))).await.unwrap(), expected, "{uri}");
-    }
-}
-
-#[tokio::test]
-async fn a_release_without_dump_details_has_no_position_and_no_text() {
+async fn a_release_without_dump_details_has_no_text() {
     let (sap, id) = (Sap::answering(not_found()).await, id((7, "ANNA", 3)));
-    assert_eq!(sap.client.dump_position(&id).await, Ok(None));
     assert!(matches!(sap.client.dump_text(&id).await, Err(Error::NotFound(_))));
 }
 

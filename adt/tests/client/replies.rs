@@ -8,7 +8,6 @@ use abap::{Include, Source};
 use adt::{ClassRun, Error, Feed, FeedQuery, TestRun, Transport, TransportCheck};
 use serde_json::Value as Json;
 
-use crate::dumps::id;
 use crate::objects::view;
 use crate::sap::*;
 
@@ -46,14 +45,13 @@ async fn dump_feeds() {
 }
 
 #[tokio::test]
-async fn dump_details_outside_a_class_give_no_position() {
+async fn dump_details_read_as_dumps() {
     let Some(replies) = Replies::find() else { return };
     for (name, error) in [
         ("dump-detail-class-no-termination.xml", "COMPUTE_INT_ZERODIVIDE"),
         ("dump-detail-program-include.xml", "OBJECTS_OBJREF_NOT_ASSIGNED"),
         ("dump-detail-function-group.xml", "STRING_OFFSET_TOO_LARGE"),
     ] {
-        assert_eq!(replies.serving(200, name).await.client.dump_position(&id((1, "ANNA", 1))).await, Ok(None));
         assert_eq!(Dump::read(&replies.text(name)).unwrap().runtime_error.unwrap(), error);
     }
 }

@@ -54,12 +54,13 @@ fn number_prefix_missing_lacks_a_row() {
 }
 
 #[test]
-fn dunning_fee_gets_no_guard() {
+fn dunning_fee_gets_the_right_variable_and_no_guard() {
     let Some(source) = shared("dunning-fee/src/zcl_ar_dunning.clas.abap") else { return };
     Scene::new(NO_LINE, &marked(&source, "levels["))
         .with("ITEM", structure(&["3", "75"]))
         .with("ME->LEVELS", table(&[&["1", "0"], &["2", "5"], &["3", "20"]]))
-        .assert_unsure("the calculation may be the fault");
+        .fix()
+        .assert_code("fee = levels[ level = capped ]-fee.");
 }
 
 fn row(table: &str, column: &str, variable: &str, value: &str) -> MissingRow {

@@ -58,8 +58,8 @@ fn a_dump_without_a_position_proves_no_change() {
 
 #[test]
 fn without_a_rule_the_dump_is_explained() {
-    let scene = pricing("CONVT_NO_NUMBER", "", ">> result = item.");
-    for part in ["CONVT_NO_NUMBER in ZCL_SHOP=>RUN, line 2.", "ITEM was 'MILK'", "no rule covers this kind of error"] {
+    let scene = pricing("CONVT_OVERFLOW", "", ">> result = item.");
+    for part in ["CONVT_OVERFLOW in ZCL_SHOP=>RUN, line 2.", "ITEM was 'MILK'", "no rule covers this kind of error"] {
         scene.assert_unsure(part);
     }
 }
@@ -68,7 +68,7 @@ fn without_a_rule_the_dump_is_explained() {
 fn a_stop_in_other_code_is_not_fixed_in_the_caller() {
     let mut scene = sharing(">> result = total / heads.");
     scene.dump.include = Some(format!("{:=<30}CM001", "CL_FOREIGN"));
-    scene.assert_unsure("no rule covers a fault in a caller");
+    scene.assert_unsure("no rule sees a fault in a caller");
 }
 
 /// Such source does not compile, but a dump can be older than it.

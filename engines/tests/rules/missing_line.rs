@@ -40,14 +40,10 @@ fn signs_of_a_logic_error_make_the_rules_unsure() {
             "DATA wanted TYPE i.\n>> result = prices[ amount = wanted ]-amount.".into(),
             "nothing ever gives the key WANTED",
         ),
-        (format!("DATA(upper) = to_upper( item ).\n{read}"), "UPPER gets a value that is never used"),
+        (format!("DATA(size) = lines( prices ).\n{read}"), "SIZE gets a value that is never used"),
         (
             "DATA own TYPE ty_prices.\nIF lines( own ) > 9. ENDIF.\n>> result = own[ item = item ]-amount.".into(),
             "ever fills OWN",
-        ),
-        (
-            "SELECT * FROM zprice INTO TABLE @DATA(own).\n>> result = own[ item = item ]-amount.".into(),
-            "read from ZPRICE",
         ),
         (">> result = prices[ item = item ]-amount * prices[ 1 ]-amount.".into(), "several table expressions"),
         (">> result = prices[ item = code_of( item ) ]-amount.".into(), "calls a method"),
@@ -60,6 +56,8 @@ fn signs_of_a_logic_error_make_the_rules_unsure() {
     for (body, reason) in cases {
         scene(&body).assert_unsure(reason);
     }
+    let from_database = scene("SELECT * FROM zprice INTO TABLE @DATA(own).\n>> result = own[ item = item ]-amount.");
+    assert_eq!(from_database.missing_row().table, "ZPRICE");
 }
 
 #[test]

@@ -118,7 +118,7 @@ fn an_empty_key_points_at_the_caller() {
 }
 
 #[test]
-fn an_exception_that_nobody_caught_is_not_deliberate() {
+fn an_exception_that_nobody_caught_also_names_the_row() {
     let body = format!("{SELECT} IF sy-subrc <> 0.\n>> RAISE EXCEPTION TYPE zcx_shop.\nENDIF.");
-    pricing("UNCAUGHT_EXCEPTION", "", &body).assert_unsure("no rule covers this kind of error");
+    assert_eq!(pricing("UNCAUGHT_EXCEPTION", "", &body).missing_row().table, "ZPRICE");
 }

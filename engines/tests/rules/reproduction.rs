@@ -100,8 +100,7 @@ fn a_generic_parameter_gets_a_type_that_fits_its_value() {
 #[test]
 fn what_the_dump_shows_only_in_part_is_named() {
     let long = Value::Table { lines: 40, rows: vec![vec!["TEA".into(), "3".into()]] };
-    let by_component =
-        taking("", "TYPE zdictionary_row").with("INPUT", structure(&["1", "2"])).with("INPUT-SIZE", number("2"));
+    let by_component = taking("", "TYPE zdictionary_row").with("INPUT-SIZE", number("2"));
     by_component.fix().assert_test("input-size = 2.");
     for scene in [
         by_component,
@@ -113,11 +112,16 @@ fn what_the_dump_shows_only_in_part_is_named() {
 }
 
 #[test]
+fn a_dictionary_structure_is_filled_by_position() {
+    let fix = taking("", "TYPE zdictionary_row").with("INPUT", structure(&["", "2"])).fix();
+    fix.assert_test("heads = 0. ASSIGN COMPONENT 2 OF STRUCTURE input TO <component>. <component> = '2'.");
+}
+
+#[test]
 fn an_argument_that_cannot_be_rebuilt_makes_the_rules_unsure() {
     taking("", "TYPE i").assert_unsure("the dump does not show the value of INPUT");
     taking("", "TYPE ANY TABLE").with("INPUT", prices()).assert_unsure("which type INPUT had");
     for (typing, value) in [
-        ("TYPE zdictionary_row", structure(&["1", "2"])),
         ("TYPE ty_price", structure(&["A", "B", "3"])),
         ("TYPE ty_price", Value::Structure { components: vec!["TEA".into(), "3".into()], complete: false }),
         ("TYPE xstring", number("@@")),
@@ -206,16 +210,17 @@ fn without_an_output_the_attribute_or_the_caller_is_asserted() {
         .assert_test("cut->run( heads = heads ). DATA expected LIKE cut->result.");
 
     let local = format!(">> DATA(share) = 12 / heads.\nresult = share.\n{outer}");
-    dividing(members, &local).assert_unsure("RUN has no result that a test could assert");
+    dividing(members, &format!(">> DATA(share) = 12 / heads.\nWRITE share.\n{outer}"))
+        .assert_unsure("RUN has no result that a test could assert");
     let from_caller = dividing(members, &local).called_from("OUTER").with("GUESTS", number("0"));
     from_caller.fix().assert_test("guests = 0. bill = cut->outer( guests = guests ).");
 }
 
 #[test]
-fn a_constructor_is_not_called_like_a_method() {
+fn a_constructor_is_called_by_creating_the_object() {
     let source =
         shop("METHODS run IMPORTING heads TYPE i. DATA result TYPE i.", DIVIDES).replace(" run", " constructor");
-    Scene::new(ZERO_DIVIDE, &source).with("HEADS", number("0")).assert_unsure("cannot call CONSTRUCTOR");
+    Scene::new(ZERO_DIVIDE, &source).with("HEADS", number("0")).fix().assert_test("NEW zcl_shop( heads = heads ).");
 }
 
 #[test]

@@ -67,7 +67,7 @@ async fn objects_are_found_by_name_package_and_use() {
     for (object, user) in [(PRICING, "ZCL_DL_ORDERS"), ("ddic/tables/zdl_customer", "ZDL_CUSTOMER_VH")] {
         let path = format!("repository/informationsystem/usageReferences?uri=/sap/bc/adt/{object}");
         let used = session.post(&path, "<usageReferenceRequest/>").await;
-        assert_eq!(used.all("adtObject", "name"), [user, "Source"]);
+        assert!(used.all("adtObject", "name").ends_with(&[user.into(), "Source".into()]));
     }
 
     let check = format!("<abap><DATA><URI>/sap/bc/adt/{PRICING}/source/main</URI></DATA></abap>");

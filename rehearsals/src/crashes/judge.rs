@@ -27,7 +27,8 @@ pub enum Rule {
 }
 
 /// A POST to one of these changes no source.
-const CHECKS_AND_QUERIES: [&str; 4] = ["/checkruns", "/abapunit/testruns", "/usageReferences", "/transportchecks"];
+const CHECKS_AND_QUERIES: [&str; 6] =
+    ["/checkruns", "/atc/worklists", "/atc/runs", "/abapunit/testruns", "/usageReferences", "/transportchecks"];
 
 /// `undisturbed` is a run of the same route and drafter without faults.
 pub fn judge(record: &Record, undisturbed: &Record) -> Vec<Breach> {

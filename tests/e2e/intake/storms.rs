@@ -101,7 +101,7 @@ async fn a_case_goes_its_way_when_saps_clock_is_hours_ahead_or_behind_and_then_c
         let rig = orders_lab().await?;
         let feed = Feed::of(&rig, &[SMALL_ORDER.trigger]).await?;
         feed.state().offset = SignedDuration::from_hours(hours);
-        feed.list([(0, 25 * HOUR), (0, 23 * HOUR), (0, MINUTE)]);
+        feed.list([(0, 34 * HOUR), (0, 23 * HOUR), (0, MINUTE)]);
         let _service = rig.service(&[]).await?;
         let case = rig.settled(0).await?;
         assert!(case["count"] == 2 && decide(&rig, "approve", &case).await?["state"] == "fixed", "{case}");

@@ -96,7 +96,9 @@ impl Trials {
         let test = draft.test.as_deref().filter(|test| !test.trim().is_empty());
         let screening = checks::screen(&checks::Draft { target, original: &original, fixed: &fixed, test }, &self.task);
         if !screening.refusals.is_empty() {
-            return Ok(Err(Objection::Screened(screening.refusals)));
+            // No better draft would help an engine that has picked the wrong object.
+            let is_allowed = self.sap.allowed(target).await?.is_some();
+            return Ok(Err(if is_allowed { Objection::Screened(screening.refusals) } else { not_allowed(target) }));
         }
 
         let texts = Texts { target, original: &original, fixed: &fixed };
