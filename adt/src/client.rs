@@ -32,11 +32,6 @@ impl Client {
         Self::via(logon, Route::default())
     }
 
-    /// Like [`Client::new`], with every request going through the HTTP proxy at this URL.
-    pub fn through_proxy(logon: Logon, proxy: &str) -> Result<Self, Error> {
-        Self::via(logon, Route { proxy: Some(proxy.to_owned()), ..Route::default() })
-    }
-
     /// Like [`Client::new`], with every request taking this route.
     pub fn via(logon: Logon, route: Route) -> Result<Self, Error> {
         Ok(Self { wire: Arc::new(Wire::new(logon, &route)?), reads: Arc::new(Jar::stateless()) })

@@ -104,7 +104,9 @@ async fn a_redirect_is_not_followed() {
 #[tokio::test]
 async fn a_configured_proxy_carries_the_requests() {
     let (sap, proxy) = (Sap::answering(not_found()).await, Sap::answering(ok(NO_HITS)).await);
-    let client = Client::through_proxy(logon(&sap.url), &proxy.url).unwrap();
+    let mut route = adt::Route::default();
+    route.proxy = Some(proxy.url.clone());
+    let client = Client::via(logon(&sap.url), route).unwrap();
     assert_eq!(client.search("Z*", 1).await, Ok(vec![]));
     assert_eq!(format!("http://{}", proxy.calls()[0].header("host")), sap.url);
     assert!(sap.requests().is_empty());

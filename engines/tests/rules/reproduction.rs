@@ -220,7 +220,10 @@ fn without_an_output_the_attribute_or_the_caller_is_asserted() {
 fn a_constructor_is_called_by_creating_the_object() {
     let source =
         shop("METHODS run IMPORTING heads TYPE i. DATA result TYPE i.", DIVIDES).replace(" run", " constructor");
-    Scene::new(ZERO_DIVIDE, &source).with("HEADS", number("0")).fix().assert_test("NEW zcl_shop( heads = heads ).");
+    Scene::new(ZERO_DIVIDE, &source)
+        .with("HEADS", number("0"))
+        .fix()
+        .assert_test("DATA(cut) = NEW zcl_shop( heads = heads ).");
 }
 
 #[test]

@@ -5,7 +5,6 @@ use std::path::Path;
 use abap::{Include, Object, ObjectName, Outline, Source, Sources};
 use adt::Alert;
 use anyhow::{Context, Result, anyhow, ensure};
-use tempfile::TempDir;
 
 use super::case::{Case, Contents, Repair, main_file};
 use crate::rig::Rig;
@@ -13,7 +12,6 @@ use crate::rig::Rig;
 pub struct Stage<'a> {
     pub rig: Rig,
     pub contents: &'a Contents,
-    _src: TempDir,
 }
 
 impl<'a> Stage<'a> {
@@ -21,19 +19,20 @@ impl<'a> Stage<'a> {
     pub async fn dumped(program: &Path, case: &'a Case) -> Result<Self> {
         let contents = case.contents.as_ref().map_err(|error| anyhow!("{error:#}"))?;
         let history = contents.repair.as_ref().and_then(|repair| Some((&repair.target, repair.previous.as_ref()?)));
-        let src = tempfile::tempdir()?;
-        for (name, text) in &contents.sources {
-            let previous = history.filter(|(target, _)| main_file(target) == *name).map(|(_, text)| text);
-            std::fs::write(src.path().join(name), previous.unwrap_or(text))?;
-        }
-        let rig = Rig::start(program, &["--src", &src.path().to_string_lossy()]).await?;
+        let oldest = |(name, text): (&'a String, &'a String)| {
+            let previous = history.filter(|(target, _)| &main_file(target) == name);
+            (name, previous.map_or(text, |(_, previous)| previous))
+        };
+        let rig = Rig::with_sources(program, &Vec::from_iter(contents.sources.iter().map(oldest)), &[]).await?;
         if let Some((target, _)) = history {
             let last_change =
                 rig.colleague.edit(target, Include::Main, |_| contents.sources[&main_file(target)].clone());
             last_change.await.context("cannot go from previous.abap to the source in src/")?;
+            // ADT counts in seconds, and a change in the second of the dump may have come after it.
+            tokio::time::sleep(std::time::Duration::from_secs(1)).await;
         }
 
-        let stage = Self { rig, contents, _src: src };
+        let stage = Self { rig, contents };
         let facts = &contents.facts;
         if let Some(setup) = &facts.setup
             && let Some((error, text)) = stage.run(setup).await?

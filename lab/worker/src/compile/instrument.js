@@ -40,7 +40,24 @@ export function instrument(isNative) {
   );
   around(transpiler("expressions/throw").ThrowTranspiler, "transpile", raise);
   around(transpiler("structures/select").SelectTranspiler, "transpile", assignSelectedColumns);
+  instrumentLoopBodies();
   instrumentFunctionModules();
+}
+
+// In a LOOP the transpiler steps over the node that holds each statement or block, and that gets its line elsewhere.
+function instrumentLoopBodies() {
+  const held = new WeakSet();
+  const { prototype } = transpiler("structures/loop").LoopTranspiler;
+  const original = prototype.transpile;
+  prototype.transpile = function (/** @type {any} */ node, /** @type {any} */ traversal) {
+    for (const holder of node.findDirectStructure(Structures.Body)?.getChildren() ?? []) held.add(holder.getFirstChild());
+    return original.call(this, node, traversal);
+  };
+  for (const method of ["traverseStatement", "traverseStructure"]) {
+    around(Traversal, method, (code, node, traversal) =>
+      inside.has(traversal) && held.has(node) ? before(node.getFirstStatement?.() ?? node, traversal) + code : code,
+    );
+  }
 }
 
 /**

@@ -73,7 +73,7 @@ async fn probe_dumps(sap: &Sap, chart: &mut Chart) {
     let Some(newest) = newest else { return chart.skip(&part("dump text"), "there is no dump to read") };
     match sap.dump(&newest.id).await.transpose() {
         Some(dump) => {
-            drop(chart.add(&part("dump text"), dump.map(|dump| format!("{} was read", dump.place())), remedy))
+            chart.add(&part("dump text"), dump.map(|dump| format!("{} was read", dump.place())), remedy);
         }
         None => chart.skip(
             &part("dump text"),
