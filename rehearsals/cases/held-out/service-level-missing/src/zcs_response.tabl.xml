@@ -1,0 +1,13 @@
+<?xml version="1.0" encoding="utf-8"?>
+<abapGit version="v1.0.0" serializer="LCL_OBJECT_TABL">
+ <asx:abap xmlns:asx="http://www.sap.com/abapxml" version="1.0">
+  <asx:values>
+   <DD02V><TABNAME>ZCS_RESPONSE</TABNAME><TABCLASS>TRANSP</TABCLASS><DDTEXT>Response time per contract type</DDTEXT><CONTFLAG>C</CONTFLAG></DD02V>
+   <DD03P_TABLE>
+    <DD03P><FIELDNAME>CLIENT</FIELDNAME><KEYFLAG>X</KEYFLAG><DATATYPE>CLNT</DATATYPE><LENG>000003</LENG></DD03P>
+    <DD03P><FIELDNAME>CONTRACT</FIELDNAME><KEYFLAG>X</KEYFLAG><DATATYPE>CHAR</DATATYPE><LENG>000004</LENG></DD03P>
+    <DD03P><FIELDNAME>HOURS</FIELDNAME><DATATYPE>INT4</DATATYPE><LENG>000010</LENG></DD03P>
+   </DD03P_TABLE>
+  </asx:values>
+ </asx:abap>
+</abapGit>
