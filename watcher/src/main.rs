@@ -15,6 +15,8 @@ mod folder;
 mod health;
 mod intake;
 mod log;
+#[cfg(test)]
+mod manual;
 mod offer;
 mod page;
 mod privacy;

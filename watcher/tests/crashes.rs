@@ -6,7 +6,7 @@ use abap::{Include, Source, Sources};
 use anyhow::Result;
 use rehearsals::crashes::{Blow, Drafter, Edit, Event, Fault, Part, Party, Record, Route, Rule, Run, Sent, Stage};
 use rehearsals::crashes::{judge, play};
-use rehearsals::rig::{Request, cleared};
+use rehearsals::rig::{Request, cleared, lab_environment};
 use serde_json::{Value, json};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_watcher");
@@ -17,8 +17,7 @@ type Forgery = (&'static str, Rule, fn(&mut Record));
 #[tokio::test]
 async fn killed_or_disturbed_anywhere_the_watcher_goes_on_where_it_stopped() -> Result<()> {
     let mut command = cleared(Path::new(PROGRAM));
-    let for_the_lab = ["HOME", "XDG_CACHE_HOME", "DUMP_WATCHER_CACHE"];
-    command.envs(for_the_lab.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+    command.envs(lab_environment());
     let folder = tempfile::tempdir()?;
     let arguments = ["rehearse", "crashes", "--json", "--sample", "3", "--kills", "20", "--jobs", "2"];
     let output = command.current_dir(folder.path()).args(arguments).output().await?;

@@ -31,6 +31,7 @@ pub(crate) enum Failure {
     Interrupted(Interrupted),
 }
 
+#[expect(clippy::large_enum_variant, reason = "it is returned once and never stored")]
 pub(crate) enum Outcome {
     Held(Evidence),
     /// What to tell the drafter, who has a round left.

@@ -1,5 +1,6 @@
 //! The lab, tested from outside: over HTTP, through its files, and with an ADT client that others wrote.
 
+mod app_lint;
 mod cases;
 mod client;
 mod dumps;

@@ -23,6 +23,8 @@ const REST_WHEN_SPENT: Duration = Duration::from_mins(30);
 /// A trial that has only just ended is not followed by another look at the source. The write compares in any case.
 const STILL_CURRENT: Duration = Duration::from_secs(1);
 
+type Tried = (Draft, Result<Held, Objection>, Instant);
+
 pub struct Workbench<'a> {
     watcher: &'a Watcher,
     sap: &'a Sap,
@@ -31,7 +33,7 @@ pub struct Workbench<'a> {
     notes: Vec<String>,
     trials: Arc<Trials>,
     /// What came of each draft, and when. The watcher's own check of the engine's conclusion need not run it again.
-    tried: Mutex<Vec<(Draft, Result<Held, Objection>, Instant)>>,
+    tried: Mutex<Vec<Tried>>,
 }
 
 impl<'a> Workbench<'a> {

@@ -107,12 +107,20 @@ enum Move {
     Restart,
 }
 
-fn moves() -> impl Strategy<Value = Move> {
+/// Events of each kind that need no token.
+pub fn events() -> Vec<Event> {
     let rest = Rest { until: START, tries: 1, faults: 0 };
     let mut events = vec![
         Event::AnalysisStarted,
         proposed(Evidence::Proven),
         proposed(Evidence::Checked),
+        Event::Diagnosed {
+            diagnosis: Diagnosis::by_triage(Verdict::Unsure, "A cause.".into()),
+            fix: None,
+            advice: String::new(),
+            settled_at: None,
+        },
+        Event::Blocked { object: ("DEV".into(), Object::class(ObjectName::new("ZCL_A").unwrap())), by: "other".into() },
         Event::TimedOut,
         Event::Postponed { reason: "a reply was lost".into(), rest },
         Event::GaveUp { reason: String::new() },
@@ -135,9 +143,13 @@ fn moves() -> impl Strategy<Value = Move> {
         note: None,
         by: Actor::LinkHolder,
     }));
+    events
+}
+
+fn moves() -> impl Strategy<Value = Move> {
     let decisions = vec![Decision::Approve, Decision::Approve, Decision::Reject, Decision::Works, Decision::Broken];
     prop_oneof![
-        30 => prop::sample::select(events).prop_map(Move::Happens),
+        30 => prop::sample::select(events()).prop_map(Move::Happens),
         10 => (any::<prop::sample::Index>(), prop::sample::select(decisions)).prop_map(|(at, decision)| Move::Tap(at, decision)),
         1 => Just(Move::Dump),
         1 => Just(Move::TimePasses),

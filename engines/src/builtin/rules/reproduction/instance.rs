@@ -74,7 +74,7 @@ impl<'a> Builder<'a> {
             }
             // What is inside another object is never shown.
             let is_object = parameter.typing.contains("REF TO") && !is_initial;
-            self.call.has_whole_object &= is_set && !is_object || !matters && !is_object;
+            self.call.has_whole_object &= !is_object && (is_set || !matters);
             arguments.push(format!("{} = {variable}", parameter.name.to_lowercase()));
             passed.extend(kept);
         }
