@@ -45,7 +45,7 @@ fn each_command_and_flag_is_listed() {
         assert_eq!(listed.get(&command), Some(&flags), "{command}");
     }
     assert!(listed.keys().eq(flags_by_command(&Cli::command(), "").keys()));
-    for flag in Cli::command().get_arguments().filter_map(clap::Arg::get_long) {
+    for flag in Cli::command().get_arguments().filter(|flag| flag.is_global_set()).filter_map(clap::Arg::get_long) {
         assert!(page.contains(&format!("| `--{flag}")), "--{flag}");
     }
 }
@@ -100,8 +100,8 @@ fn state_diagram() -> String {
     let kind = |case: &Case| {
         let journal = case.journal.as_ref().map(|journal| (&journal.aim, journal.touched));
         let evidence = case.proposal.as_ref().map(|proposal| proposal.evidence);
-        let is_open = times.map(|now| case.open_question(now).is_some());
-        format!("{:?}", (case.state, journal, evidence, is_open, case.is_offer_asked, case.is_muted))
+        let question = case.questions.last().map(|question| (question.expires, question.answer));
+        format!("{:?}", (case.state, journal, evidence, question, case.is_offer_asked, case.is_muted))
     };
     let first = Case::open("DEV", "signature", abap::dump::Dump::default(), sighting(0));
     let mut diagram = format!("stateDiagram-v2\n    [*] --> {}\n", first.state);

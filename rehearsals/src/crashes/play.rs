@@ -117,7 +117,8 @@ impl Player<'_> {
             }
         }
 
-        timeout(PATIENCE, self.keep_alive_until_push()).await.context("the push that ends the leg never came")??;
+        let ended = timeout(PATIENCE, self.keep_alive_through_leg()).await;
+        ended.context("the push that ends the leg never came, or the trial class was not emptied")??;
         // The last crash point lies just behind that push, and a command ends by itself.
         if self.running.as_ref().is_some_and(|running| running.crash_point.is_some() || !running.is_service) {
             self.stop().await?;
@@ -131,17 +132,18 @@ impl Player<'_> {
         Ok(Leg { requests, events, tap_status, cases, held: self.stage.inspect().await? })
     }
 
-    /// Does what a service manager does, and deals the kills.
-    async fn keep_alive_until_push(&mut self) -> Result<()> {
+    /// Does what a service manager does, and deals the kills. The trial class is emptied beside the push or after it.
+    async fn keep_alive_through_leg(&mut self) -> Result<()> {
         let shared = self.stage.proxy.shared.clone();
         loop {
-            let (kill_due, leg_is_over) = {
-                let scene = shared.scene();
-                (scene.kill_due, scene.leg_is_over)
+            let (kill_due, is_pushed) = {
+                let mut scene = shared.scene();
+                if scene.is_pushed && scene.kill_due.is_none() && !self.stage.is_emptying_trial_class()? {
+                    scene.faults.clear();
+                    return Ok(());
+                }
+                (scene.kill_due, scene.is_pushed)
             };
-            if leg_is_over && kill_due.is_none() {
-                return Ok(());
-            }
             let process = &mut self.running.as_mut().context("the watcher is not running")?.process;
             let (status, fault) = tokio::select! {
                 status = process.ended() => (status?, None),
@@ -149,6 +151,7 @@ impl Player<'_> {
                     (process.kill().await?, kill_due.map(|(_, fault)| fault))
                 }
                 () = shared.bell.notified() => continue,
+                () = sleep(Duration::from_millis(20)), if is_pushed && kill_due.is_none() => continue,
             };
             let was_service = self.running.as_ref().is_some_and(|running| running.is_service);
             let was_killed = self.bury(status, fault)?;

@@ -50,7 +50,7 @@ pub struct Scene {
     pub events: Vec<Event>,
     pub kill_due: Option<(Instant, Fault)>,
     /// A push that is no repeat was taken and answered.
-    pub leg_is_over: bool,
+    pub is_pushed: bool,
     /// The texts of the pushes that ended a leg.
     pub known_pushes: HashSet<String>,
     /// What went wrong in the proxy itself.
@@ -148,8 +148,7 @@ impl Shared {
             Party::Ntfy => {
                 let mut scene = self.scene();
                 if is_answered && scene.known_pushes.insert(text_of_push(body)) {
-                    scene.leg_is_over = true;
-                    scene.faults.clear();
+                    scene.is_pushed = true;
                     self.bell.notify_one();
                 }
                 Json(json!({ "event": "message" })).into_response()
@@ -172,7 +171,7 @@ impl Shared {
 
 impl Scene {
     pub fn begin_leg(&mut self, faults: &[Fault]) {
-        (self.faults, self.requests, self.leg_is_over) = (faults.iter().copied().collect(), 0, false);
+        (self.faults, self.requests, self.is_pushed) = (faults.iter().copied().collect(), 0, false);
         self.events.push(Event::Moved);
     }
 

@@ -162,9 +162,19 @@ impl Stage {
     }
 
     pub fn check_store(&self) -> Result<String> {
+        let verdict = self.store()?.query_row("PRAGMA integrity_check", [], |row| row.get(0));
+        Ok(verdict.unwrap_or_else(|error| error.to_string()))
+    }
+
+    /// The watcher's own word, which only says when to look at the lab.
+    pub fn is_emptying_trial_class(&self) -> Result<bool> {
+        let in_use = "SELECT count(*) > 0 FROM facts WHERE name LIKE 'trial class in use %' AND value = 'true'";
+        Ok(self.store()?.query_row(in_use, [], |row| row.get(0))?)
+    }
+
+    fn store(&self) -> Result<rusqlite::Connection> {
         let file = self.state_folder().join("watcher.db");
-        let store = rusqlite::Connection::open_with_flags(file, rusqlite::OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        Ok(store.query_row("PRAGMA integrity_check", [], |row| row.get(0)).unwrap_or_else(|error| error.to_string()))
+        Ok(rusqlite::Connection::open_with_flags(file, rusqlite::OpenFlags::SQLITE_OPEN_READ_WRITE)?)
     }
 
     /// The colleague does it, so that no run starts from what the watcher under test has written.
