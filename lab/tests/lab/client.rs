@@ -196,3 +196,12 @@ pub fn variable<'a>(dump: &'a str, name: &str) -> Option<&'a str> {
 pub fn stop_row(dump: &str) -> &str {
     rows(dump).into_iter().find_map(|row| row.strip_prefix(">>>>>|")).unwrap_or_default().trim()
 }
+
+/// What a Node script beside this file prints.
+pub async fn run_script(name: &str, arguments: &[&str]) -> serde_json::Value {
+    let mut node = tokio::process::Command::new("node");
+    node.arg(format!("{}/tests/lab/{name}", env!("CARGO_MANIFEST_DIR"))).args(arguments);
+    let output = node.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).output().await.unwrap();
+    assert!(output.status.success(), "Has tests/setup been run?\n{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}

@@ -1,27 +1,16 @@
 //! The npm client `abap-adt-api`, written against real systems, as a judge of the lab's protocol.
 
-use std::env;
-
 use lab::WATCHER;
 use lab::app::SMALL_ORDER;
-use serde_json::{Value, json};
-use tokio::process::Command;
+use serde_json::json;
 
-use crate::client::start_app;
+use crate::client::{run_script, start_app};
 
 #[tokio::test]
 async fn abap_adt_api_lists_dumps_locks_writes_activates_and_runs_tests() {
     let (lab, _dir) = start_app().await;
-    let output = Command::new("node")
-        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/lab/outside-client.js"))
-        .args([&lab.url(), WATCHER.user, WATCHER.password, SMALL_ORDER.trigger])
-        .env_clear()
-        .env("PATH", env::var_os("PATH").unwrap())
-        .output()
-        .await
-        .unwrap();
-    assert!(output.status.success(), "Has tests/setup been run?\n{}", String::from_utf8_lossy(&output.stderr));
-    let seen: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let seen =
+        run_script("outside-client.js", &[&lab.url(), WATCHER.user, WATCHER.password, SMALL_ORDER.trigger]).await;
     let expected = json!({
         "dumps": ["GETWA_NOT_ASSIGNED"],
         "found": ["ZCL_DL_PRICING"],

@@ -20,7 +20,7 @@ ENDCLASS.
 CLASS zcl_deep IMPLEMENTATION.
   METHOD if_oo_adt_classrun~main.
     DATA(text) = repeat( val = `Order 4711 ` occ = 18 ).
-    down( depth = 150 text = text rows = VALUE #( ( text ) ( text ) ( text ) ) ).
+    down( depth = 360 text = text rows = VALUE #( ( text ) ( text ) ( text ) ) ).
   ENDMETHOD.
   METHOD down.
     ASSERT depth > 0.

@@ -69,6 +69,12 @@ impl System {
         if self.dump_users.iter().any(|user| user == "*") { Vec::new() } else { self.dump_users.clone() }
     }
 
+    /// The watcher's own user, if the feed for [`System::feed_users`] leaves it out.
+    pub fn unwatched_self(&self) -> Option<String> {
+        let (watched, own) = (self.feed_users(), self.user.to_uppercase());
+        (!watched.is_empty() && !watched.contains(&own)).then_some(own)
+    }
+
     pub fn check_name(name: &str) -> Result<()> {
         let is_plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
         ensure!(is_plain, "a system's name has letters, digits, - and _, such as \"DEV\"");

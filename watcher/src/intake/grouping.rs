@@ -32,8 +32,9 @@ struct Recent {
 impl Grouping {
     pub async fn sort(&mut self, sap: &Sap, entry: FeedEntry, moves: &Moves) -> Result<Arrival> {
         let brief = brief(&entry);
+        let is_own = sap.system.unwatched_self().is_some_and(|own| own.eq_ignore_ascii_case(&entry.user));
         let belongs = match signature(&sap.system.name, &brief) {
-            _ if is_from_test(sap, &brief) => None,
+            _ if is_own || is_from_test(sap, &brief) => None,
             (signature, true) => Some((signature, brief)),
             (place, false) => self.by_text(sap, &entry, place, brief).await?,
         };

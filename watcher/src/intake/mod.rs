@@ -113,7 +113,9 @@ impl Reader<'_> {
                 (window.start_of_catch_up(sap_clock), window)
             }
         };
-        let query = FeedQuery { users: sap.system.feed_users(), from: Some(from), limit: None };
+        // A trial's dump leaves a marker too, whose burst would run for its full minute if the dump were never listed.
+        let users = sap.system.feed_users().into_iter().chain(sap.system.unwatched_self()).collect();
+        let query = FeedQuery { users, from: Some(from), limit: None };
         let mut pages = sap.client.dump_feed_pages(&query);
         let (mut new, mut sap_clock, mut moves) = (0, None, None);
         while let Some(page) = pages.next().await? {

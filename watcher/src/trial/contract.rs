@@ -105,8 +105,11 @@ impl Contract<'_> {
         Ok(self.class.run_beside(code, atc).await?.map_err(|errors| syntax(&errors, code)))
     }
 
+    /// Most includes hold only SAP's opening comment, and each would cost a write.
     fn copy(&self, sources: &Sources) -> Sources {
-        sources.renamed(&self.texts.target.name, &self.class.object.name)
+        let copy = sources.renamed(&self.texts.target.name, &self.class.object.name);
+        let with_code = copy.iter().filter(|(_, source)| !abap::statements(source.as_str()).is_empty());
+        with_code.map(|(include, source)| (include, source.clone())).collect()
     }
 
     fn new_tests(&self) -> BTreeSet<String> {
