@@ -44,8 +44,8 @@ pub struct FeedEntry {
     pub summary: String,
 }
 
-/// An entry is about 13 KB.
 const STAMP: &str = "%Y%m%d%H%M%S";
+/// An entry is about 13 KB.
 const PAGE_SIZE: usize = 100;
 /// The most that SAP puts on a page.
 const LARGEST_PAGE: usize = 1000;
@@ -114,7 +114,7 @@ impl FeedPages<'_> {
                 next = next.filter(|next| Some(next) == self.to.as_ref()).and_then(|next| second_before(&next));
             }
             self.is_done |= !is_full || next.is_none();
-            self.size = LARGEST_PAGE;
+            self.size = LARGEST_PAGE.min(2 * self.size);
         }
         self.to = next;
         Ok(Some(feed))

@@ -18,7 +18,7 @@ pub(super) enum Kind {
 
 /// The value is the first group of each pattern.
 const FORMS: &[(Kind, &str)] = &[
-    (Kind::Email, r"([\p{L}\d._%+-]{1,64}@[\p{L}\d-]+(?:\.[\p{L}\d-]+)+)"),
+    (Kind::Email, r"([\p{L}\d._%+-]+@[\p{L}\d-]+(?:\.[\p{L}\d-]+)+)"),
     (
         Kind::Iban,
         r"(?-u:\b)([A-Za-z]{2}[0-9]{2}(?:[A-Za-z0-9]{11,30}|(?: [A-Z0-9]{4}){2,7}(?: [A-Z0-9]{1,3})?))(?-u:\b)",

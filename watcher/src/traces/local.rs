@@ -18,29 +18,36 @@ use tokio::task::spawn_blocking;
 use super::scanner::{Scanner, is_trace_name};
 use super::{Report, TraceSource};
 
-/// Network file systems send no events for what another host writes.
-const LOOK_ANYWAY_AFTER: Duration = Duration::from_secs(2);
+/// Network file systems send no events for what another host writes, so any but these is polled: Linux's magic numbers
+/// of ext4, XFS, Btrfs, ZFS, tmpfs and overlayfs.
+const LOCAL_FILE_SYSTEMS: [u32; 6] = [0xEF53, 0x5846_5342, 0x9123_683E, 0x2FC1_2FC1, 0x0102_1994, 0x794C_7630];
+const POLL: Duration = Duration::from_secs(2);
+/// No event tells that a link on the way to the folder now leads elsewhere.
+const LOOK_ANYWAY_AFTER: Duration = Duration::from_mins(5);
 
 pub async fn follow(source: &TraceSource, report: &mut Report<'_>) -> Result<Infallible> {
     let mut folder = open(source).await?;
 
     let changed = Arc::new(Notify::new());
-    let wake = changed.clone();
+    let (wake, dir) = (changed.clone(), std::path::absolute(&source.dir)?);
     let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-        if event.as_ref().map_or(true, is_news) {
+        let is_about_folder = |event: &Event| !event.kind.is_access() && event.paths.contains(&dir);
+        if event.as_ref().map_or(true, |event| is_news(event) || is_about_folder(event)) {
             wake.notify_one();
         }
     });
-    let _watcher = watcher
+    let watcher = watcher
         .and_then(|mut watcher| watcher.watch(&source.dir, RecursiveMode::NonRecursive).map(|()| watcher))
         .inspect_err(|error| tracing::warn!("{source} sends no file events, so it is polled instead: {error}"));
+    let is_local = rustix::fs::statfs(&source.dir).is_ok_and(|fs| LOCAL_FILE_SYSTEMS.contains(&(fs.f_type as u32)));
+    let longest_wait = if watcher.is_ok() && is_local { LOOK_ANYWAY_AFTER } else { POLL };
     report.following().await;
 
     loop {
         let markers;
         (markers, folder) = spawn_blocking(move || (folder.new_markers(), folder)).await?;
         report.markers(markers.map_err(unreadable)?).await;
-        tokio::time::timeout(LOOK_ANYWAY_AFTER, changed.notified()).await.ok();
+        tokio::time::timeout(longest_wait, changed.notified()).await.ok();
     }
 }
 
