@@ -19,6 +19,6 @@ pub(super) fn without_cut_row(text: &str) -> &str {
 
 /// The source extract marks its stop line with `>` too, so a few such lines prove nothing.
 fn is_quoted(text: &str) -> bool {
-    let lines = || text.lines().filter(|line| !line.is_empty());
-    lines().filter(|line| line.starts_with("> ") || *line == ">").count() * 2 > lines().count()
+    let votes = text.lines().filter(|line| !line.is_empty());
+    votes.map(|line| if line.starts_with("> ") || line == ">" { 1 } else { -1 }).sum::<i64>() > 0
 }

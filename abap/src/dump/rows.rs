@@ -68,7 +68,7 @@ fn looks_like_a_box(line: &str) -> bool {
 
 fn is_rule(line: &str) -> bool {
     let line = line.trim();
-    line.contains('-') && line.bytes().all(|byte| byte == b'-' || byte == b'|')
+    line.bytes().all(|byte| byte == b'-' || byte == b'|') && line.contains('-')
 }
 
 /// Only the outer bars go: source code and values hold bars too.
@@ -80,6 +80,6 @@ fn between_bars(line: &str) -> Option<&str> {
 }
 
 fn without_code_tags(line: &str) -> &str {
-    let line = line.trim_start_matches("<pre>").trim_start_matches("<code>");
-    line.trim_end_matches("</pre>").trim_end_matches("</code>")
+    let line = ["<pre>", "<code>"].iter().fold(line, |line, tag| line.strip_prefix(tag).unwrap_or(line));
+    ["</pre>", "</code>"].iter().fold(line, |line, tag| line.strip_suffix(tag).unwrap_or(line))
 }
