@@ -25,9 +25,11 @@ pub async fn run<T>(
     foreground: impl Future<Output = Result<T>>,
 ) -> Result<T> {
     let (folder, store) = (&watcher.folder, watcher.store.clone());
-    let _service = folder.try_turn(Duty::Service)?.with_context(|| {
+    // A watcher that was killed while it started a child leaves its locks with that child for a moment.
+    let turn = tokio::time::timeout(std::time::Duration::from_secs(2), folder.turn(Duty::Service)).await;
+    let _service = turn.ok().with_context(|| {
         format!("another watcher is running on the state folder {}. Stop that one first", folder.path().display())
-    })?;
+    })??;
     let _work = folder.turn(Duty::Work).await?;
     let _bell = folder.listen(move || store.announce_change())?;
     let page = page::open(watcher).await?;

@@ -11,12 +11,15 @@ use serde_json::Value;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::fault::{Blow, Fault};
-use super::plan::Run;
+use super::plan::{Part, Run};
 use super::proxy::text_of_push;
 use super::record::{Event, Leg, Party, Record};
 use super::route::{Drafter, Move};
 use super::stage::Stage;
 use crate::rig::{PATIENCE, Process};
+
+/// How long a fault waits for its request after the push. A test run's session logs off in the background.
+const LAST_LOGOFF: Duration = Duration::from_secs(2);
 
 /// Returns what the watcher printed as well, which an error needs most.
 pub async fn play(stage: &mut Stage, run: &Run) -> (Result<Record>, String) {
@@ -134,11 +137,14 @@ impl Player<'_> {
 
     /// Does what a service manager does, and deals the kills. The trial class is emptied beside the push or after it.
     async fn keep_alive_through_leg(&mut self) -> Result<()> {
-        let shared = self.stage.proxy.shared.clone();
+        let (shared, mut pushed_at) = (self.stage.proxy.shared.clone(), None);
         loop {
             let (kill_due, is_pushed) = {
                 let mut scene = shared.scene();
-                if scene.is_pushed && scene.kill_due.is_none() && !self.stage.is_emptying_trial_class()? {
+                let since_push = scene.is_pushed.then(|| pushed_at.get_or_insert_with(Instant::now).elapsed());
+                let needs_no_more = scene.faults.is_empty() || self.run.part == Part::Random;
+                let is_over = since_push.is_some_and(|time| needs_no_more || time > LAST_LOGOFF);
+                if is_over && scene.kill_due.is_none() && !self.stage.is_emptying_trial_class()? {
                     scene.faults.clear();
                     return Ok(());
                 }
