@@ -5,10 +5,9 @@ use std::path::Path;
 
 use clap::{Command, CommandFactory};
 use jiff::{SignedDuration, Timestamp};
-use proposal_web::Decision;
 
-use crate::case::tests::{events, sighting};
-use crate::case::{Actor, Case, Event};
+use crate::case::Case;
+use crate::case::tests::{all_events, label, sighting};
 use crate::cli::Cli;
 use crate::config::Config;
 
@@ -83,20 +82,10 @@ fn each_setting_is_listed() {
     assert_eq!(tables, settings_of(""));
 }
 
-fn label(event: &Event) -> String {
-    match event {
-        Event::Decided { decision, .. } => format!("{decision:?}"),
-        Event::Instructed { instruction, .. } => format!("{instruction:?}"),
-        _ => format!("{event:?}").chars().take_while(char::is_ascii_alphabetic).collect(),
-    }
-}
-
 /// Tries each event, in time and too late, on each kind of case that the events before it lead to.
 fn state_diagram() -> String {
     let times = [Timestamp::UNIX_EPOCH, Timestamp::UNIX_EPOCH + SignedDuration::from_hours(1000)];
-    let decisions = [Decision::Approve, Decision::Reject, Decision::Works, Decision::Broken];
-    let events =
-        [events(), decisions.map(|decision| Event::Decided { decision, by: Actor::LinkHolder }).into()].concat();
+    let events = all_events();
     let kind = |case: &Case| {
         let journal = case.journal.as_ref().map(|journal| (&journal.aim, journal.touched));
         let evidence = case.proposal.as_ref().map(|proposal| proposal.evidence);

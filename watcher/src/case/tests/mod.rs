@@ -1,5 +1,7 @@
 //! A case's life under any order of events.
 
+mod transitions;
+
 use abap::{Include, ObjectName, Source};
 use engines::Evidence;
 use jiff::SignedDuration;
@@ -108,8 +110,21 @@ enum Move {
     Restart,
 }
 
+pub fn label(event: &Event) -> String {
+    match event {
+        Event::Decided { decision, .. } => format!("{decision:?}"),
+        Event::Instructed { instruction, .. } => format!("{instruction:?}"),
+        _ => format!("{event:?}").chars().take_while(char::is_ascii_alphabetic).collect(),
+    }
+}
+
+pub fn all_events() -> Vec<Event> {
+    let decisions = [Decision::Approve, Decision::Reject, Decision::Works, Decision::Broken];
+    events().into_iter().chain(decisions.map(|decision| Event::Decided { decision, by: Actor::LinkHolder })).collect()
+}
+
 /// Events of each kind that need no token.
-pub fn events() -> Vec<Event> {
+fn events() -> Vec<Event> {
     let rest = Rest { until: START, tries: 1, faults: 0 };
     let mut events = vec![
         Event::AnalysisStarted,
@@ -137,6 +152,7 @@ pub fn events() -> Vec<Event> {
         Event::SentBack { note: "A note.".into(), by: Actor::LinkHolder },
         Event::Offered { time: HOUR },
         Event::NotOffered { reason: String::new() },
+        Event::Reviewed { repeats: vec![sighting(1)], new_keys: Vec::new(), rest: None },
         Event::Reopened { dump: sighting(1), reason: "" },
     ];
     events.extend(Instruction::ALL.map(|instruction| Event::Instructed {

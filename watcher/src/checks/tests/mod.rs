@@ -1,5 +1,9 @@
 //! Tables of drafts, and what the screen makes of each.
 
+mod fixes;
+mod new_tests;
+mod procedures;
+
 use abap::dump::Dump;
 use abap::{Include, Object, ObjectKind, ObjectName, Source, Sources};
 
