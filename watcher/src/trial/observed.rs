@@ -17,13 +17,14 @@ pub(super) fn observed(test: &str, task: &Task, has_passed: bool) -> Option<Obse
     let methods = ["SETUP", &first.name].into_iter().filter_map(|name| outline.method(&task.test_class, name));
     let body: Vec<&Statement> = methods.flat_map(|method| &method.body).collect();
 
+    let whole = |statement: &Statement| statement.written(0..statement.tokens.len(), source) + ".";
     let (mut input, mut results) = (Vec::new(), Vec::new());
     for (at, statement) in body.iter().enumerate() {
         let written = |parameter| statement.argument(parameter).map(|tokens| statement.written(tokens, source));
         let Some(assertion) = statement.word_after("CL_ABAP_UNIT_ASSERT =>") else {
             let is_bare = statement.starts_with_any(&["DATA", "FIELD-SYMBOLS"]) && !statement.has("VALUE");
             if !is_bare && !statement.starts_with_any(&["TRY", "CATCH", "ENDTRY"]) {
-                input.push(statement.written(0..statement.tokens.len(), source) + ".");
+                input.push(whole(statement));
             }
             continue;
         };
@@ -39,7 +40,12 @@ pub(super) fn observed(test: &str, task: &Task, has_passed: bool) -> Option<Obse
         let is_call = actual.ends_with(')') && (actual.contains("=>") || actual.contains("->"));
         let subject = if is_call { "the result".to_owned() } else { actual.clone() };
         input.extend(is_call.then_some(actual));
-        results.push(match (assertion, written("EXP")) {
+        let mut expected = written("EXP");
+        if let Some((setter, value)) = expected.as_ref().and_then(|name| plain_value(name, &body[..at], source)) {
+            input.retain(|line| *line != whole(setter));
+            expected = Some(value);
+        }
+        results.push(match (assertion, expected) {
             ("ASSERT_EQUALS", Some(expected)) => format!("{subject} is {expected}"),
             (_, None) => {
                 format!("{subject} is {}", assertion.trim_start_matches("ASSERT_").replace('_', " ").to_lowercase())
@@ -53,6 +59,21 @@ pub(super) fn observed(test: &str, task: &Task, has_passed: bool) -> Option<Obse
         before: format!("Dumped with {}", proof::error(task)),
         after: format!("{} {results}", if has_passed { "Now" } else { "Not run yet. The test expects that" }),
     })
+}
+
+/// What a variable holds that is only declared and set once, and the statement that gives it that value.
+fn plain_value<'a>(variable: &str, before: &[&'a Statement], source: &str) -> Option<(&'a Statement, String)> {
+    let name = variable.to_uppercase();
+    let uses = Vec::from_iter(before.iter().copied().filter(|statement| statement.mentions(&name)));
+    let (&last, earlier) = uses.split_last()?;
+    let declares = |statement: &Statement| statement.declared_names() == [name.as_str()];
+    let start = match (earlier, last.assignment()) {
+        ([], Some(operator)) if declares(last) => Some(operator + 1),
+        ([], None) if declares(last) && last.starts_with("DATA") => last.after("VALUE"),
+        ([declaration], Some(1)) if declares(declaration) && last.tokens[0].is(&name) => Some(2),
+        _ => return None,
+    };
+    Some((last, start.map_or("initial".into(), |start| last.written(start..last.tokens.len(), source))))
 }
 
 #[cfg(test)]
@@ -75,6 +96,19 @@ mod tests {
                 "DATA r TYPE i. r = zcl=>f( 0 ). cl_abap_unit_assert=>assert_initial( r ).",
                 "r = zcl=>f( 0 ).",
                 "r is initial",
+            ),
+            (
+                "DATA e LIKE r. e = 8. r = f( ). cl_abap_unit_assert=>assert_equals( act = r exp = e ).",
+                "r = f( ).",
+                "r is 8",
+            ),
+            ("DATA(e) = 8. r = f( ). cl_abap_unit_assert=>assert_equals( act = r exp = e ).", "r = f( ).", "r is 8"),
+            ("DATA e TYPE i VALUE 8. cl_abap_unit_assert=>assert_equals( act = r exp = e ).", "", "r is 8"),
+            ("DATA e LIKE r. cl_abap_unit_assert=>assert_equals( act = r exp = e ).", "", "r is initial"),
+            (
+                "DATA e LIKE r. r = f( e ). cl_abap_unit_assert=>assert_equals( act = r exp = e ).",
+                "r = f( e ).",
+                "r is e",
             ),
             ("TRY. zcl=>f( 0 ). cl_abap_unit_assert=>fail( ). CATCH zcx_a. ENDTRY.", "zcl=>f( 0 ).", "it raises ZCX_A"),
         ] {
