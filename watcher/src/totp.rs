@@ -66,6 +66,11 @@ mod tests {
     }
 
     #[test]
+    fn a_code_is_six_digits_with_any_gaps() {
+        assert_eq!([" 081 804", "08180", "08180x"].map(read_code), [Some("081804".into()), None, None]);
+    }
+
+    #[test]
     fn any_name_fits_into_the_enrolment_address() {
         let uri = Seed(b"hello".to_vec()).uri("Prüfer #2?");
         assert_eq!(uri, "otpauth://totp/dump-watcher:Pr%C3%BCfer%20%232%3F?secret=NBSWY3DP&issuer=dump-watcher");

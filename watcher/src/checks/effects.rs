@@ -92,8 +92,7 @@ fn writes_database(statement: &Statement, is_internal_table: impl Fn(&str) -> bo
     };
     match statement.keyword().unwrap_or_default() {
         "INSERT" => {
-            let source = if statement.has_at(1, "LINES OF") || statement.has_at(1, "INITIAL LINE") { 3 } else { 1 };
-            let is_sql = source == 1 && (statement.has_at(table.end, "FROM") || !statement.has("INTO"));
+            let is_sql = statement.has_at(table.end, "FROM") || !statement.has("INTO");
             is_sql && !follows(table.end, &["INDEX"]) && !is_in_memory()
         }
         "MODIFY" => {

@@ -19,6 +19,7 @@ fn a_table_in_memory_is_told_from_one_in_the_database() {
         "INSERT INITIAL LINE INTO rows INDEX 1. INSERT n INTO TABLE rows. INSERT LINES OF rows FROM 2 INTO TABLE rows.",
         "INSERT rows INDEX 1. INSERT <rows>. INSERT me->rows. INSERT head-rows.",
         "MODIFY rows INDEX 1 FROM n. MODIFY rows FROM n TRANSPORTING a WHERE a = 1. MODIFY <rows> FROM n.",
+        "run( tables = sy-index ). APPEND sy-index TO free.",
         "DELETE TABLE rows FROM n. DELETE head-rows FROM 2. DELETE rows TO 2.",
         "DATA(kept) = n. DATA(code) = sy-subrc. MOVE sy-subrc TO r. CALL METHOD run EXPORTING n = sy-index.",
         "run( EXPORTING n = sy-index IMPORTING r = r ). DO sy-index TIMES. ENDDO. LOOP AT rows INTO r TO sy-tabix. ENDLOOP.",
@@ -29,6 +30,7 @@ fn a_table_in_memory_is_told_from_one_in_the_database() {
         ("INSERT ztab.", "write it with TABLE"),
         ("INSERT ztab FROM TABLE rows ACCEPTING DUPLICATE KEYS.", "a database write"),
         ("MODIFY ztab FROM TABLE index USING KEY x.", "a database write"),
+        ("DELETE ztab where.", "a database write"),
         ("DELETE ztab.", "a database write"),
         ("DELETE ztab FROM where.", "a database write"),
         ("EXPORT a = n TO SHARED BUFFER indx(zz) ID 'A'.", "a database write"),
@@ -56,6 +58,17 @@ fn the_parameters_of_an_old_call_may_change_and_its_kind_may_not() {
     assert_refused(fix(old, "CALL FUNCTION 'Z_B' EXPORTING a = 1."), "a kind of statement", old);
     assert_refused(fix(old, "CALL FUNCTION 'Z_A' DESTINATION 'B'."), "a remote call", old);
     assert_clean(fix("save( ). r = 1.", "save( ). r = 2."), "a call that was there");
+}
+
+#[test]
+fn statements_are_counted_and_methods_are_paired_by_name() {
+    assert_refused(
+        fix("COMMIT WORK.", "COMMIT WORK. COMMIT WORK."),
+        "adds or edits a COMMIT or ROLLBACK: `COMMIT WORK`",
+        "",
+    );
+    assert_clean(edited(&class(OLD), "METHOD save.", "METHOD helper. ENDMETHOD. METHOD save."), "a new method");
+    assert!(fix("ASSERT total > 0.", "me->total = 1. ASSERT total > 0.").warnings[0].contains("changes a value"));
 }
 
 #[test]

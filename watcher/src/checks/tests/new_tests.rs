@@ -35,6 +35,7 @@ fn a_test_may_make_what_the_target_was_given_and_what_old_tests_make() {
     for added in [
         "NEW zcl_rush( ). NEW zcl_depot( ). NEW zcl_fixture( ). NEW zcl_made( ). NEW ltd_old( ). NEW /a/cx_b( ).",
         "DATA(a) = zcl_other=>constant. DATA b TYPE zcl_other=>row. DATA other TYPE REF TO zcl_other.",
+        "a = zcl_other=>constant. a = store->purge( ). a = cut->store->run( 1 ).",
         "DATA other TYPE REF TO zcl_other. other = run( NEW #( ) ).",
         "DATA(cut) = NEW zcl_a( ). DATA(a) = cut->store->name. cut->store->run( 1 ). store->purge( ).",
     ] {
@@ -123,6 +124,7 @@ fn each_way_from_a_test_to_a_write_is_followed() {
     for code in [
         class("").replace("METHOD save.", "METHOD class_constructor."),
         class("RAISE EVENT done."),
+        class("").replace("METHOD run.", "METHOD run BY DATABASE PROCEDURE FOR HDB."),
         class("keep( ).").replace("METHODS save.", "ALIASES keep FOR zif_a~save.").replace("D save.", "D zif_a~save."),
         class("store_it.") + "DEFINE store_it. COMMIT WORK. END-OF-DEFINITION.",
         class("DATA ztab TYPE ztab. MODIFY ztab FROM ztab."),
@@ -134,6 +136,7 @@ fn each_way_from_a_test_to_a_write_is_followed() {
     }
     for code in [
         class("ASSIGN (name) TO <any>. CALL METHOD me->run."),
+        class("PERFORM own. PERFORM other IN PROGRAM zb.") + "FORM own. ENDFORM.",
         class("INCLUDE TYPE row. INCLUDE STRUCTURE row."),
         class("MODIFY list FROM n.").replace("n TYPE i order", "list TYPE rows order"),
         class("keep( ).").replace("METHODS save.", "ALIASES other FOR zif_a~save. DATA keep TYPE save."),

@@ -71,6 +71,9 @@ fn a_test_calls_the_targets_own_procedures_and_no_others() {
         assert_refused(screening, "the test holds", "");
     }
     assert_refused(function("CALL FUNCTION 'ZCL_A' IMPORTING a = b EXPORTING n = r."), "asserts nothing", "");
+    let named_like_the_result =
+        guarded(ObjectKind::Program, &REPORT.replace("share", "r"), Some("PERFORM r(zcl_a) USING 0."));
+    assert_refused(named_like_the_result, "asserts nothing", "");
     assert!(report("PERFORM keep IN PROGRAM zcl_a CHANGING r.").reached_effect.is_some());
     let loading = format!("{REPORT} LOAD-OF-PROGRAM. PERFORM keep.");
     assert!(guarded(ObjectKind::Program, &loading, Some("PERFORM share(zcl_a) CHANGING r.")).reached_effect.is_some());
