@@ -35,9 +35,8 @@ impl Case {
         now: Timestamp,
     ) -> Result<Reply, IllegalMove> {
         self.time_out_if_due(now);
-        let is_restoring = self.journal.as_ref().is_some_and(|journal| journal.aim != Aim::Fix);
         let is_done = match instruction {
-            Instruction::Undo => is_restoring && matches!(self.state, Applying | Restored),
+            Instruction::Undo => self.is_restoring() && matches!(self.state, Applying | Restored),
             Instruction::Offer => self.is_offer_asked || self.state == AwaitingApproval,
             Instruction::Retry => note.is_none() && matches!(self.state, Queued | Analyzing),
             Instruction::Mute => self.is_muted,

@@ -114,13 +114,17 @@ impl Case {
     /// The state for a heading, with what else the case knows.
     pub fn label(&self) -> &'static str {
         let verdict = self.diagnosis.as_ref().map(|diagnosis| diagnosis.verdict);
-        let is_restoring = self.journal.as_ref().is_some_and(|journal| journal.aim != Aim::Fix);
         match self.state {
             State::Diagnosed if verdict == Some(Verdict::DataFix) => "Data missing",
             State::Diagnosed if verdict.is_none() => "Not analyzed",
-            State::Applying if is_restoring => "Restoring",
+            State::Applying if self.is_restoring() => "Restoring",
             state => state.words().1,
         }
+    }
+
+    /// Whether the latest write aims at the original, and not at the fix.
+    pub(super) fn is_restoring(&self) -> bool {
+        self.journal.as_ref().is_some_and(|journal| journal.aim != Aim::Fix)
     }
 
     /// Whether a pause holds the next step back.
