@@ -31,15 +31,18 @@ struct Recent {
 
 impl Grouping {
     pub async fn sort(&mut self, sap: &Sap, entry: FeedEntry, moves: &Moves) -> Result<Arrival> {
+        let dump = Sighting { id: entry.id.clone(), at: entry.published };
+        if sap.system.unwatched_self().is_some_and(|own| own.eq_ignore_ascii_case(&entry.user)) {
+            return Ok(Arrival { dump, belongs: None });
+        }
         let brief = brief(&entry);
-        let is_own = sap.system.unwatched_self().is_some_and(|own| own.eq_ignore_ascii_case(&entry.user));
         let belongs = match signature(&sap.system.name, &brief) {
-            _ if is_own || is_from_test(sap, &brief) => None,
+            _ if is_from_test(sap, &brief) => None,
             (signature, true) => Some((signature, brief)),
             (place, false) => self.by_text(sap, &entry, place, brief).await?,
         };
         let belongs = belongs.map(|(signature, brief)| (moves.follow(signature, entry.published), brief));
-        Ok(Arrival { dump: Sighting { id: entry.id, at: entry.published }, belongs })
+        Ok(Arrival { dump, belongs })
     }
 
     /// Two broken views stop at the same line of a framework, and only the variables say which is which.
