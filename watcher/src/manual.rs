@@ -40,10 +40,7 @@ fn each_command_and_flag_is_listed() {
     let page = page("commands.md");
     let rows = ["## Setting up", "## Looking", "## Deciding", "## The lab"].into_iter().flat_map(|at| table(&page, at));
     let listed = BTreeMap::from_iter(rows.map(|row| (row[0].first().unwrap().clone(), row[1].clone())));
-    for (command, flags) in flags_by_command(&Cli::command(), "") {
-        assert_eq!(listed.get(&command), Some(&flags), "{command}");
-    }
-    assert!(listed.keys().eq(flags_by_command(&Cli::command(), "").keys()));
+    assert_eq!(listed, flags_by_command(&Cli::command(), ""));
     for flag in Cli::command().get_arguments().filter(|flag| flag.is_global_set()).filter_map(clap::Arg::get_long) {
         assert!(page.contains(&format!("| `--{flag}")), "--{flag}");
     }
