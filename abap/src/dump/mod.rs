@@ -21,6 +21,7 @@ mod markup;
 mod names;
 mod paste;
 mod prose;
+mod references;
 mod rows;
 mod stack;
 mod text;
@@ -28,8 +29,12 @@ mod unformatted;
 mod value;
 mod variables;
 
+use std::collections::BTreeMap;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use serde::{Deserialize, Serialize};
+
+pub use references::Target;
 
 /// The largest dump that is read. Real ones stay below a megabyte.
 pub const MAX_BYTES: usize = 32 * 1024 * 1024;
@@ -106,7 +111,9 @@ impl Dump {
         } else {
             unformatted::read(text).or_else(|| text::read(text))
         };
-        dump.ok_or(NotADump::Unrecognised)
+        let mut dump = dump.ok_or(NotADump::Unrecognised)?;
+        references::share_table_rows(&mut dump.stack);
+        Ok(dump)
     }
 
     /// The variables of the frame that stopped. A name can occur twice, the second time for a part of the field.
@@ -150,6 +157,20 @@ pub struct Frame {
     pub class: Option<String>,
     pub procedure: Option<String>,
     pub variables: Vec<Variable>,
+    /// The bytes of each variable that is a [`Value::Number`], by its name. For raw bytes only this is exact.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub hex: BTreeMap<String, String>,
+    /// The `n` of `Table IT_n` for each variable that is a table, by its name. Equal numbers mean the same table.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub table_ids: BTreeMap<String, u64>,
+}
+
+impl Frame {
+    fn forget_variables(&mut self) {
+        self.variables.clear();
+        self.hex.clear();
+        self.table_ids.clear();
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -165,14 +186,14 @@ pub struct Variable {
 pub enum Value {
     /// A character-like value without its trailing blanks. An empty string is the empty text.
     Text(String),
-    /// A number or raw bytes, as the dump prints them.
+    /// A number or raw bytes, as the dump prints them. [`Frame::hex`] has the bytes.
     Number(String),
     /// The components in order. A `;` inside a text cannot be told from the separator.
     Structure {
         components: Vec<String>,
         complete: bool,
     },
-    /// `rows` holds as many of the `lines` as the dump shows, each as its components.
+    /// `rows` holds as many of the `lines` as the dump shows, each as its components. Raw bytes are in hex there.
     Table {
         lines: usize,
         rows: Vec<Vec<String>>,

@@ -107,6 +107,8 @@ fn frames(chapters: &Chapters, stop: &Stop) -> (Vec<Frame>, Option<u32>) {
         frame.class = frame.class.take().or(section.class);
         frame.procedure = frame.procedure.take().or(section.procedure);
         frame.variables.extend(section.variables);
+        frame.hex.extend(section.hex);
+        frame.table_ids.extend(section.table_ids);
     }
     let mut frames: Vec<Frame> = by_number.into_values().rev().collect();
 
@@ -119,7 +121,7 @@ fn frames(chapters: &Chapters, stop: &Stop) -> (Vec<Frame>, Option<u32>) {
     let depth = frames.first().filter(is_top).map(|top| top.number);
     if let Some(first) = frames.first_mut().filter(|_| depth.is_none()) {
         // They would pass for the variables of the frame that stopped.
-        first.variables.clear();
+        first.forget_variables();
     }
     (frames, depth)
 }

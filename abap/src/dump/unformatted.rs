@@ -1,6 +1,6 @@
 //! ADT's `/unformatted` table. Its rows are `|label|ID|value`, and the two-letter id is the same in every language.
 
-use super::{Dump, ExceptionObject, Frame, Variable, exceptions, fields, names, paste, stack, value};
+use super::{Dump, ExceptionObject, Frame, Value, exceptions, fields, names, paste, stack, value};
 
 /// The runtime error is in one of this many first rows.
 const ERROR_WITHIN: usize = 3;
@@ -23,7 +23,7 @@ pub(super) fn read(text: &str) -> Option<Dump> {
     // Without a row of the header, the text may begin anywhere in the stack.
     let has_top = ["FC", "AP", "AI", "AL"].into_iter().any(|id| first(id).is_some());
     if let Some(frame) = stack.first_mut().filter(|_| !has_top) {
-        frame.variables.clear();
+        frame.forget_variables();
     }
     Some(Dump {
         runtime_error,
@@ -62,7 +62,7 @@ fn frame(rows: &[(&str, &str)]) -> Option<Frame> {
         pattern!(r"^\s*([0-9]+)(\S+)\s+(\S+)\s+([0-9]+)(METHOD|FORM|FUNCTION|EVENT|MODULE *\([A-Z]+\))\s*(\S*)");
     let (_, [number, program, include, line, kind, name]) = columns.captures(entry)?.extract();
     let (class, procedure) = names::class_and_procedure(name);
-    Some(Frame {
+    let mut frame = Frame {
         number: names::line(number)?,
         kind: Some(stack::kind(kind)),
         program: names::name(program),
@@ -70,24 +70,24 @@ fn frame(rows: &[(&str, &str)]) -> Option<Frame> {
         line: names::line(line),
         class,
         procedure,
-        variables: rest.chunk_by(|_, (id, _)| *id != "N0").filter_map(variable).collect(),
-    })
+        ..Frame::default()
+    };
+    rest.chunk_by(|_, (id, _)| *id != "N0").for_each(|rows| add_variable(&mut frame, rows));
+    Some(frame)
 }
 
-/// Lays the rows out as the long text has them, so that one decoder serves both.
-fn variable(rows: &[(&str, &str)]) -> Option<Variable> {
-    let [("N0", name), rest @ ..] = rows else { return None };
-    let mut value_rows = Vec::new();
-    for &(id, value) in rest {
-        match id {
-            "V0" if !value_rows.is_empty() => value_rows.extend(["", value]),
-            "V0" | "X0" | "TH" => value_rows.push(value),
-            // The control block ends a variable.
-            "Z0" => return Some(Variable { name: name.trim().to_owned(), value: value::decode(&value_rows)? }),
-            _ => {}
-        }
+/// The value rows are those of the long text, less the memory row. The control block ends a variable.
+fn add_variable(frame: &mut Frame, rows: &[(&str, &str)]) {
+    let [("N0", name), rest @ ..] = rows else { return };
+    let Some(end) = rest.iter().position(|(id, _)| *id == "Z0") else { return };
+    let shown: Vec<_> = rest[..end].iter().filter(|(id, _)| matches!(*id, "V0" | "X0" | "TH")).collect();
+    let groups = shown.chunk_by(|_, (id, _)| *id != "V0");
+    let mut groups = groups.map(|group| group.iter().map(|(_, text)| *text).collect::<Vec<_>>());
+    let Some(first) = groups.next() else { return };
+    value::add(frame, name.trim(), &first);
+    if let Some(Value::Table { rows, .. }) = frame.variables.last_mut().map(|variable| &mut variable.value) {
+        rows.extend(groups.filter_map(|line| value::table_line(&line)));
     }
-    None
 }
 
 fn chain<'a>(rows: impl Iterator<Item = &'a str>) -> Vec<ExceptionObject> {

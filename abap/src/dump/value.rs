@@ -5,16 +5,57 @@
 
 use std::fmt;
 
-use super::Value;
+use super::{Frame, Value, Variable};
 
 /// SAP prints no more of a structure than this many characters.
 const STRUCTURE_LIMIT: usize = 255;
 
-pub(super) fn decode(rows: &[&str]) -> Option<Value> {
-    match rows.first().and_then(|first| table_lines(first)) {
-        Some(lines) if !has_character_rows(rows) => Some(Value::Table { lines, rows: table_rows(rows) }),
-        _ => decode_flat(rows),
+/// Rows of this length may have been cut by SAP.
+const CUT_FROM: usize = 90;
+
+/// Adds the variable that these rows show to its frame. A name with no rows is left out.
+pub(super) fn add(frame: &mut Frame, name: &str, rows: &[&str]) {
+    let value = match rows.first().and_then(|first| table_lines(first)) {
+        Some(lines) if !has_character_rows(rows) => {
+            if let Some(id) = table_id(rows[0]) {
+                frame.table_ids.entry(name.to_owned()).or_insert(id);
+            }
+            Value::Table { lines, rows: table_rows(&rows[1..]) }
+        }
+        _ => match decode_flat(rows) {
+            Some(value) => value,
+            None => return,
+        },
+    };
+    if let (Value::Number(_), Some(hex)) = (&value, bytes(rows)) {
+        frame.hex.entry(name.to_owned()).or_insert(hex);
     }
+    frame.variables.push(Variable { name: name.to_owned(), value });
+}
+
+/// Whether a whole value begins with the first of these rows.
+pub(super) fn begins(rows: &[&str]) -> bool {
+    rows.first().is_some_and(|first| table_lines(first).is_some() || *first == "???") || height(rows).is_some()
+}
+
+/// How many of these rows make the value that begins with the first: its text, its nibble rows and its memory.
+fn height(rows: &[&str]) -> Option<usize> {
+    let (text, first) = (rows.first()?, rows.get(1)?);
+    let is_whole = |&nibbles: &usize| {
+        let Some([columns @ .., memory]) = rows.get(1..nibbles + 2) else { return false };
+        let may_be_cut = memory.len() >= CUT_FROM && !(is_hex(text) && text.len() == first.len());
+        columns.iter().all(|row| is_hex(row) && row.len() == first.len())
+            && is_hex(memory)
+            && (memory.len() == nibbles * first.len() || may_be_cut)
+    };
+    [4, 2].into_iter().find(is_whole).map(|nibbles| nibbles + 2)
+}
+
+/// The bytes of a value that is not characters, from its two nibble rows.
+fn bytes(rows: &[&str]) -> Option<String> {
+    let ([high, low] | [high, low, _]) = text_and_hex(rows).1 else { return None };
+    let (high, low) = (high.trim_start(), low.trim_start());
+    (high.len() == low.len()).then(|| high.chars().zip(low.chars()).flat_map(<[char; 2]>::from).collect())
 }
 
 /// Whether the text ends before these rows show what kind of value they are.
@@ -45,7 +86,7 @@ fn decode_flat(rows: &[&str]) -> Option<Value> {
         Value::Text(String::new())
     } else if text.starts_with("???") && hex.is_empty() {
         Value::NotAssigned
-    } else if pattern!(r"^\{[A-Z]:(initial\}$|[0-9]+\*[^;]*$)").is_match(text) {
+    } else if pattern!(r"^(FREED[A-Z ]*:)?\{[A-Z]:(initial\}$|[0-9]+\*[^;]*$)").is_match(text) {
         Value::Reference(text.to_owned())
     } else if let Some(inner) = text.strip_prefix('{').filter(|inner| inner.contains([';', '}'])) {
         structure(inner)
@@ -105,7 +146,8 @@ fn structure(inner: &str) -> Value {
         }
         c == ';' && depth == 0
     };
-    let components = closed.unwrap_or(inner).split(is_separator).map(|text| text.trim_end().to_owned()).collect();
+    let components = closed.unwrap_or(inner).splitn(STRUCTURE_LIMIT, is_separator);
+    let components = components.map(|text| text.trim_end().to_owned()).collect();
     Value::Structure { components, complete: closed.is_some() }
 }
 
@@ -115,15 +157,39 @@ fn table_lines(row: &str) -> Option<usize> {
     table.get(1).map_or(Some(0), |lines| lines.as_str().parse().ok())
 }
 
-/// The kernel's own fields come first. Each line that SAP shows follows a blank row.
-fn table_rows(rows: &[&str]) -> Vec<Vec<String>> {
-    let groups = rows.chunk_by(|above, row| !(row.is_empty() || above.is_empty() || row.starts_with('{')));
-    let lines = groups.skip(1).filter(|group| !group[0].is_empty() && (group.len() > 1 || group[0].starts_with('{')));
-    let components = |group: &[&str]| match decode_flat(group)? {
-        Value::Structure { components, .. } => Some(components),
-        single => Some(vec![single.to_string()]),
-    };
-    lines.filter(|group| group.get(1).is_none_or(|row| is_hex(row))).filter_map(components).collect()
+/// The 11 of `Table IT_11[4x28]`.
+pub(super) fn table_id(row: &str) -> Option<u64> {
+    pattern!(r"^Table\s*IT_([0-9]+)\[").captures(row)?[1].parse().ok()
+}
+
+/// The table's path and the kernel's own fields come first. Blank rows part the lines only if there are several, so a
+/// line is known by its hex rows.
+fn table_rows(mut rows: &[&str]) -> Vec<Vec<String>> {
+    let mut lines = Vec::new();
+    while let [text, rest @ ..] = rows {
+        let is_structure = text.starts_with('{') && !text.contains(r"}\");
+        let Some(height) = height(rows).or(is_structure.then_some(1)) else {
+            rows = rest;
+            continue;
+        };
+        // A paste can lose the blank row of a blank text.
+        let is_kernel_field = pattern!(r"^\w+ +  = ").is_match(text);
+        lines.extend(table_line(&rows[usize::from(is_kernel_field)..height]));
+        rows = &rows[height..];
+    }
+    lines
+}
+
+/// The components of one line of a table.
+pub(super) fn table_line(rows: &[&str]) -> Option<Vec<String>> {
+    Some(match decode_flat(rows)? {
+        Value::Structure { components, .. } => components,
+        // In hex, as SAP prints raw bytes inside a structure.
+        Value::Number(text) if !pattern!(r"^-?[0-9][0-9.,]*([eE][-+]?[0-9]+)?-?$").is_match(&text) => {
+            vec![bytes(rows)?]
+        }
+        single => vec![single.to_string()],
+    })
 }
 
 /// A text or number as it is, anything else close to how the dump prints it.

@@ -2,7 +2,7 @@
 
 use super::rows::Row;
 use super::value::{self, is_hex};
-use super::{Frame, Variable, names, stack};
+use super::{Frame, names, stack};
 
 const VALUE_INDENT: usize = 4;
 
@@ -21,9 +21,7 @@ pub(super) fn read(rows: &[Row]) -> Vec<Frame> {
         if sections.peek().is_none() {
             entries.pop_if(|(_, rows)| value::may_be_cut_off(rows));
         }
-        let variable =
-            |(name, rows): &(&str, Vec<&str>)| Some(Variable { name: (*name).to_owned(), value: value::decode(rows)? });
-        frame.variables = entries.iter().filter_map(variable).collect();
+        entries.iter().for_each(|(name, rows)| value::add(&mut frame, name, rows));
         frames.push(frame);
     }
     frames
@@ -42,10 +40,17 @@ pub(super) fn frame_heading(row: &Row) -> Option<Frame> {
 /// Each name with the rows under it, less their indentation.
 fn entries<'a>(rows: impl Iterator<Item = &'a Row<'a>>, margin: usize) -> Vec<(&'a str, Vec<&'a str>)> {
     let mut entries: Vec<(&str, Vec<&str>)> = Vec::new();
-    for row in rows {
+    let rows: Vec<&Row> = rows.collect();
+    let texts: Vec<&str> = rows.iter().map(|row| row.trimmed()).collect();
+    let keeps_indents = rows.iter().any(|row| row.indent() > margin);
+    for (index, row) in rows.iter().enumerate() {
         let is_indented = row.is_blank() || row.indent() > margin;
+        let continues = |above: &[&str]| match above {
+            [] => !is_next_name(texts[index], &texts[index + 1..], keeps_indents),
+            _ => lost_its_indent(texts[index], above),
+        };
         match entries.last_mut() {
-            Some((_, rows)) if is_indented || lost_its_indent(row.trimmed(), rows) => {
+            Some((_, rows)) if is_indented || continues(rows) => {
                 rows.push(&row.text[row.indent().min(margin + VALUE_INDENT)..]);
             }
             _ if is_indented => {}
@@ -53,6 +58,12 @@ fn entries<'a>(rows: impl Iterator<Item = &'a Row<'a>>, margin: usize) -> Vec<(&
         }
     }
     entries
+}
+
+/// Whether a row at the margin, right under a name, is another name. SAP prints some names with no value.
+fn is_next_name(row: &str, below: &[&str], keeps_indents: bool) -> bool {
+    let could_be_name = !row.starts_with(['{', '?']) && !row.contains(|c: char| c.is_lowercase() || c == ' ');
+    could_be_name && (value::begins(below) || (keeps_indents && !below.first().is_some_and(|next| is_hex(next))))
 }
 
 /// Whether a row at the margin is the next row of an unfinished value. Names such as `A` or `FACE` are hex too.
