@@ -63,13 +63,13 @@ impl Dump {
 pub(super) fn share_table_rows(stack: &mut [Frame]) {
     // Copies must not make a small file large in memory. Real dumps stay far below this.
     let mut bytes_left: usize = 16 * 1024 * 1024;
-    let mut printed: HashMap<(u64, usize), (Vec<Vec<String>>, usize)> = HashMap::new();
+    let mut printed = HashMap::new();
     for frame in stack {
         for variable in &mut frame.variables {
             let Value::Table { lines, rows } = &mut variable.value else { continue };
             let Some(&id) = frame.table_ids.get(&variable.name) else { continue };
             if !rows.is_empty() {
-                let bytes = rows.iter().flatten().map(|cell| size_of::<String>() + cell.len()).sum();
+                let bytes: usize = rows.iter().flatten().map(|cell| size_of::<String>() + cell.len()).sum();
                 printed.entry((id, *lines)).or_insert_with(|| (rows.clone(), bytes));
             } else if let Some((first, bytes)) = printed.get(&(id, *lines)).filter(|(_, bytes)| *bytes <= bytes_left) {
                 bytes_left -= bytes;
