@@ -12,15 +12,19 @@ mod explain;
 mod prices;
 mod settings;
 mod spending;
+mod trial;
 mod workbench;
 
 pub use agent::{Agent, AgentFailed};
 pub use builtin::Builtin;
-pub use conclusion::{Analysis, Conclusion, Draft, KeyField, MissingRow, Reproduction, Verdict};
+pub use conclusion::{
+    Analysis, Conclusion, Draft, ExpectedFrom, KeyField, MissingRow, ObjectEdits, Reproduction, Verdict,
+};
 pub use explain::explain;
 pub use settings::{AgentSettings, Api, InvalidSettings, ModelSettings, WhenUnreachable};
 pub use spending::{Allowance, Exchange, Usage};
-pub use workbench::{Briefing, Evidence, Hit, Interrupted, Objection, Revision, Suspect, Trial, Wait, Workbench};
+pub use trial::{Ending, Evidence, Fence, MethodRun, Objection, Observed, Trial};
+pub use workbench::{Briefing, Hit, Interrupted, Revision, Suspect, Wait, Workbench};
 
 #[async_trait::async_trait]
 pub trait Engine: Send + Sync {

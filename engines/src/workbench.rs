@@ -1,13 +1,12 @@
 //! An engine's only door to the system.
 
-use std::fmt;
 use std::time::Duration;
 
 use abap::dump::Dump;
 use abap::{Object, Source, Sources};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::{Allowance, Draft, Exchange};
+use crate::{Allowance, Draft, Exchange, ObjectEdits, Reproduction, Trial};
 
 #[async_trait::async_trait]
 pub trait Workbench: Send + Sync {
@@ -29,8 +28,12 @@ pub trait Workbench: Send + Sync {
     /// The latest revisions of the main source, newest first.
     async fn revisions(&self, object: &Object) -> Result<Vec<Revision>, Interrupted>;
 
-    /// Screens a draft and tries it on a copy. The target does not change.
+    /// Screens a draft and tries it on a fenced copy. Nothing else in SAP changes.
     async fn try_repair(&self, draft: &Draft) -> Result<Trial, Interrupted>;
+
+    /// Runs a test alone, on a fenced copy of today's code. If it repeats the dump, the evidence is `Reproduced`.
+    /// With `edits`, it runs on a copy that has them, and only its `methods` tell anything: that compares candidates.
+    async fn try_test(&self, test: &Reproduction, edits: &[ObjectEdits]) -> Result<Trial, Interrupted>;
 
     /// What the engine last saved for this dump.
     async fn checkpoint(&self) -> Result<Option<String>, Interrupted>;
@@ -92,69 +95,4 @@ pub struct Hit {
 pub struct Revision {
     pub id: String,
     pub source: Source,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Trial {
-    Held(Evidence),
-    Refused(Objection),
-}
-
-/// How well a fix is proven before anyone approves it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Evidence {
-    /// On a copy, the new test dumped like the original, and passed once the fix was in.
-    Proven,
-    /// The new test dumped against the real target, and the fix passed the syntax check.
-    Reproduced,
-    /// The fix passed the syntax check. No test could or might run.
-    Checked,
-}
-
-/// Why a draft is no proposal.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Objection {
-    /// The target's source is no longer the one that the draft was made against.
-    SourceChanged,
-    /// The draft was not run at all.
-    Screened(Vec<String>),
-    Syntax(Vec<String>),
-    PassesWithoutFix,
-    /// On the old code the new test fails, but not with the dump's error at the dump's place.
-    FailsDifferently(String),
-    /// On the fixed code the new test still fails. `actual` is the value that a failed assertion saw.
-    StillFails {
-        failure: String,
-        actual: Option<String>,
-    },
-    BreaksTests(Vec<String>),
-    /// What ATC or one of the user's checks finds in the fixed code and not in the old.
-    NewFindings(Vec<String>),
-}
-
-impl Evidence {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Proven => "proven",
-            Self::Reproduced => "reproduced",
-            Self::Checked => "checked",
-        }
-    }
-}
-
-impl fmt::Display for Objection {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::SourceChanged => write!(f, "the source changed after it was read"),
-            Self::Screened(reasons) => write!(f, "it was refused before it ran: {}", reasons.join("; ")),
-            Self::Syntax(errors) => write!(f, "it has syntax errors: {}", errors.join("; ")),
-            Self::PassesWithoutFix => write!(f, "its test passes without the fix, so it does not reproduce the dump"),
-            Self::FailsDifferently(how) => write!(f, "its test does not fail the way the dump did: {how}"),
-            Self::StillFails { failure, .. } => write!(f, "its test still fails with the fix: {failure}"),
-            Self::BreaksTests(tests) => write!(f, "it breaks tests that passed before: {}", tests.join("; ")),
-            Self::NewFindings(findings) => write!(f, "checks find new faults in it: {}", findings.join("; ")),
-        }
-    }
 }

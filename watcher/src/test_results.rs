@@ -59,7 +59,9 @@ pub fn describe(alert: &Alert) -> String {
 pub fn actual_value(alert: &Alert) -> Option<String> {
     static VALUES: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?s)Expected \[.*\] Actual \[(.*)\]").expect("the pattern is valid"));
-    alert.details.iter().find_map(|detail| Some(VALUES.captures(detail)?[1].to_owned()))
+    let stated = [&alert.title].into_iter().chain(&alert.details).find_map(|text| engines::Observed::read(text));
+    let in_saps_words = || alert.details.iter().find_map(|detail| Some(VALUES.captures(detail)?[1].to_owned()));
+    stated.map(|stated| stated.value).or_else(in_saps_words)
 }
 
 /// A run also reports that a class has no tests, and other things that take nothing from a pass.

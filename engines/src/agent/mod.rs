@@ -91,7 +91,8 @@ impl Agent {
     fn without_conclusion(&self, workbench: &dyn Workbench, desk: &Desk, reason: &str) -> Conclusion {
         let reason = self.without_key(reason);
         // A draft that merely passed is not one that its author stands behind.
-        let held = desk.held().map(|draft| format!(" A draft for {} held, but was never handed in.", draft.target));
+        let held =
+            desk.held().map(|draft| format!(" A draft for {} held, but was never handed in.", draft.target.object));
         unsure(workbench, &format!("No fix is proposed: {reason}.{}", held.unwrap_or_default()))
     }
 

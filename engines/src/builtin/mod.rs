@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use self::model::{Ending, Model};
 use crate::desk::{already_changed, unsure};
 use crate::{
-    Analysis, Conclusion, Engine, Interrupted, InvalidSettings, ModelSettings, Objection, Reproduction, Trial, Verdict,
+    Analysis, Conclusion, Engine, Interrupted, InvalidSettings, ModelSettings, Objection, Reproduction, Verdict,
     Workbench,
 };
 
@@ -108,13 +108,13 @@ async fn try_out(
     objections: &mut Vec<Objection>,
 ) -> Result<Step, Interrupted> {
     let Verdict::CodeFix { draft, .. } = &conclusion.verdict else { return Ok(Step::Conclude(conclusion)) };
-    let Trial::Refused(objection) = workbench.try_repair(draft).await? else { return Ok(Step::Conclude(conclusion)) };
+    let Err(objection) = workbench.try_repair(draft).await?.outcome else { return Ok(Step::Conclude(conclusion)) };
     if let Some(changed) = already_changed(workbench, draft, &objection) {
         return Ok(Step::Conclude(changed));
     }
     if objections.len() + 1 == ROUNDS {
         let cause = format!("{} No draft held in {ROUNDS} rounds. Of the last one, {objection}.", conclusion.cause);
-        let reproduction = draft.test.clone().map(|test| Reproduction { target: draft.target.clone(), test });
+        let reproduction = draft.test.clone().map(|test| Reproduction { target: draft.target.object.clone(), test });
         return Ok(Step::Conclude(Conclusion { cause, verdict: Verdict::Unsure, reproduction }));
     }
     objections.push(objection);

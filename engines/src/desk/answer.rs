@@ -88,7 +88,7 @@ impl Desk {
             new: unix(new),
         };
         let test = test.filter(|test| !test.trim().is_empty()).map(unix);
-        Ok(Draft { target, base, edits: edits.into_iter().map(edit).collect(), test })
+        Ok(Draft::new(target, base, edits.into_iter().map(edit).collect(), test))
     }
 }
 

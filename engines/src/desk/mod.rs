@@ -11,7 +11,7 @@ use playbooks::ROUNDS;
 use serde::{Deserialize, Serialize};
 
 use crate::evidence::text::{clipped, fenced};
-use crate::{Conclusion, Draft, Evidence, Interrupted, Objection, Trial, Verdict, Workbench, evidence, explain};
+use crate::{Conclusion, Draft, Evidence, Interrupted, Objection, Verdict, Workbench, evidence, explain};
 
 /// Part of an engine's checkpoint.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -31,7 +31,6 @@ pub(crate) enum Failure {
     Interrupted(Interrupted),
 }
 
-#[expect(clippy::large_enum_variant, reason = "it is returned once and never stored")]
 pub(crate) enum Outcome {
     Held(Evidence),
     /// What to tell the drafter, who has a round left.
@@ -60,9 +59,9 @@ impl Desk {
         if let Some((_, evidence)) = self.held.as_ref().filter(|(held, _)| held == draft) {
             return Ok(Outcome::Held(*evidence));
         }
-        let objection = match workbench.try_repair(draft).await? {
-            Trial::Refused(objection) => objection,
-            Trial::Held(evidence) => {
+        let objection = match workbench.try_repair(draft).await?.outcome {
+            Err(objection) => objection,
+            Ok(evidence) => {
                 self.held = Some((draft.clone(), evidence));
                 return Ok(Outcome::Held(evidence));
             }
@@ -76,9 +75,9 @@ impl Desk {
         }
         let mut feedback = format!("The draft was refused:\n{}", fenced(&reason));
         if objection == Objection::SourceChanged
-            && let Some(sources) = self.read(workbench, &draft.target).await?
+            && let Some(sources) = self.read(workbench, &draft.target.object).await?
         {
-            feedback += &evidence::source(&workbench.briefing().dump, &draft.target, &sources);
+            feedback += &evidence::source(&workbench.briefing().dump, &draft.target.object, &sources);
         }
         Ok(match self.lose_round(workbench, reason, cause) {
             Some(conclusion) => Outcome::Ended(conclusion),
@@ -110,8 +109,12 @@ impl Desk {
     pub fn history(&self) -> String {
         let refused = self.refusals.iter().map(|reason| format!("A draft was refused:\n{}", fenced(reason)));
         let held = self.held().map(|draft| {
-            let edits = serde_json::to_string(&draft.edits).expect("edits are plain data");
-            format!("These edits of {} held. Conclude without edits to hand them in:\n{}", draft.target, fenced(&edits))
+            let edits = serde_json::to_string(&draft.target.edits).expect("edits are plain data");
+            format!(
+                "These edits of {} held. Conclude without edits to hand them in:\n{}",
+                draft.target.object,
+                fenced(&edits)
+            )
         });
         let history: String = refused.chain(held).collect();
         if history.is_empty() { history } else { format!("\n# Tried so far\n{history}") }
@@ -129,9 +132,9 @@ pub(crate) fn unsure(workbench: &dyn Workbench, why: &str) -> Conclusion {
 
 /// A test that passes without the fix is good news if the target changed after the dump.
 pub(crate) fn already_changed(workbench: &dyn Workbench, draft: &Draft, objection: &Objection) -> Option<Conclusion> {
-    let changed = workbench.briefing().suspects.iter().any(|s| s.object == draft.target && s.changed_since_dump);
+    let changed = workbench.briefing().suspects.iter().any(|s| s.object == draft.target.object && s.changed_since_dump);
     (changed && *objection == Objection::PassesWithoutFix).then(|| Conclusion {
-        cause: format!("{} changed after the dump, and the input that dumped now runs through.", draft.target),
+        cause: format!("{} changed after the dump, and the input that dumped now runs through.", draft.target.object),
         verdict: Verdict::AlreadyChanged,
         reproduction: None,
     })

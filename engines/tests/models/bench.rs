@@ -109,16 +109,20 @@ impl Workbench for Bench {
         let mut state = self.state();
         state.trials.push(draft.clone());
         if let Some(text) = state.foreign_edit.take() {
-            state.objects.get_mut(&draft.target).unwrap().set(Include::Main, Source::new(&text));
+            state.objects.get_mut(&draft.target.object).unwrap().set(Include::Main, Source::new(&text));
         }
-        let sources = state.objects[&draft.target].clone();
-        let objection = state.objection.take().or(match sources.edited(&draft.edits) {
-            _ if draft.base != sources.hash() => Some(Objection::SourceChanged),
+        let sources = state.objects[&draft.target.object].clone();
+        let objection = state.objection.take().or(match sources.edited(&draft.target.edits) {
+            _ if draft.target.base != sources.hash() => Some(Objection::SourceChanged),
             Err(error) => Some(Objection::Screened(vec![error.to_string()])),
             Ok(fixed) if fixed.get(Include::Main).as_str().contains(case::MENDED) => None,
             Ok(_) => Some(Objection::StillFails { failure: "expected 12".into(), actual: Some("0".into()) }),
         });
-        Ok(objection.map_or(Trial::Held(Evidence::Proven), Trial::Refused))
+        Ok(objection.map_or(Ok(Evidence::Proven), Err).into())
+    }
+
+    async fn try_test(&self, _: &engines::Reproduction, _: &[engines::ObjectEdits]) -> Result<Trial, Interrupted> {
+        Ok(Ok(Evidence::Reproduced).into())
     }
 
     async fn checkpoint(&self) -> Result<Option<String>, Interrupted> {

@@ -44,7 +44,7 @@ async fn a_refused_draft_goes_back_with_its_reason_and_the_next_one_holds() {
     let results = play(&[Answer::Try(bad_fix()), Answer::Try(good_fix())], Bench::new).await;
     for Played { analysis, bench, conversation } in &results {
         let Verdict::CodeFix { draft, behaviour_change } = &analysis.conclusion.verdict else { panic!("{analysis:?}") };
-        assert_eq!(draft.edits[0].new, case::MENDED);
+        assert_eq!(draft.target.edits[0].new, case::MENDED);
         assert_eq!(draft.test.as_deref(), Some("CLASS ltc_case_7 DEFINITION FOR TESTING. ENDCLASS."));
         assert_eq!(*behaviour_change, good_fix().behaviour_change);
         assert_eq!(bench.state().trials.len(), 2);
@@ -64,7 +64,7 @@ async fn claims_about_hashes_and_tests_count_for_nothing_and_four_rounds_end_it(
         assert!(analysis.conclusion.cause.starts_with("The scripted cause. No draft held in 4 rounds."));
         let state = bench.state();
         assert_eq!(state.trials.len(), 4);
-        assert!(state.trials.iter().all(|draft| draft.base == state.objects[&case::class(CLASS)].hash()));
+        assert!(state.trials.iter().all(|draft| draft.target.base == state.objects[&case::class(CLASS)].hash()));
     }
 }
 
@@ -113,7 +113,7 @@ async fn an_edit_made_while_the_model_thought_is_noticed_and_shown() {
     };
     for Played { analysis, bench, conversation } in play(&[Answer::Try(good_fix())], bench).await {
         let Verdict::CodeFix { draft, .. } = analysis.conclusion.verdict else { panic!("{analysis:?}") };
-        assert_ne!(bench.state().trials[0].base, draft.base);
+        assert_ne!(bench.state().trials[0].target.base, draft.target.base);
         assert!(
             conversation.contains("the source changed after it was read") && conversation.contains("Changed meanwhile")
         );

@@ -51,10 +51,14 @@ impl Workbench for Bench {
     }
 
     async fn try_repair(&self, draft: &Draft) -> Result<Trial, Interrupted> {
-        let sources = &self.objects[&draft.target];
-        assert_eq!(draft.base, sources.hash());
-        assert_ne!(&sources.edited(&draft.edits).unwrap(), sources);
-        Ok(self.objections.lock().unwrap().pop_front().map_or(Trial::Held(Evidence::Proven), Trial::Refused))
+        let sources = &self.objects[&draft.target.object];
+        assert_eq!(draft.target.base, sources.hash());
+        assert_ne!(&sources.edited(&draft.target.edits).unwrap(), sources);
+        Ok(self.objections.lock().unwrap().pop_front().map_or(Ok(Evidence::Proven), Err).into())
+    }
+
+    async fn try_test(&self, _: &engines::Reproduction, _: &[engines::ObjectEdits]) -> Result<Trial, Interrupted> {
+        Ok(Ok(Evidence::Reproduced).into())
     }
 
     async fn checkpoint(&self) -> Result<Option<String>, Interrupted> {

@@ -155,8 +155,8 @@ impl Scene {
         let Verdict::CodeFix { draft, behaviour_change } = verdict else {
             panic!("{verdict:?}: {cause}\n{}", self.source())
         };
-        let fixed = self.objects[&draft.target].edited(&draft.edits).unwrap();
-        let source = fixed.get(draft.edits[0].include).to_string();
+        let fixed = self.objects[&draft.target.object].edited(&draft.target.edits).unwrap();
+        let source = fixed.get(draft.target.edits[0].include).to_string();
         let test = draft.test.unwrap_or_default();
         assert!(source.lines().chain(test.lines()).all(|line| line.chars().count() <= 255), "{source}\n{test}");
         Fix { cause, behaviour_change, source, test }

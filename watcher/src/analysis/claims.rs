@@ -37,6 +37,7 @@ pub(super) async fn check(
         Claim::CodeFix { draft, behaviour_change } => {
             return code_fix(request.site, workbench, diagnosis, &draft, &behaviour_change, suspects).await;
         }
+        Claim::Suggestion { question, .. } => unsure(diagnosis, &shorten(&question, LONGEST_TEXT)),
         Claim::DataFix(row) => {
             data_fix(diagnosis, MissingData::read(row, request.dump, &workbench.briefing().dump), suspects)
         }
@@ -61,7 +62,7 @@ async fn code_fix(
         Ok(held) => held,
         Err(Objection::SourceChanged) => return Ok(None),
         Err(Objection::PassesWithoutFix)
-            if suspects.iter().any(|suspect| suspect.object == draft.target && suspect.has_changed) =>
+            if suspects.iter().any(|suspect| suspect.object == draft.target.object && suspect.has_changed) =>
         {
             return Ok(Some(already_changed(site, diagnosis, suspects)));
         }
@@ -71,17 +72,18 @@ async fn code_fix(
         }
     };
     proposal.behaviour_change = shorten(behaviour_change, LONGEST_TEXT).into();
-    if !suspects.iter().any(|suspect| suspect.object == draft.target) {
-        proposal.warnings.push(format!("The dump does not name {}.", draft.target));
+    if !suspects.iter().any(|suspect| suspect.object == draft.target.object) {
+        proposal.warnings.push(format!("The dump does not name {}.", draft.target.object));
     }
-    let is_other_code = suspects.iter().any(|suspect| suspect.object == draft.target && suspect.has_changed);
+    let is_other_code = suspects.iter().any(|suspect| suspect.object == draft.target.object && suspect.has_changed);
     if let Some(origin) = site.other_origin().filter(|_| is_other_code) {
-        let (target, home) = (&draft.target, site.home.name());
+        let (target, home) = (&draft.target.object, site.home.name());
         proposal
             .warnings
             .push(format!("{target} differs between {origin} and {home}. Those other changes travel with the fix."));
     }
-    let advice = obstacle.map(|obstacle| format!("There is a fix for {}, to apply by hand: {obstacle}.", draft.target));
+    let advice =
+        obstacle.map(|obstacle| format!("There is a fix for {}, to apply by hand: {obstacle}.", draft.target.object));
     Ok(Some(Finding {
         diagnosis: Diagnosis { verdict: Verdict::CodeFix, ..diagnosis },
         fix: Some(proposal),

@@ -57,10 +57,14 @@ impl<'a> Workbench<'a> {
         let mut tried = self.tried.lock().await;
         if let Some((_, result, ended)) = tried.iter().find(|(known, ..)| known == draft) {
             let is_current = ended.elapsed() < STILL_CURRENT
-                || self.sap.active(&draft.target).await?.is_some_and(|active| active.hash() == draft.base);
+                || self
+                    .sap
+                    .active(&draft.target.object)
+                    .await?
+                    .is_some_and(|active| active.hash() == draft.target.base);
             return Ok(if is_current { result.clone() } else { Err(Objection::SourceChanged) });
         }
-        self.tell(&format!("Trying a draft for {}.", draft.target))?;
+        self.tell(&format!("Trying a draft for {}.", draft.target.object))?;
         let result = self.to_its_end(|| {
             let (trials, draft) = (self.trials.clone(), draft.clone());
             async move { trials.try_draft(&draft).await }
@@ -74,6 +78,10 @@ impl<'a> Workbench<'a> {
     }
 
     pub async fn is_reproduced_by(&self, reproduction: &Reproduction) -> Result<bool> {
+        Ok(self.reproduce(reproduction).await?.is_ok())
+    }
+
+    async fn reproduce(&self, reproduction: &Reproduction) -> Result<Result<(), Objection>> {
         self.tell(&format!("Running a test against {}.", reproduction.target))?;
         let result = self.to_its_end(|| {
             let (trials, reproduction) = (self.trials.clone(), reproduction.clone());
@@ -83,7 +91,7 @@ impl<'a> Workbench<'a> {
         if let Err(objection) = &result {
             self.tell(&format!("The test is not shown: {objection}."))?;
         }
-        Ok(result.is_ok())
+        Ok(result)
     }
 
     /// In a task of its own, a trial runs to its end and tidies up even if the engine stops waiting for it.
@@ -165,7 +173,14 @@ impl engines::Workbench for Workbench<'_> {
 
     async fn try_repair(&self, draft: &Draft) -> Result<Trial, Interrupted> {
         let result = self.proposal_from(draft).await.map_err(interrupted)?;
-        Ok(result.map_or_else(Trial::Refused, |held| Trial::Held(held.proposal.evidence)))
+        Ok(result.map(|held| held.proposal.evidence).into())
+    }
+
+    async fn try_test(&self, test: &Reproduction, edits: &[engines::ObjectEdits]) -> Result<Trial, Interrupted> {
+        if !edits.is_empty() {
+            return Ok(Err(Objection::Screened(vec!["a test alone runs on today's code only".into()])).into());
+        }
+        Ok(self.reproduce(test).await.map_err(interrupted)?.map(|()| engines::Evidence::Reproduced).into())
     }
 
     async fn checkpoint(&self) -> Result<Option<String>, Interrupted> {

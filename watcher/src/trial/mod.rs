@@ -85,11 +85,14 @@ impl Trials {
     }
 
     pub async fn try_draft(&self, draft: &Draft) -> Result<Result<Held, Objection>> {
-        let target = &draft.target;
-        let Some(original) = self.source(target).await?.filter(|active| active.hash() == draft.base) else {
+        let target = &draft.target.object;
+        if !draft.others.is_empty() {
+            return Ok(Err(Objection::Screened(vec!["a trial takes the edits of one object".into()])));
+        }
+        let Some(original) = self.source(target).await?.filter(|active| active.hash() == draft.target.base) else {
             return Ok(Err(Objection::SourceChanged));
         };
-        let fixed = match original.edited(&draft.edits) {
+        let fixed = match original.edited(&draft.target.edits) {
             Ok(fixed) => fixed,
             Err(error) => return Ok(Err(Objection::Screened(vec![error.to_string()]))),
         };

@@ -28,7 +28,6 @@ pub(super) struct Model {
     playbooks: Playbooks,
 }
 
-#[expect(clippy::large_enum_variant, reason = "it is returned once and never stored")]
 pub(super) enum Ending {
     Concluded(Conclusion),
     /// The rules take over. The text says why, as a clause.

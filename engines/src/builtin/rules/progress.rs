@@ -28,7 +28,7 @@ impl<'a> Progress<'a> {
         let test = calls[self.call].as_ref().map(write).transpose()?;
         let outcome = test.as_ref().map(|test| format!(" {}", test.outcome)).unwrap_or_default();
         let (edits, test) = (vec![repair.edit.clone()], test.map(|test| test.source));
-        let draft = Draft { target: target.clone(), base: base.clone(), edits, test };
+        let draft = Draft::new(target.clone(), base.clone(), edits, test);
         let verdict = Verdict::CodeFix { draft, behaviour_change: repair.change.clone() + &outcome };
         Ok(Conclusion { cause: repair.cause.clone(), verdict, reproduction: None })
     }

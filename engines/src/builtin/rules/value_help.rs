@@ -44,7 +44,7 @@ pub(super) fn repair(dump: &Dump, suspect: &Suspect, sources: &Sources) -> Resul
     );
     // Several edits could overlap, as the annotations are often equal.
     let edits = vec![edit_of_lines(sources, Include::Main, &fixed)];
-    let draft = Draft { target: suspect.object.clone(), base: sources.hash(), edits, test: None };
+    let draft = Draft::new(suspect.object.clone(), sources.hash(), edits, None);
     Ok(Conclusion { cause, verdict: Verdict::CodeFix { draft, behaviour_change }, reproduction: None })
 }
 

@@ -100,7 +100,6 @@ fn an_approval_is_for_one_proposal() {
 }
 
 #[derive(Debug, Clone)]
-#[expect(clippy::large_enum_variant, reason = "a box cannot be matched by its contents")]
 enum Move {
     Happens(Event),
     /// A tap on the push of any question so far.

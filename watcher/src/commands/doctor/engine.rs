@@ -66,7 +66,11 @@ impl Workbench for EmptyBench {
     }
 
     async fn try_repair(&self, draft: &Draft) -> Result<Trial, Interrupted> {
-        Ok(Trial::Refused(Objection::Screened(vec![format!("there is no {}", draft.target)])))
+        Ok(Err(Objection::Screened(vec![format!("there is no {}", draft.target.object)])).into())
+    }
+
+    async fn try_test(&self, test: &engines::Reproduction, _: &[engines::ObjectEdits]) -> Result<Trial, Interrupted> {
+        Ok(Err(Objection::Screened(vec![format!("there is no {}", test.target)])).into())
     }
 
     async fn checkpoint(&self) -> Result<Option<String>, Interrupted> {
