@@ -2,6 +2,7 @@
 
 mod block;
 mod cds;
+#[macro_use]
 pub mod dump;
 mod edit;
 mod object;
@@ -12,6 +13,7 @@ mod source;
 mod statement;
 mod stop;
 mod token;
+pub mod values;
 
 pub use block::{Block, Blocks};
 pub use cds::{Annotation, AnnotationValue, CdsView};
