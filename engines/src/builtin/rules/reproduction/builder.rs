@@ -96,7 +96,8 @@ impl<'a> Builder<'a> {
         let is_global = |name: &str| {
             let root = name.split(['-', '[']).next().unwrap_or(name);
             root.starts_with(|c: char| c.is_ascii_alphabetic() || c == '<')
-                && root != "SY"
+                && !["SY", "SYST", "SPACE", "SCREEN", "ABAP_TRUE", "ABAP_FALSE"].contains(&root)
+                && !root.contains('%')
                 && !scope.is_own_variable(frame, root)
         };
         let has_own_type = |parameter: &Parameter| scope.target.types.is_of_program(&parameter.typing);
