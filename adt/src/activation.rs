@@ -10,7 +10,7 @@ use crate::{Client, Error, Finding};
 
 enum Outcome {
     Errors(Vec<Finding>),
-    /// Nothing was activated: SAP asks which drafts are meant. These are the references to the object's own.
+    /// Nothing was activated: SAP asks which drafts are meant. These are the references to the objects' own.
     PreAudit(String),
 }
 
@@ -19,17 +19,30 @@ impl Client {
     ///
     /// No errors means only that SAP reported none. The proof is the active source, read back.
     pub async fn activate(&self, object: &Object) -> Result<Vec<Finding>, Error> {
-        let path = self.path_in_context(object).await?;
-        let whole = format!(r#"<adtcore:objectReference adtcore:uri="{path}" adtcore:name="{object}"/>"#);
-        let parts = match self.request_activation(object, &whole, true).await? {
+        self.activate_all(&[object]).await
+    }
+
+    /// Like [`Client::activate`], in one call, so that the drafts may depend on each other. SAP does not promise all or
+    /// none: read each object back. A finding has an include and a line only if it lies in the first object; one in
+    /// another object names its place in its text.
+    pub async fn activate_all(&self, objects: &[&Object]) -> Result<Vec<Finding>, Error> {
+        if objects.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut whole = String::new();
+        for object in objects {
+            let path = self.path_in_context(object).await?;
+            whole += &format!(r#"<adtcore:objectReference adtcore:uri="{path}" adtcore:name="{object}"/>"#);
+        }
+        let parts = match self.request_activation(objects, &whole, true).await? {
             Outcome::Errors(errors) => return Ok(errors),
             Outcome::PreAudit(parts) if parts.is_empty() => whole,
             Outcome::PreAudit(parts) => parts,
         };
-        match self.request_activation(object, &parts, false).await? {
+        match self.request_activation(objects, &parts, false).await? {
             Outcome::Errors(errors) => Ok(errors),
             Outcome::PreAudit(_) => {
-                Err(Error::Unexpected(format!("{object} was not activated; SAP listed drafts again")))
+                Err(Error::Unexpected(format!("{} was not activated; SAP listed drafts again", objects[0])))
             }
         }
     }
@@ -43,7 +56,12 @@ impl Client {
         Ok(parts_of(object, document.root_element()).next().is_some())
     }
 
-    async fn request_activation(&self, object: &Object, references: &str, pre_audit: bool) -> Result<Outcome, Error> {
+    async fn request_activation(
+        &self,
+        objects: &[&Object],
+        references: &str,
+        pre_audit: bool,
+    ) -> Result<Outcome, Error> {
         let list = format!(
             r#"<?xml version="1.0" encoding="UTF-8"?>
 <adtcore:objectReferences {CORE_NAMESPACE}>{references}</adtcore:objectReferences>"#
@@ -54,12 +72,12 @@ impl Client {
             .accept("application/xml")
             .body("application/xml", list)
             .slow();
-        Outcome::parse(&self.read(request).await?, object)
+        Outcome::parse(&self.read(request).await?, objects)
     }
 }
 
 impl Outcome {
-    fn parse(body: &str, object: &Object) -> Result<Self, Error> {
+    fn parse(body: &str, objects: &[&Object]) -> Result<Self, Error> {
         // Older systems send nothing when they have nothing to say.
         if body.trim().is_empty() {
             return Ok(Self::Errors(Vec::new()));
@@ -68,12 +86,20 @@ impl Outcome {
         let root = document.root_element();
         if root.tag_name().name() == "inactiveObjects" {
             // The list can hold the user's other work, which is not ours to activate.
-            return Ok(Self::PreAudit(parts_of(object, root).map(reference).collect()));
+            return Ok(Self::PreAudit(
+                objects.iter().flat_map(|object| parts_of(object, root)).map(reference).collect(),
+            ));
         }
         // `activationExecuted` is wrong in both directions, and a message's `line` is only a counter.
         let findings = root.each("msg").map(|message| {
             let text: Vec<&str> = message.list("shortText", "txt").filter_map(Element::content).collect();
-            Finding::new(object, message.attr("type"), text.join(" "), message.attr("href"))
+            let link = message.attr("href").and_then(Link::parse);
+            let place = match link.filter(|link| objects[1..].contains(&&link.object)) {
+                Some(Link { object, line: Some(line), .. }) => format!("{object}, line {line}: "),
+                Some(Link { object, .. }) => format!("{object}: "),
+                None => String::new(),
+            };
+            Finding::new(objects[0], message.attr("type"), place + &text.join(" "), message.attr("href"))
         });
         Ok(Self::Errors(findings.filter(|finding| finding.is_error).collect()))
     }

@@ -13,7 +13,7 @@ use crate::{Error, Route};
 #[derive(Clone)]
 pub struct Client {
     pub(crate) wire: Arc<Wire>,
-    reads: Arc<Jar>,
+    pub(crate) reads: Arc<Jar>,
 }
 
 #[derive(Clone)]

@@ -15,6 +15,7 @@ mod creating;
 mod dump_id;
 mod dumps;
 mod error;
+mod packages;
 mod repository;
 mod revisions;
 mod route;

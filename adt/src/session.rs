@@ -48,7 +48,7 @@ impl Client {
         Ok(Session { client: self.clone(), jar, locks_held: 0 })
     }
 
-    /// Logs a session off, which frees its locks. One that is already gone is fine.
+    /// Ends a session, which frees its locks. One that is already gone is fine.
     pub async fn end_session(&self, ticket: &SessionTicket) -> Result<(), Error> {
         self.wire.log_off(ticket.0.clone()).await
     }
@@ -105,7 +105,7 @@ impl Session {
         Ok(())
     }
 
-    /// Logs off, which frees any lock that is left.
+    /// Ends the session, which frees any lock that is left.
     pub async fn close(self) -> Result<(), Error> {
         self.client.end_session(&self.ticket()).await
     }

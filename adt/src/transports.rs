@@ -35,6 +35,27 @@ pub struct TransportCheck {
 impl Client {
     /// Asks what a change to the existing object would need. If SAP would not allow one, that is [`Error::Refused`].
     pub async fn transport_check(&self, object: &Object, package: &str) -> Result<TransportCheck, Error> {
+        let check = self.check_include(object, Include::Main, package).await?;
+        if !check.needs_request || !object.includes().contains(&Include::TestClasses) {
+            return Ok(check);
+        }
+        // The test include is a transport object of its own. It need not exist yet.
+        let of_tests = match self.check_include(object, Include::TestClasses, package).await {
+            Err(Error::NotFound(_) | Error::Refused { .. }) => None,
+            other => other?.locked_in,
+        };
+        match (&check.locked_in, of_tests) {
+            (Some(one), Some(other)) if one.number != other.number => {
+                let (one, other) = (&one.number, other.number);
+                let message = format!("request {one} holds {object} and request {other} its tests. Merge them in SE09");
+                Err(Error::Refused { status: 200, kind: None, message })
+            }
+            (None, locked_in) => Ok(TransportCheck { locked_in, ..check }),
+            _ => Ok(check),
+        }
+    }
+
+    async fn check_include(&self, object: &Object, include: Include, package: &str) -> Result<TransportCheck, Error> {
         // An empty operation means a change; `I` would mean a new object.
         let question = format!(
             r#"<?xml version="1.0" encoding="UTF-8"?>
@@ -42,7 +63,7 @@ impl Client {
   <asx:values><DATA><DEVCLASS>{}</DEVCLASS><OPERATION/><URI>{}</URI></DATA></asx:values>
 </asx:abap>"#,
             escape(&package.to_uppercase()),
-            source_path(object, Include::Main),
+            source_path(object, include),
         );
         let request = Request::inquiry(format!("{ROOT}/cts/transportchecks")).accept(CHECK_DATA);
         TransportCheck::parse(&self.read(request.body(CHECK_DATA, question)).await?, object)

@@ -6,6 +6,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::Reply;
 use crate::Error;
 
 /// How long an accepted password is taken to be still right.
@@ -29,7 +30,7 @@ enum Password {
 /// Leave to send one request. While the password is in doubt, only one pass exists.
 pub(super) struct Pass<'a> {
     gate: &'a Gate,
-    _turn: Option<tokio::sync::MutexGuard<'a, ()>>,
+    turn: Option<tokio::sync::MutexGuard<'a, ()>>,
 }
 
 impl Gate {
@@ -43,12 +44,12 @@ impl Gate {
 
     pub(super) async fn enter(&self) -> Result<Pass<'_>, Error> {
         if self.is_trusted()? {
-            return Ok(Pass { gate: self, _turn: None });
+            return Ok(Pass { gate: self, turn: None });
         }
         let turn = self.turn.lock().await;
         // The request before this one may have settled it.
         let in_doubt = !self.is_trusted()?;
-        Ok(Pass { gate: self, _turn: in_doubt.then_some(turn) })
+        Ok(Pass { gate: self, turn: in_doubt.then_some(turn) })
     }
 
     fn is_trusted(&self) -> Result<bool, Error> {
@@ -65,9 +66,22 @@ impl Gate {
 }
 
 impl Pass<'_> {
-    pub fn accepted(self) {
+    /// Puts the password in doubt, and waits until this is the only pass that is handed out.
+    pub async fn alone(mut self) -> Result<Self, Error> {
+        if self.turn.is_none() {
+            self.turn = Some(self.gate.turn.lock().await);
+        }
         let mut password = self.gate.password();
-        if !matches!(*password, Password::Refused) {
+        if matches!(*password, Password::Refused) {
+            return Err(Error::LogonRefused);
+        }
+        *password = Password::Untried;
+        Ok(self)
+    }
+
+    pub fn settle(self, reply: &Reply) {
+        let mut password = self.gate.password();
+        if reply.proves_logon() && !matches!(*password, Password::Refused) {
             *password = Password::Accepted(Instant::now());
         }
     }

@@ -6,6 +6,7 @@ mod reply;
 mod request;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use reqwest::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, COOKIE};
@@ -29,6 +30,7 @@ pub(crate) struct Wire {
     timeout: Duration,
     pub is_read_only: bool,
     pub gate: Arc<Gate>,
+    has_logoff: Arc<AtomicBool>,
 }
 
 /// Whether a stale token or a dead context may be replaced. Under a lock it may not: the request would go on in a
@@ -46,7 +48,15 @@ impl Wire {
             return Err(Error::Configuration("the user name must not be empty or hold a colon".into()));
         }
         let http = route.http_client()?.build().map_err(|error| Error::Configuration(describe(error)))?;
-        Ok(Self { http, origin, logon, timeout: route.request_timeout(), is_read_only: false, gate: Arc::default() })
+        Ok(Self {
+            http,
+            origin,
+            logon,
+            timeout: route.request_timeout(),
+            is_read_only: false,
+            gate: Arc::default(),
+            has_logoff: Arc::new(true.into()),
+        })
     }
 
     pub fn read_only(&self) -> Self {
@@ -57,8 +67,13 @@ impl Wire {
         &self.logon
     }
 
-    /// Returns the body of a successful reply. A request is repeated only after SAP turned it away unprocessed.
+    /// Returns the body of a successful reply.
     pub async fn send(&self, jar: &Jar, request: &Request, renewal: Renewal) -> Result<String, Error> {
+        Ok(self.reply_to(jar, request, renewal).await?.body)
+    }
+
+    /// A request is repeated only after SAP turned it away unprocessed.
+    pub async fn reply_to(&self, jar: &Jar, request: &Request, renewal: Renewal) -> Result<Reply, Error> {
         if self.is_read_only && !request.only_reads {
             return Err(Error::ReadOnly);
         }
@@ -77,7 +92,7 @@ impl Wire {
             // Releases differ in the media types they serve. The parsers check what arrives.
             reply = self.attempt(jar, &request.clone().accept("*/*")).await?;
         }
-        reply.into_body(request)
+        reply.checked(request)
     }
 
     /// Starts the jar's session by fetching a token for it.
@@ -85,17 +100,28 @@ impl Wire {
         self.send(jar, &Request::token(), Renewal::Allowed).await.map(drop)
     }
 
-    /// Ends the session of these cookies, and with it its locks. One that is already gone is fine.
+    /// Ends the context of these cookies, and with it its locks. One that is already gone is fine.
     pub async fn log_off(&self, cookies: Cookies) -> Result<(), Error> {
         if cookies.is_empty() {
             return Ok(());
         }
-        let request = Request::logoff();
-        let reply = self.exchange(&Jar::resume(cookies), &request).await?;
-        if reply.is_dead_context() || reply.status.is_redirection() {
-            return Ok(());
+        let jar = Jar::resume(cookies);
+        if jar.has_context() {
+            let request = Request::end_of_context();
+            let reply = self.exchange(&jar, &request).await?;
+            if !reply.is_dead_context() {
+                reply.checked(&request)?;
+            }
         }
-        reply.into_body(&request).map(drop)
+        // This only spares SAP a session that would idle out. The service is inactive as delivered, and a proxy may not
+        // pass it, so its answer says nothing about the logon.
+        if self.has_logoff.load(Ordering::Relaxed)
+            && let Ok(response) = self.prepare(&jar, &Request::logoff()).send().await
+            && matches!(response.status().as_u16(), 401 | 403 | 404)
+        {
+            self.has_logoff.store(false, Ordering::Relaxed);
+        }
+        Ok(())
     }
 
     async fn attempt(&self, jar: &Jar, request: &Request) -> Result<Reply, Error> {
@@ -105,28 +131,40 @@ impl Wire {
             if reply.is_dead_context() {
                 return Ok(reply);
             }
-            reply.into_body(&fetch)?;
+            reply.checked(&fetch)?;
         }
         self.exchange(jar, request).await
     }
 
-    /// The only place that puts the password on the wire.
+    /// The only place that puts the logon on the wire.
     async fn exchange(&self, jar: &Jar, request: &Request) -> Result<Reply, Error> {
-        let pass = self.gate.enter().await?;
-        let response = self.prepare(jar, request).send().await.map_err(unreachable)?;
+        let (pass, has_cookies) = (self.gate.enter().await?, !jar.cookies().is_empty());
+        if let Some(reply) = self.unless_refused(jar, request).await? {
+            pass.settle(&reply);
+            return Ok(reply);
+        }
+        if !has_cookies {
+            return Err(pass.refused());
+        }
+        // Some systems answer an expired session like a wrong password. One request without cookies tells them apart.
+        let pass = pass.alone().await?;
+        let Some(reply) = self.unless_refused(&Jar::stateless(), &Request::token()).await? else {
+            return Err(pass.refused());
+        };
+        pass.settle(&reply);
+        Ok(Reply::of_expired_session())
+    }
+
+    async fn unless_refused(&self, jar: &Jar, request: &Request) -> Result<Option<Reply>, Error> {
+        let builder = self.prepare(jar, request).basic_auth(&self.logon.user, Some(&self.logon.password));
+        let response = builder.send().await.map_err(unreachable)?;
         if response.status() == StatusCode::UNAUTHORIZED && request.purpose != Purpose::Lock {
             // This does not wait for the body, which could break off and hide the refusal.
-            return Err(pass.refused());
+            return Ok(None);
         }
         jar.keep(response.headers());
         let reply = Reply::receive(response).await.map_err(unreachable)?;
-        if reply.refuses_logon(request) {
-            return Err(pass.refused());
-        }
-        if reply.proves_logon(request) {
-            pass.accepted();
-        }
-        Ok(reply)
+        Ok((!reply.refuses_logon(request)).then_some(reply))
     }
 
     fn prepare(&self, jar: &Jar, request: &Request) -> reqwest::RequestBuilder {
@@ -136,7 +174,6 @@ impl Wire {
             .http
             .request(request.method.clone(), format!("{}{target}", self.origin))
             .timeout(request.timeout(self.timeout))
-            .basic_auth(&self.logon.user, Some(&self.logon.password))
             .header(ACCEPT, request.accept)
             .header(SESSION_TYPE_HEADER, jar.session_type());
         if let Some(cookies) = jar.cookies().header() {

@@ -7,10 +7,10 @@ use super::{Purpose, Request, TOKEN_HEADER, proxy_wants_logon};
 use crate::Error;
 use crate::xml::{self, Element};
 
-pub(super) struct Reply {
+pub(crate) struct Reply {
     pub status: StatusCode,
     headers: HeaderMap,
-    body: String,
+    pub body: String,
 }
 
 /// ADT's own error document.
@@ -28,6 +28,11 @@ impl Reply {
         Ok(Self { status, headers, body: response.text().await? })
     }
 
+    /// Stands for a 401 that was about the session's cookies, and not about the logon.
+    pub fn of_expired_session() -> Self {
+        Self { status: StatusCode::BAD_REQUEST, headers: HeaderMap::new(), body: "Session timed out".into() }
+    }
+
     pub fn is_stale_token(&self) -> bool {
         self.status == StatusCode::FORBIDDEN && self.header(TOKEN_HEADER).eq_ignore_ascii_case("required")
     }
@@ -38,21 +43,22 @@ impl Reply {
                 || (self.body.to_ascii_lowercase().contains("session timed out") && self.exception().is_none()))
     }
 
-    /// A failed logon is 401, or 200 with the logon form where data was due.
+    /// A failed logon is 401, or 200 with a logon form where data was due.
     pub fn refuses_logon(&self, request: &Request) -> bool {
         match self.status {
             StatusCode::UNAUTHORIZED => !self.is_old_lock_conflict(request),
-            status => status.is_success() && request.purpose != Purpose::Logoff && self.is_web_page(),
+            status => status.is_success() && self.is_web_page() && self.is_logon_form(),
         }
     }
 
-    /// Gateways and the logoff service answer without looking at the password.
-    pub fn proves_logon(&self, request: &Request) -> bool {
-        request.purpose != Purpose::Logoff && (self.status.is_success() || self.exception().is_some())
+    /// Gateways answer without looking at the password.
+    pub fn proves_logon(&self) -> bool {
+        (self.status.is_success() && !self.is_web_page()) || self.exception().is_some()
     }
 
-    pub fn into_body(self, request: &Request) -> Result<String, Error> {
-        if self.status.is_success() { Ok(self.body) } else { Err(self.error(request)) }
+    /// The reply itself, if it is SAP's answer to a request that succeeded.
+    pub fn checked(self, request: &Request) -> Result<Self, Error> {
+        if self.status.is_success() && !self.is_web_page() { Ok(self) } else { Err(self.error(request)) }
     }
 
     fn error(&self, request: &Request) -> Error {
@@ -66,6 +72,9 @@ impl Reply {
         match (status, self.exception()) {
             (407, _) => proxy_wants_logon(),
             (408 | 429 | 502..=504, _) => Error::Unreachable(format!("HTTP {}", self.status)),
+            (200..300 | 500, None) if self.is_web_page() => Error::Unreachable(format!(
+                "a web page came with HTTP {status} in place of SAP's reply, as from a proxy during maintenance"
+            )),
             (400, _) if self.is_dead_context() => Error::Unreachable("a new session ended at once".into()),
             (423, _) => Error::LockLost,
             (_, Some(exception)) if exception.is_lock_conflict => Error::Locked { holder: exception.first_parameter },
@@ -98,6 +107,13 @@ impl Reply {
             && self.body.contains("Logon Error Message")
     }
 
+    /// SAP's own form, or its hand-over to single sign-on. A form that a customer has restyled still asks for a password.
+    fn is_logon_form(&self) -> bool {
+        let page = self.body.to_ascii_lowercase().replace(['"', '\''], "");
+        let marks = ["sap-system-login", "sap-password", "type=password", "name=samlrequest", "<title>logon failed"];
+        marks.iter().any(|mark| page.contains(mark))
+    }
+
     /// The content type alone does not tell: SAP labels empty replies as HTML, and a program can print HTML as text.
     fn is_web_page(&self) -> bool {
         let start: String = self.body.trim_start().chars().take(512).collect::<String>().to_ascii_lowercase();
@@ -126,7 +142,7 @@ impl Reply {
         })
     }
 
-    fn header(&self, name: &str) -> &str {
+    pub fn header(&self, name: &str) -> &str {
         self.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
     }
 }

@@ -64,6 +64,11 @@ impl Request {
         Self { purpose: Purpose::Token, ..Self::get(format!("{ROOT}/compatibility/graph")).accept("*/*") }
     }
 
+    /// Any stateless request ends the context of its cookies. This resource exists in every release.
+    pub(super) fn end_of_context() -> Self {
+        Self { purpose: Purpose::Logoff, ..Self::token() }
+    }
+
     pub(super) fn logoff() -> Self {
         let request = Self::get("/sap/public/bc/icf/logoff").accept("*/*");
         Self { purpose: Purpose::Logoff, ..request }

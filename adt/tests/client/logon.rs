@@ -1,5 +1,8 @@
 //! Logon, token and cookies, and how failures are sorted.
 
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use adt::{Client, Error, FeedQuery, Logon, Version};
 
 use crate::sap::*;
@@ -21,7 +24,7 @@ async fn every_request_carries_the_logon_the_client_and_english() {
 
 #[tokio::test]
 async fn a_wrong_password_costs_one_logon_however_many_calls_start_at_once() {
-    for refusal in [page(401, "Not authorized"), page(200, "<form>Log on</form>")] {
+    for refusal in [page(401, "Not authorized"), page(200, r#"<form><input name="sap-system-login"></form>"#)] {
         let sap = Sap::start_bare(move |_| refusal.clone()).await;
         let (clone, object, query) = (sap.client.clone(), class("ZCL_A"), FeedQuery::default());
         let (sources, feed, tests) = tokio::join!(
@@ -46,11 +49,37 @@ async fn a_gateways_answer_does_not_vouch_for_the_password() {
 
 #[tokio::test]
 async fn clean_up_does_not_repeat_a_refused_logon() {
-    let sap = Sap::answering(page(401, "Not authorized")).await;
+    let is_changed = AtomicBool::new(false);
+    let sap = Sap::start_bare(move |_| match is_changed.swap(true, Ordering::Relaxed) {
+        false => ok("<graph/>").with("set-cookie", "sap-contextid=7"),
+        true => page(401, "Not authorized"),
+    })
+    .await;
     let session = sap.client.open_session().await.unwrap();
     assert_eq!(sap.client.run_tests(&class("ZCL_A")).await, Err(Error::LogonRefused));
     assert_eq!(session.close().await, Err(Error::LogonRefused));
-    assert!(sap.requests().last().unwrap().path.ends_with("/testruns"));
+    assert_eq!(sap.requests().len(), 2);
+}
+
+#[tokio::test]
+async fn a_proxys_page_is_an_outage_and_neither_a_refusal_nor_a_source() {
+    for status in [200, 500] {
+        let sap = Sap::answering(page(status, "Back in five minutes")).await;
+        let error = sap.client.sources(&class("ZCL_A"), Version::Active).await.unwrap_err();
+        assert!(error.is_transient() && !sap.client.is_logon_refused(), "{error:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_401_with_cookies_refuses_the_logon_only_if_it_repeats_without_them() {
+    let (hits, refusal) = (ok(NO_HITS).with("set-cookie", "SESSION=1"), page(401, "Not authorized"));
+    for (without_cookies, expected) in [(ok(NO_HITS), Ok(vec![])), (refusal.clone(), Err(Error::LogonRefused))] {
+        let answers = Mutex::new(vec![ok(NO_HITS), without_cookies, refusal.clone(), hits.clone()]);
+        let sap = Sap::start_bare(move |_| answers.lock().unwrap().pop().unwrap()).await;
+        sap.client.search("Z*", 1).await.unwrap();
+        assert_eq!(sap.client.search("Z*", 1).await, expected);
+        assert!(sap.requests()[2..].iter().all(|asked| asked.header("cookie").is_empty()));
+    }
 }
 
 #[tokio::test]

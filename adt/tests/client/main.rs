@@ -1,5 +1,6 @@
 //! The client against a scripted server on the loopback interface.
 
+mod atc;
 mod dumps;
 mod logon;
 mod objects;

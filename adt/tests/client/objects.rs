@@ -202,3 +202,32 @@ async fn each_class_run_has_new_cookies_and_tells_output_from_failure() {
 pub fn view(name: &str) -> Object {
     Object { kind: ObjectKind::CdsView, name: ObjectName::new(name).unwrap() }
 }
+
+#[tokio::test]
+async fn several_objects_are_activated_in_one_call_and_an_error_names_its_object() {
+    let error = r#"<messages><msg type="E" href="/sap/bc/adt/oo/classes/zcl_b/source/main#start=7,0">
+        <shortText><txt>Unknown field</txt></shortText></msg></messages>"#;
+    let sap = Sap::answering(ok(error)).await;
+    let errors = sap.client.activate_all(&[&class("ZCL_A"), &class("ZCL_B")]).await.unwrap();
+    assert_eq!((errors[0].text.as_str(), errors[0].line), ("ZCL_B, line 7: Unknown field", None));
+    assert_eq!(Vec::from_iter(sap.calls().iter().map(|asked| asked.attributes("name"))), [["ZCL_A", "ZCL_B"]]);
+}
+
+#[tokio::test]
+async fn a_package_tree_holds_packages_only_and_ends_in_a_circle() {
+    let sap = Sap::start(|asked| {
+        let nodes: &[_] = match asked.parameter("parent_name").unwrap().as_str() {
+            "ZORDERS" => &[("DEVC/K", "ZORDERS_UI"), ("DEVC/K", ""), ("DEVC/KI", "ZAPI"), ("CLAS/OC", "ZCL_A")],
+            "ZORDERS_UI" => &[("DEVC/K", "ZDEEP"), ("DEVC/K", "ZORDERS")],
+            _ => return ok(""),
+        };
+        let node = |(kind, name): &(&str, &str)| {
+            let fields = format!("<OBJECT_TYPE>{kind}</OBJECT_TYPE><OBJECT_NAME>{name}</OBJECT_NAME>");
+            format!("<SEU_ADT_REPOSITORY_OBJ_NODE>{fields}</SEU_ADT_REPOSITORY_OBJ_NODE>")
+        };
+        ok(&format!("<abap>{}</abap>", nodes.iter().map(node).collect::<String>()))
+    })
+    .await;
+    let tree = sap.client.read_only().package_tree("zorders").await.unwrap();
+    assert_eq!(Vec::from_iter(tree), ["ZDEEP", "ZORDERS", "ZORDERS_UI"]);
+}

@@ -1,6 +1,6 @@
 //! A server that answers as a test's script says, and records what it was asked.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use abap::{Object, ObjectName};
 use adt::{Client, Logon};
@@ -33,9 +33,11 @@ pub struct Answer(Response<String>);
 
 impl Sap {
     /// Hands out tokens and logs off by itself. Session `n` has the cookie `SESSION=n` and the token `token-n`.
+    /// Once the script has answered "Not authorized", so does every request for a token.
     pub async fn start(script: impl Fn(&Asked) -> Answer + Send + Sync + 'static) -> Self {
-        let sessions = Mutex::new(1..);
+        let (sessions, refusal) = (Mutex::new(1..), OnceLock::<Answer>::new());
         Self::start_bare(move |asked| match asked.path.as_str() {
+            TOKEN_PATH if refusal.get().is_some() => refusal.get().unwrap().clone(),
             TOKEN_PATH => {
                 let number = sessions.lock().unwrap().next().unwrap();
                 ok("<graph/>")
@@ -43,7 +45,13 @@ impl Sap {
                     .with("x-csrf-token", &format!("token-{number}"))
             }
             LOGOFF_PATH => page(200, "Logged off"),
-            _ => script(asked),
+            _ => {
+                let answer = script(asked);
+                if answer.0.body().contains("Not authorized") {
+                    refusal.get_or_init(|| answer.clone());
+                }
+                answer
+            }
         })
         .await
     }

@@ -25,9 +25,13 @@ async fn a_lock_window_is_stateful_throughout_and_shares_no_cookie_with_reads() 
     session.close().await.unwrap();
 
     let mut requests = sap.requests();
-    let (logoff, search) = (requests.pop().unwrap(), requests.remove(2));
+    let (logoff, end, search) = (requests.pop().unwrap(), requests.pop().unwrap(), requests.remove(2));
+    assert_eq!(
+        (end.header("cookie"), end.header("x-sap-adt-sessiontype")),
+        ("SESSION=1; sap-contextid=7", "stateless")
+    );
     assert_eq!((search.header("cookie"), search.header("x-sap-adt-sessiontype")), ("", "stateless"));
-    assert_eq!((logoff.path.as_str(), logoff.header("cookie")), (LOGOFF_PATH, "SESSION=1; sap-contextid=7"));
+    assert_eq!((logoff.path.as_str(), logoff.header("authorization")), (LOGOFF_PATH, ""));
     assert!(requests.iter().all(|asked| asked.header("x-sap-adt-sessiontype") == "stateful"));
     assert!(requests[2..].iter().all(|asked| asked.header("cookie") == "SESSION=1; sap-contextid=7"));
     let [.., put, unlock] = &requests[..] else { panic!("{requests:?}") };
@@ -78,7 +82,7 @@ async fn nothing_is_renewed_or_repeated_under_a_lock() {
         let lock = session.lock(&class("ZCL_A")).await.unwrap();
         assert_eq!(session.write(&lock, Include::Main, &Source::new("a.")).await, Err(Error::LockLost));
         assert_eq!(sap.requests().len(), 3);
-        // With a stale token the lock may still exist, and only a logoff frees it.
+        // With a stale token the lock may still exist, and only the end of its context frees it.
         assert_eq!(session.unlock(lock).await, Ok(()));
         assert_eq!(sap.requests().last().unwrap().path, LOGOFF_PATH);
     }
@@ -139,6 +143,21 @@ async fn a_saved_ticket_ends_its_session_from_another_client() {
 
     let forgetful = Sap::start_bare(|_| dead_context()).await;
     assert_eq!(forgetful.client.end_session(&ticket).await, Ok(()));
+}
+
+#[tokio::test]
+async fn a_session_ends_without_the_logoff_service() {
+    for status in [401, 403, 404] {
+        let sap = Sap::start_bare(move |asked| match asked.path.as_str() {
+            LOGOFF_PATH => page(status, "Service cannot be reached"),
+            _ => ok("<graph/>").with("set-cookie", "sap-contextid=7"),
+        })
+        .await;
+        for _ in 0..2 {
+            assert_eq!(sap.client.open_session().await.unwrap().close().await, Ok(()));
+        }
+        assert_eq!(sap.requests().iter().filter(|asked| asked.path == LOGOFF_PATH).count(), 1);
+    }
 }
 
 pub fn granted(fields: &str) -> Answer {

@@ -36,6 +36,20 @@ async fn a_check_lists_the_requests_that_could_take_the_object_and_not_their_tas
 }
 
 #[tokio::test]
+async fn the_request_that_holds_only_the_tests_counts_too() {
+    let held = |number| {
+        verdict(&format!("<KORRFLAG>X</KORRFLAG><LOCKS><REQ_HEADER><TRKORR>{number}</TRKORR></REQ_HEADER></LOCKS>"))
+    };
+    let check = async |answers: [Answer; 2]| {
+        let check = Sap::answering_in_turn(answers).await.client.transport_check(&class("ZCL_A"), "ZSALES").await;
+        check.map(|check| check.locked_in.unwrap().number).map_err(|error| error.to_string())
+    };
+    assert_eq!(check([verdict("<KORRFLAG>X</KORRFLAG>"), held("DEVK2")]).await.unwrap(), "DEVK2");
+    assert_eq!(check([held("DEVK1"), not_found()]).await.unwrap(), "DEVK1");
+    assert!(check([held("DEVK1"), held("DEVK2")]).await.unwrap_err().contains("DEVK2 its tests"));
+}
+
+#[tokio::test]
 async fn a_check_that_failed_or_says_nothing_never_reads_as_local() {
     for (reply, expected) in [
         (verdict(&format!("<KORRFLAG/><RESULT>S</RESULT>{}", message("E"))), "Not modifiable"),
