@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::token::tokens;
+use crate::syntax::token::tokens;
 use crate::{Include, ObjectName, Source, Sources};
 
 /// Replaces the one place where `old` stands in an include.

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::program::{closes_event, implicit_event, is_declaration, opens_event};
-use crate::{Include, Signature, Source, Sources, Statement, statements};
+use crate::{Include, Signature, Source, Sources, Statement, Visibility, statements};
 
 /// Every statement of the source is in exactly one of these parts, apart from those that only close or frame one.
 #[derive(Debug, Default)]
@@ -23,13 +23,6 @@ pub struct Definition {
     pub include: Include,
     pub header: Statement,
     pub members: Vec<(Visibility, Statement)>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Visibility {
-    Public,
-    Protected,
-    Private,
 }
 
 /// The implementation of a method, or a subroutine, a function module, a dialog module or an event block.

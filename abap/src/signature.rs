@@ -1,6 +1,6 @@
 //! The declaration of a method, a subroutine or a function module: its parameters and exceptions.
 
-use crate::{Statement, Visibility};
+use crate::{Direction, Statement, Visibility};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Signature {
@@ -26,14 +26,6 @@ pub struct Parameter {
     pub optional: bool,
     /// It stands after `TABLES`, and counts as changing.
     pub is_table: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Direction {
-    Importing,
-    Exporting,
-    Changing,
-    Returning,
 }
 
 const KEYWORDS: [&str; 9] =

@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use crate::token::{Token, TokenKind, tokens};
+use crate::syntax::token::{Token, TokenKind, tokens};
 
 /// One statement. It has at least one token.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -54,15 +54,21 @@ impl Token {
     }
 }
 
+const BYTE_ORDER_MARK: char = '\u{feff}';
 const LONG_SYMBOLS: [&str; 13] = ["&&=", "->", "=>", "<>", "<=", ">=", "?=", "+=", "-=", "*=", "/=", "&&", "**"];
 
 /// Comments and pragmas are dropped. Broken source still gives tokens: an unclosed literal ends with its line.
 pub(crate) fn tokens(source: &str) -> Vec<Token> {
-    let mut lexer = Lexer { source, at: 0, line: 1, open_templates: 0, tokens: Vec::new() };
+    tokens_and_comments(source).0
+}
+
+/// Pragmas count as comments.
+pub(super) fn tokens_and_comments(source: &str) -> (Vec<Token>, Vec<Range<usize>>) {
+    let mut lexer = Lexer { source, at: 0, line: 1, open_templates: 0, tokens: Vec::new(), comments: Vec::new() };
     while let Some(first) = lexer.rest().chars().next() {
         lexer.step(first);
     }
-    lexer.tokens
+    (lexer.tokens, lexer.comments)
 }
 
 struct Lexer<'a> {
@@ -71,6 +77,7 @@ struct Lexer<'a> {
     line: u32,
     open_templates: usize,
     tokens: Vec<Token>,
+    comments: Vec<Range<usize>>,
 }
 
 impl<'a> Lexer<'a> {
@@ -80,16 +87,16 @@ impl<'a> Lexer<'a> {
 
     fn step(&mut self, first: char) {
         let rest = self.rest();
-        let starts_line = self.at == 0 || self.source.as_bytes()[self.at - 1] == b'\n';
+        let starts_line = || self.at == 0 || self.source[..self.at].ends_with(['\n', BYTE_ORDER_MARK]);
         match first {
             '\n' => {
                 self.line += 1;
                 self.at += 1;
             }
-            _ if first.is_whitespace() => self.at += first.len_utf8(),
-            '"' => self.at += line_length(rest),
-            '*' if starts_line => self.at += line_length(rest),
-            '#' if rest.starts_with("##") => self.at += pragma_length(rest),
+            _ if first.is_whitespace() || first == BYTE_ORDER_MARK => self.at += first.len_utf8(),
+            '"' => self.comment(line_length(rest)),
+            '*' if starts_line() => self.comment(line_length(rest)),
+            '#' if rest.starts_with("##") => self.comment(pragma_length(rest)),
             '\'' | '`' => self.push(TokenKind::Literal, literal_length(rest)),
             '|' => {
                 self.push(TokenKind::Open, 1);
@@ -112,6 +119,11 @@ impl<'a> Lexer<'a> {
                 length => self.push(TokenKind::Word, length),
             },
         }
+    }
+
+    fn comment(&mut self, length: usize) {
+        self.comments.push(self.at..self.at + length);
+        self.at += length;
     }
 
     /// Reads a template's fixed text, up to its end or its next embedded expression.
