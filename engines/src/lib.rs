@@ -6,12 +6,12 @@
 mod agent;
 mod builtin;
 mod conclusion;
-mod desk;
 mod evidence;
 mod explain;
 mod prices;
 mod settings;
 mod spending;
+mod tools;
 mod trial;
 mod workbench;
 

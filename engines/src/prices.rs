@@ -1,6 +1,6 @@
 //! What tokens cost.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::Usage;
 
@@ -11,7 +11,7 @@ pub(crate) struct Prices {
     pub output: f64,
 }
 
-/// Anthropic's list prices of December 2026.
+/// Anthropic's list prices of December 2026, the highest first.
 const LIST_PRICES: [(&str, Prices); 6] = [
     ("claude-fable-5-1", Prices { input: 10.0, output: 50.0 }),
     ("claude-opus-5", Prices { input: 5.0, output: 25.0 }),
@@ -22,12 +22,22 @@ const LIST_PRICES: [(&str, Prices); 6] = [
 ];
 
 const CACHE_WRITE_FACTOR: f64 = 1.25;
-/// Some models charge less. For a budget, too much is the safer error.
+/// Some models charge less.
 const CACHE_READ_FACTOR: f64 = 0.1;
+const BYTES_PER_TOKEN: usize = 3;
 
 impl Prices {
-    pub fn of(model: &str) -> Option<Self> {
+    /// What a model with no known price is taken to cost. For a budget, too much is the safer error.
+    pub const HIGHEST: Self = LIST_PRICES[0].1;
+
+    pub fn listed(model: &str) -> Option<Self> {
         LIST_PRICES.iter().find(|(name, _)| *name == model).map(|(_, prices)| *prices)
+    }
+
+    /// One call to a server that reports no usage.
+    pub fn estimate(self, sent_bytes: usize, received_bytes: usize) -> Usage {
+        let (input, output) = (sent_bytes / BYTES_PER_TOKEN, received_bytes / BYTES_PER_TOKEN);
+        self.usage(&json!({ "input_tokens": input, "output_tokens": output }))
     }
 
     /// One call, from the `usage` of either API. Chat completions do not say what a cached token costs, so there it

@@ -15,7 +15,9 @@ pub struct ModelSettings {
     pub name: String,
     pub url: Option<String>,
     pub api_key_env: Option<String>,
-    /// Dollars for a million tokens. Without them a known model has its list price, and any other costs nothing.
+    /// An HTTP proxy. Its address may hold a password. One in the environment is not used.
+    pub proxy: Option<String>,
+    /// Dollars for a million tokens. Without them a known model has its list price, and any other the highest of those.
     pub input_price: Option<f64>,
     pub output_price: Option<f64>,
     pub when_unreachable: WhenUnreachable,
@@ -58,6 +60,8 @@ pub struct AgentSettings {
     pub url: Option<String>,
     /// Without it the agent gets no key and uses its own sign-in.
     pub api_key_env: Option<String>,
+    /// An HTTP proxy, which the agent gets as `HTTPS_PROXY` and `HTTP_PROXY`.
+    pub proxy: Option<String>,
     pub max_turns: u32,
     pub minutes: f64,
     /// Further variables for the agent, which inherits almost none.
@@ -90,6 +94,7 @@ impl Default for ModelSettings {
             name: String::new(),
             url: None,
             api_key_env: None,
+            proxy: None,
             input_price: None,
             output_price: None,
             when_unreachable: WhenUnreachable::default(),
@@ -110,6 +115,7 @@ impl Default for AgentSettings {
             model: None,
             url: None,
             api_key_env: None,
+            proxy: None,
             max_turns: 20,
             minutes: 10.0,
             env: BTreeMap::new(),
@@ -127,6 +133,13 @@ pub(crate) fn http_url(whose: &str, text: &str) -> Result<Url, InvalidSettings> 
     Url::parse(text.trim()).ok().filter(|url| is_plain(url) && url.password().is_none()).ok_or_else(|| {
         InvalidSettings(format!("the {whose}'s url must start with http:// or https:// and hold no user or password"))
     })
+}
+
+pub(crate) fn proxy_url(whose: &str, text: &str) -> Result<Url, InvalidSettings> {
+    Url::parse(text.trim())
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"))
+        .ok_or_else(|| InvalidSettings(format!("the {whose}'s proxy must be a URL such as http://proxy.example:8080")))
 }
 
 /// The key without the blanks that pasting adds. A variable that is named must be set.

@@ -26,7 +26,7 @@ pub struct Usage {
     /// With those read from and written to a cache.
     pub input_tokens: u64,
     pub output_tokens: u64,
-    /// At list prices. Zero for a model whose price is not known.
+    /// At the configured or the list prices. A model with neither counts at the highest list price.
     pub dollars: f64,
 }
 

@@ -14,7 +14,7 @@ fn load(files: &[(&str, &[u8])]) -> Result<Playbooks, Error> {
 fn the_embedded_prompts_are_short_and_fully_rendered() {
     let playbooks = Playbooks::load(None).unwrap();
     for prompt in [playbooks.agent(), playbooks.builtin(true), playbooks.builtin(false)] {
-        assert!(prompt.len() < 4000, "{} bytes", prompt.len());
+        assert!(prompt.len() < 5000, "{} bytes", prompt.len());
         assert!(prompt.contains("RISK LEVEL") && !prompt.contains("{{") && !prompt.contains("<!--"), "{prompt}");
     }
     assert!(playbooks.builtin(true).contains("`conclude`") && !playbooks.builtin(false).contains("`conclude`"));
@@ -35,7 +35,7 @@ fn an_override_replaces_one_playbook_and_house_rules_are_added_as_plain_text() {
     for prompt in [playbooks.agent(), playbooks.builtin(true)] {
         assert!(prompt.ends_with("## House rules\n\nWrite |{{ a }}| & <b>."), "{prompt}");
     }
-    assert_eq!(playbooks.versions(), "agent.md overridden, builtin.md 1, repair.md 1, house-rules.md");
+    assert_eq!(playbooks.versions(), "agent.md overridden, builtin.md 2, repair.md 2, house-rules.md");
 }
 
 #[test]

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::server;
 use crate::Usage;
-use crate::desk::tools;
 use crate::evidence::text::quoted;
 use crate::prices::Prices;
+use crate::tools::offered;
 
 pub(super) enum Event {
     /// `flaw` says how the agent's tools differ from the workbench's.
@@ -25,11 +25,11 @@ pub(super) enum Event {
     Retrying,
     Finished {
         total: Usage,
-        ending: Ending,
+        ending: RunEnd,
     },
 }
 
-pub(super) enum Ending {
+pub(super) enum RunEnd {
     /// The run itself went well.
     Done,
     /// A clause. The same case would end the same way again.
@@ -54,7 +54,7 @@ pub(super) fn read(line: &str) -> Option<Event> {
                 _ => None,
             };
             let blocks: Vec<String> = list(&message["content"]).filter_map(block).collect();
-            let usage = Prices::of(text(&message["model"])).unwrap_or_default().usage(&message["usage"]);
+            let usage = Prices::listed(text(&message["model"])).unwrap_or(Prices::HIGHEST).usage(&message["usage"]);
             Some(Event::Said { id: text(&message["id"]).into(), text: blocks.join("\n"), usage })
         }
         ("result", _) => {
@@ -72,17 +72,17 @@ fn flaw(init: &Value) -> Option<String> {
         return Some(format!("its MCP servers are {}", quoted(&init["mcp_servers"].to_string(), 300)));
     }
     let shown: BTreeSet<String> = list(&init["tools"]).map(|tool| text(tool).to_owned()).collect();
-    let own: BTreeSet<String> = tools::for_agent().iter().map(|tool| prefix() + tool.name).collect();
+    let own: BTreeSet<String> = offered::for_agent().iter().map(|tool| prefix() + tool.name).collect();
     let differences: Vec<&str> = shown.symmetric_difference(&own).map(String::as_str).collect();
     (!differences.is_empty()).then(|| format!("its tools differ in {}", quoted(&differences.join(", "), 300)))
 }
 
 /// `subtype` says `success` also when the API refused everything, so `is_error` decides.
-fn ending(result: &Value) -> Ending {
+fn ending(result: &Value) -> RunEnd {
     let said = quoted(result["result"].as_str().unwrap_or(&result["errors"].to_string()), 300);
-    let stopped = |reason: &str| Ending::Stopped(reason.into());
+    let stopped = |reason: &str| RunEnd::Stopped(reason.into());
     match (text(&result["subtype"]), result["api_error_status"].as_u64()) {
-        _ if result["is_error"] == false => Ending::Done,
+        _ if result["is_error"] == false => RunEnd::Done,
         _ if result["stop_reason"] == "refusal" => stopped("the model declined to work on this dump"),
         ("error_max_turns", _) => stopped("the agent used up its turns (max_turns, or the budget for model calls)"),
         ("error_max_budget_usd", _) => stopped("the budget for model calls is spent"),
@@ -92,11 +92,11 @@ fn ending(result: &Value) -> Ending {
                 ["logged in", "credit balance", "usage limit", "api key"].iter().any(|word| lowercase.contains(word));
             match status {
                 Some(400 | 413 | 422) if !is_about_account => stopped(&format!("the API refuses the request: {said}")),
-                Some(408 | 409 | 429 | 500..) => Ending::Unreachable {
+                Some(408 | 409 | 429 | 500..) => RunEnd::Unreachable {
                     reason: format!("Claude Code gets no answer from its model: {said}"),
                     needs_person: false,
                 },
-                _ => Ending::Unreachable {
+                _ => RunEnd::Unreachable {
                     reason: format!(
                         "Claude Code cannot use its model; check its sign-in or key, url and model: {said}"
                     ),

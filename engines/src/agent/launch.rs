@@ -37,6 +37,9 @@ pub(super) fn prepare(
         Some(line) => (shell(agent, line)?, format!("{}\n\n{TASK}\n", agent.playbooks.agent())),
         None => (claude(agent, server, allowance, folder, &playbook)?, TASK.to_owned()),
     };
+    if let Some(proxy) = &agent.settings.proxy {
+        command.envs(["HTTPS_PROXY", "HTTP_PROXY", "https_proxy", "http_proxy"].map(|name| (name, proxy)));
+    }
     // Agents read `.env` and instruction files where they start, so they start where there are none.
     command.current_dir(work).envs(&agent.settings.env);
     command

@@ -13,12 +13,12 @@ use std::{fmt, io};
 
 use playbooks::Playbooks;
 
-use self::events::Ending;
-use self::process::Group;
-use self::run::{Progress, Run};
+use self::events::RunEnd;
+use self::process::ProcessGroup;
+use self::run::{AgentCheckpoint, Run};
 use self::server::Server;
-use crate::desk::{Desk, tools, unsure};
-use crate::settings::{checked_key, http_url, require};
+use crate::settings::{checked_key, http_url, proxy_url, require};
+use crate::tools::{Tools, offered};
 use crate::{AgentSettings, Analysis, Conclusion, Engine, Interrupted, InvalidSettings, Wait, Workbench, evidence};
 
 /// The whole prompt. The dump comes through a tool, where no agent takes its text for a command or a file name.
@@ -50,6 +50,7 @@ impl Agent {
         let is_sane = settings.minutes > 0.0 && settings.minutes <= 1440.0;
         require(is_sane, "the agent's minutes must be above 0 and at most 1440")?;
         settings.url = settings.url.map(|url| http_url("agent", &url).map(|_| url.trim().into())).transpose()?;
+        settings.proxy = settings.proxy.map(|proxy| proxy_url("agent", &proxy).map(String::from)).transpose()?;
         match &settings.command {
             Some(command) => {
                 require(!command.trim().is_empty(), "the agent's command is empty. Give one or remove it")?
@@ -69,10 +70,10 @@ impl Agent {
         Ok(Self { time: Duration::from_secs_f64(settings.minutes * 60.0), settings, key, playbooks })
     }
 
-    async fn run(&self, workbench: &dyn Workbench, progress: &mut Progress) -> Result<Ending, Interrupted> {
+    async fn run(&self, workbench: &dyn Workbench, checkpoint: &mut AgentCheckpoint) -> Result<RunEnd, Interrupted> {
         let allowance = workbench.allowance().await?;
         if allowance.is_spent() {
-            return Ok(Ending::Stopped("the budget for model calls is spent".into()));
+            return Ok(RunEnd::Stopped("the budget for model calls is spent".into()));
         }
         workbench.note(&format!("Starting the {} (playbooks: {}).", self.name(), self.playbooks.versions())).await?;
         let not_started = |error: io::Error| {
@@ -81,19 +82,19 @@ impl Agent {
         let folder = tempfile::Builder::new().prefix("dump-watcher-agent-").tempdir().map_err(not_started)?;
         let mut server = Server::start().await.map_err(not_started)?;
         let (command, input) = launch::prepare(self, &server, allowance, folder.path()).map_err(not_started)?;
-        let mut group = Group::start(command, input).map_err(not_started)?;
-        let ending = Run::new(self, workbench, progress).follow(&mut server, &mut group).await;
+        let mut group = ProcessGroup::start(command, input).map_err(not_started)?;
+        let ending = Run::new(self, workbench, checkpoint, allowance).follow(&mut server, &mut group).await;
         group.end().await;
         ending
     }
 
     /// What is left to say when the agent concluded nothing.
-    fn without_conclusion(&self, workbench: &dyn Workbench, desk: &Desk, reason: &str) -> Conclusion {
+    fn without_conclusion(&self, workbench: &dyn Workbench, tools: &Tools, reason: &str) -> Conclusion {
         let reason = self.without_key(reason);
         // A draft that merely passed is not one that its author stands behind.
         let held =
-            desk.held().map(|draft| format!(" A draft for {} held, but was never handed in.", draft.target.object));
-        unsure(workbench, &format!("No fix is proposed: {reason}.{}", held.unwrap_or_default()))
+            tools.held().map(|draft| format!(" A draft for {} held, but was never handed in.", draft.target.object));
+        tools.unsure(workbench, &format!("No fix is proposed: {reason}.{}", held.unwrap_or_default()))
     }
 
     fn is_claude(&self) -> bool {
@@ -122,30 +123,30 @@ impl Engine for Agent {
 
     async fn analyze(&self, workbench: &dyn Workbench) -> Result<Analysis, Interrupted> {
         let saved = workbench.checkpoint().await?.and_then(|saved| serde_json::from_str(&saved).ok());
-        let mut progress: Progress = saved.unwrap_or_default();
-        progress.save(workbench).await?;
-        if progress.conclusion.is_none() {
-            let ending = self.run(workbench, &mut progress).await?;
-            if progress.conclusion.is_none() {
+        let mut checkpoint: AgentCheckpoint = saved.unwrap_or_default();
+        checkpoint.save(workbench).await?;
+        if checkpoint.conclusion.is_none() {
+            let ending = self.run(workbench, &mut checkpoint).await?;
+            if checkpoint.conclusion.is_none() {
                 let reason = match ending {
-                    Ending::Done => "the agent ended without calling conclude".into(),
-                    Ending::Stopped(reason) => reason,
-                    Ending::Unreachable { reason, needs_person } => {
+                    RunEnd::Done => "the agent ended without calling conclude".into(),
+                    RunEnd::Stopped(reason) => reason,
+                    RunEnd::Unreachable { reason, needs_person } => {
                         let duration = if needs_person { AFTER_REJECTION } else { AFTER_OUTAGE };
                         return Err(Interrupted(Box::new(Wait { reason: self.without_key(&reason), duration })));
                     }
                 };
-                progress.conclusion = Some(self.without_conclusion(workbench, &progress.agent_desk, &reason));
-                progress.save(workbench).await?;
+                checkpoint.conclusion = Some(self.without_conclusion(workbench, &checkpoint.tools, &reason));
+                checkpoint.save(workbench).await?;
             }
         }
-        let drafted_by = self.name_with(progress.model.as_deref().or(self.settings.model.as_deref()));
-        Ok(Analysis { conclusion: progress.conclusion.expect("it was set above"), drafted_by })
+        let drafted_by = self.name_with(checkpoint.model.as_deref().or(self.settings.model.as_deref()));
+        Ok(Analysis { conclusion: checkpoint.conclusion.expect("it was set above"), drafted_by })
     }
 
     async fn first_prompt(&self, workbench: &dyn Workbench) -> Result<Option<String>, Interrupted> {
-        let case = evidence::gather(workbench, &mut Desk::default()).await?;
-        Ok(Some(format!("{}\n\n{TASK}\n\n(What {} returns:)\n\n{case}", self.playbooks.agent(), tools::READ_CASE)))
+        let case = evidence::gather(workbench, &mut Tools::default()).await?;
+        Ok(Some(format!("{}\n\n{TASK}\n\n(What {} returns:)\n\n{case}", self.playbooks.agent(), offered::READ_CASE)))
     }
 }
 

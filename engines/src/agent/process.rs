@@ -29,7 +29,7 @@ const INHERITED: [&str; 11] = [
 const LONGEST_LINE: u64 = 4 * 1024 * 1024;
 
 /// Dropping it ends the whole group.
-pub(super) struct Group {
+pub(super) struct ProcessGroup {
     guard: Child,
     agent: Child,
     lines: mpsc::Receiver<Output>,
@@ -51,7 +51,7 @@ pub(super) fn isolated(program: impl AsRef<std::ffi::OsStr>) -> Command {
     command
 }
 
-impl Group {
+impl ProcessGroup {
     pub fn start(mut command: Command, input: String) -> io::Result<Self> {
         let mut guard = Command::new("/bin/sh");
         guard.args(["-c", GUARD]).env_clear().process_group(0);

@@ -7,22 +7,22 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::time::{Instant, sleep_until};
 
-use super::events::{self, Ending, Event};
-use super::process::{Group, Output};
-use super::server::{Call, Server};
+use super::events::{self, Event, RunEnd};
+use super::process::{Output, ProcessGroup};
+use super::server::{Server, ToolRequest};
 use super::{Agent, AgentFailed, TASK};
-use crate::desk::{Desk, Failure, Outcome, tools};
 use crate::evidence::text::{clipped, quoted};
-use crate::{Conclusion, Exchange, Interrupted, Usage, Verdict, Workbench, evidence};
+use crate::tools::{Round, ToolError, Tools, offered};
+use crate::{Allowance, Conclusion, Exchange, Interrupted, Usage, Verdict, Workbench, evidence};
 
 /// How long an agent has to end by itself after it concluded. Claude Code tells its cost only then.
-const FAREWELL: Duration = Duration::from_secs(30);
-const LAST_WORDS: usize = 5;
+const TIME_TO_EXIT: Duration = Duration::from_secs(30);
+const KEPT_LINES: usize = 5;
 
 /// The agent's checkpoint. Its conversation does not survive a crash, but what came of it does.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Progress {
-    pub agent_desk: Desk,
+pub(super) struct AgentCheckpoint {
+    pub tools: Tools,
     pub conclusion: Option<Conclusion>,
     /// The model that the agent says it uses.
     pub model: Option<String>,
@@ -31,7 +31,9 @@ pub(super) struct Progress {
 pub(super) struct Run<'a> {
     agent: &'a Agent,
     workbench: &'a dyn Workbench,
-    progress: &'a mut Progress,
+    checkpoint: &'a mut AgentCheckpoint,
+    /// What was left to spend when the run began.
+    allowance: Allowance,
     /// Whether tool calls are served. Claude Code must first show that it has no others.
     is_admitted: bool,
     tool_calls: u32,
@@ -39,33 +41,39 @@ pub(super) struct Run<'a> {
     told: Vec<String>,
     last_answer: String,
     booked: Usage,
-    ending: Option<Ending>,
-    last_words: VecDeque<String>,
+    ending: Option<RunEnd>,
+    last_output: VecDeque<String>,
 }
 
 impl<'a> Run<'a> {
-    pub fn new(agent: &'a Agent, workbench: &'a dyn Workbench, progress: &'a mut Progress) -> Self {
+    pub fn new(
+        agent: &'a Agent,
+        workbench: &'a dyn Workbench,
+        checkpoint: &'a mut AgentCheckpoint,
+        allowance: Allowance,
+    ) -> Self {
         Self {
             agent,
             workbench,
-            progress,
+            checkpoint,
+            allowance,
             is_admitted: !agent.is_claude(),
             tool_calls: 0,
             told: vec![agent.playbooks.agent().into(), TASK.into()],
             last_answer: String::new(),
             booked: Usage::default(),
             ending: None,
-            last_words: VecDeque::new(),
+            last_output: VecDeque::new(),
         }
     }
 
-    /// A conclusion is left in the progress. The ending matters only without one.
-    pub async fn follow(mut self, server: &mut Server, group: &mut Group) -> Result<Ending, Interrupted> {
+    /// A conclusion is left in the checkpoint. The ending matters only without one.
+    pub async fn follow(mut self, server: &mut Server, group: &mut ProcessGroup) -> Result<RunEnd, Interrupted> {
         let mut deadline = Instant::now() + self.agent.time;
         loop {
             // An agent that prints without end would keep the timer below from being looked at.
             if Instant::now() >= deadline {
-                return Ok(Ending::Stopped(format!(
+                return Ok(RunEnd::Stopped(format!(
                     "the agent ran out of its {} minutes",
                     self.agent.settings.minutes
                 )));
@@ -75,15 +83,15 @@ impl<'a> Run<'a> {
                 biased;
                 output = group.next() => match output {
                     Output::Stdout(line) if self.agent.is_claude() => self.read_event(&line).await?,
-                    Output::Stdout(line) | Output::Stderr(line) => self.overhear(&line, server),
+                    Output::Stdout(line) | Output::Stderr(line) => self.keep_output(&line, server),
                     Output::Exit(status) => return self.exited(status).await,
                 },
                 Some(call) = server.calls.recv(), if self.is_admitted => {
                     if let Some(limit) = self.serve(call).await? {
-                        return Ok(Ending::Stopped(limit));
+                        return Ok(RunEnd::Stopped(limit));
                     }
-                    if self.progress.conclusion.is_some() {
-                        deadline = deadline.min(Instant::now() + FAREWELL);
+                    if self.checkpoint.conclusion.is_some() {
+                        deadline = deadline.min(Instant::now() + TIME_TO_EXIT);
                     }
                 }
                 () = sleep_until(deadline) => {}
@@ -102,7 +110,7 @@ impl<'a> Run<'a> {
             }
             Some(Event::Started { model, flaw: None }) => {
                 self.is_admitted = true;
-                self.progress.model = Some(clipped(&model, 80)).filter(|model| !model.is_empty());
+                self.checkpoint.model = Some(clipped(&model, 80)).filter(|model| !model.is_empty());
             }
             Some(Event::Retrying) => self.workbench.note("Claude Code got no answer and asks again.").await?,
             Some(Event::Said { id, text, usage }) => {
@@ -129,8 +137,11 @@ impl<'a> Run<'a> {
     }
 
     /// Gives the limit that the call is beyond, if any.
-    async fn serve(&mut self, Call { tool, arguments, reply }: Call) -> Result<Option<String>, Interrupted> {
-        if self.progress.conclusion.is_some() {
+    async fn serve(
+        &mut self,
+        ToolRequest { tool, arguments, reply }: ToolRequest,
+    ) -> Result<Option<String>, Interrupted> {
+        if self.checkpoint.conclusion.is_some() {
             reply.send(Err("The analysis is over. Stop now.".into())).ok();
             return Ok(None);
         }
@@ -145,50 +156,51 @@ impl<'a> Run<'a> {
             self.tool_calls += 1;
             self.record(format!("{tool} {arguments}"), Usage { calls: 1, ..Usage::default() }).await?;
         }
+        // Claude Code keeps to the budget by its own prices, which may not know the model.
+        if self.agent.is_claude() && tool != offered::CONCLUDE && self.booked.dollars >= self.allowance.dollars {
+            return Ok(Some("the budget for model calls is spent".into()));
+        }
         let result = match self.use_tool(&tool, &arguments).await {
             Ok(text) => Ok(text),
-            Err(Failure::Mistake(text)) => Err(text),
-            Err(Failure::Interrupted(interrupted)) => return Err(interrupted),
+            Err(ToolError::Mistake(text)) => Err(text),
+            Err(ToolError::Interrupted(interrupted)) => return Err(interrupted),
         };
-        self.progress.save(self.workbench).await?;
+        self.checkpoint.save(self.workbench).await?;
         self.told.push(result.clone().unwrap_or_else(|text| text));
         // The agent may have given up waiting.
         reply.send(result).ok();
         Ok(None)
     }
 
-    async fn use_tool(&mut self, tool: &str, arguments: &Value) -> Result<String, Failure> {
-        let (workbench, desk) = (self.workbench, &mut self.progress.agent_desk);
+    async fn use_tool(&mut self, tool: &str, arguments: &Value) -> Result<String, ToolError> {
+        let (workbench, tools) = (self.workbench, &mut self.checkpoint.tools);
         let (draft, conclusion) = match tool {
-            tools::READ_CASE => {
+            offered::READ_CASE => {
                 workbench.note("The agent reads the case.").await?;
-                return Ok(evidence::gather(workbench, desk).await? + &desk.history());
+                return Ok(evidence::gather(workbench, tools).await? + &tools.history());
             }
-            tools::TRY_REPAIR => (desk.draft(workbench, arguments).await?, None),
-            tools::CONCLUDE => {
-                let conclusion = desk.conclusion(workbench, arguments).await?;
+            offered::TRY_REPAIR => (tools.draft(workbench, arguments).await?, None),
+            offered::CONCLUDE => {
+                let conclusion = tools.conclusion(workbench, arguments).await?;
                 let Verdict::CodeFix { draft, .. } = &conclusion.verdict else { return Ok(self.accept(conclusion)) };
                 (draft.clone(), Some(conclusion))
             }
-            _ => return desk.look_up(workbench, tool, arguments).await,
+            _ => return tools.call(workbench, tool, arguments).await,
         };
-        self.progress.save_as("trial", workbench).await?;
-        let cause = conclusion.as_ref().map(|conclusion| conclusion.cause.as_str());
-        match (self.progress.agent_desk.try_out(workbench, &draft, cause).await?, conclusion) {
-            (Outcome::Held(_), Some(conclusion)) => Ok(self.accept(conclusion)),
-            (Outcome::Held(evidence), None) => {
-                Ok(format!("The draft held ({}). Conclude without edits to hand it in.", evidence.as_str()))
-            }
-            (Outcome::Again(feedback), _) => Err(Failure::Mistake(feedback)),
-            (Outcome::Ended(conclusion), _) => {
-                self.progress.conclusion = Some(conclusion);
-                Err(Failure::Mistake("The draft did not hold, and the analysis is over. Stop now.".into()))
+        self.checkpoint.save_as("trial", workbench).await?;
+        match (self.checkpoint.tools.try_draft(workbench, &draft, conclusion.as_ref()).await?, conclusion) {
+            (Round::Held(_), Some(conclusion)) => Ok(self.accept(conclusion)),
+            (Round::Held(result), None) => Ok(format!("{result}Conclude without edits to hand it in.")),
+            (Round::Lost(feedback), _) => Err(ToolError::Mistake(feedback)),
+            (Round::Last(conclusion), _) => {
+                self.checkpoint.conclusion = Some(conclusion);
+                Err(ToolError::Mistake("The draft did not hold, and the analysis is over. Stop now.".into()))
             }
         }
     }
 
     fn accept(&mut self, conclusion: Conclusion) -> String {
-        self.progress.conclusion = Some(conclusion);
+        self.checkpoint.conclusion = Some(conclusion);
         "Accepted. The analysis is over. Stop now.".into()
     }
 
@@ -198,30 +210,31 @@ impl<'a> Run<'a> {
         self.workbench.record(Exchange { sent, received, usage }, None).await
     }
 
-    fn overhear(&mut self, line: &str, server: &Server) {
+    fn keep_output(&mut self, line: &str, server: &Server) {
         if !line.is_empty() {
-            self.last_words.push_back(clipped(&self.agent.without_key(line).replace(&server.token, "[token]"), 200));
+            self.last_output.push_back(clipped(&self.agent.without_key(line).replace(&server.token, "[token]"), 200));
         }
-        if self.last_words.len() > LAST_WORDS {
-            self.last_words.pop_front();
+        if self.last_output.len() > KEPT_LINES {
+            self.last_output.pop_front();
         }
     }
 
-    async fn exited(mut self, status: std::io::Result<std::process::ExitStatus>) -> Result<Ending, Interrupted> {
-        if self.ending.is_some() || self.progress.conclusion.is_some() {
-            return Ok(self.ending.unwrap_or(Ending::Done));
+    async fn exited(mut self, status: std::io::Result<std::process::ExitStatus>) -> Result<RunEnd, Interrupted> {
+        if self.ending.is_some() || self.checkpoint.conclusion.is_some() {
+            return Ok(self.ending.unwrap_or(RunEnd::Done));
         }
-        let last_words = format!("Its last output was {}", quoted(&self.last_words.make_contiguous().join("\n"), 1000));
+        let last_output =
+            format!("Its last output was {}", quoted(&self.last_output.make_contiguous().join("\n"), 1000));
         if self.is_admitted && status.as_ref().is_ok_and(|status| status.success()) {
-            self.workbench.note(&format!("The agent ended without a conclusion. {last_words}.")).await?;
-            return Ok(Ending::Done);
+            self.workbench.note(&format!("The agent ended without a conclusion. {last_output}.")).await?;
+            return Ok(RunEnd::Done);
         }
         let status = status.map_or_else(|error| error.to_string(), |status| status.to_string());
-        Err(AgentFailed::interrupt(format!("the agent failed ({status}). Run it by hand to see why. {last_words}")))
+        Err(AgentFailed::interrupt(format!("the agent failed ({status}). Run it by hand to see why. {last_output}")))
     }
 }
 
-impl Progress {
+impl AgentCheckpoint {
     pub async fn save(&self, workbench: &dyn Workbench) -> Result<(), Interrupted> {
         self.save_as(if self.conclusion.is_some() { "conclude" } else { "draft" }, workbench).await
     }

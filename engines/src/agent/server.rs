@@ -20,7 +20,7 @@ use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
 use tokio::sync::{mpsc, oneshot};
 
-use crate::desk::tools;
+use crate::tools::offered;
 
 pub(super) const NAME: &str = "workbench";
 
@@ -31,11 +31,11 @@ const RESULT_SIZE: (&str, u32) = ("anthropic/maxResultSizeChars", 200_000);
 pub(super) struct Server {
     pub url: String,
     pub token: String,
-    pub calls: mpsc::Receiver<Call>,
+    pub calls: mpsc::Receiver<ToolRequest>,
     _stop: oneshot::Sender<()>,
 }
 
-pub(super) struct Call {
+pub(super) struct ToolRequest {
     pub tool: String,
     pub arguments: Value,
     /// `Err` is a result too, marked as an error.
@@ -44,7 +44,7 @@ pub(super) struct Call {
 
 #[derive(Clone)]
 struct Handler {
-    calls: mpsc::Sender<Call>,
+    calls: mpsc::Sender<ToolRequest>,
 }
 
 impl Server {
@@ -90,10 +90,10 @@ impl ServerHandler for Handler {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let meta = MetaObject(Map::from_iter([(RESULT_SIZE.0.into(), RESULT_SIZE.1.into())]));
-        let tool = |tool: tools::Tool| {
+        let tool = |tool: offered::Tool| {
             Tool::new(tool.name, tool.description, rmcp::model::object(tool.schema)).with_meta(meta.clone())
         };
-        Ok(ListToolsResult::with_all_items(tools::for_agent().into_iter().map(tool).collect()))
+        Ok(ListToolsResult::with_all_items(offered::for_agent().into_iter().map(tool).collect()))
     }
 
     async fn call_tool(
@@ -104,7 +104,7 @@ impl ServerHandler for Handler {
         let (reply, result) = oneshot::channel();
         let arguments = request.arguments.unwrap_or_default().into();
         // A call that cannot be delivered drops its `reply`, which the next line notices.
-        self.calls.send(Call { tool: request.name.into(), arguments, reply }).await.ok();
+        self.calls.send(ToolRequest { tool: request.name.into(), arguments, reply }).await.ok();
         Ok(match result.await.unwrap_or_else(|_| Err("The analysis is over.".into())) {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
             Err(text) => CallToolResult::error(vec![ContentBlock::text(text)]),

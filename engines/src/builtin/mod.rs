@@ -6,8 +6,8 @@ mod rules;
 use playbooks::{Playbooks, ROUNDS};
 use serde::{Deserialize, Serialize};
 
-use self::model::{Ending, Model};
-use crate::desk::{already_changed, unsure};
+use self::model::{Model, ModelResult};
+use crate::tools::{already_changed, unsure};
 use crate::{
     Analysis, Conclusion, Engine, Interrupted, InvalidSettings, ModelSettings, Objection, Reproduction, Verdict,
     Workbench,
@@ -66,8 +66,8 @@ impl Engine for Builtin {
             && checkpoint.fallback.is_none()
         {
             match model.analyze(workbench, saved.as_deref()).await? {
-                Ending::Concluded(conclusion) => return Ok(Analysis { conclusion, drafted_by: self.name() }),
-                Ending::FallBack(reason) => {
+                ModelResult::Concluded(conclusion) => return Ok(Analysis { conclusion, drafted_by: self.name() }),
+                ModelResult::FallBack(reason) => {
                     workbench.note(&format!("The rules take over, because {reason}.")).await?;
                     checkpoint = Checkpoint { fallback: Some(reason), ..Checkpoint::default() };
                 }

@@ -14,7 +14,7 @@ use abap::{Include, Method, Object, ObjectKind, ObjectName, Outline, Sources, St
 
 use self::excerpt::Excerpt;
 use self::text::{clipped, fenced, first_lines};
-use crate::desk::Desk;
+use crate::tools::Tools;
 use crate::{Briefing, Interrupted, Workbench};
 
 /// With the playbook, the tools and JSON's escapes, this makes a request of just under 30 kB.
@@ -27,12 +27,12 @@ const TESTS_BYTES: usize = 3_500;
 const CHANGE_BYTES: usize = 2_000;
 
 /// The case as a model gets it.
-pub(crate) async fn gather(workbench: &dyn Workbench, desk: &mut Desk) -> Result<String, Interrupted> {
+pub(crate) async fn gather(workbench: &dyn Workbench, tools: &mut Tools) -> Result<String, Interrupted> {
     let briefing = workbench.briefing();
     let mut text = introduction(briefing) + &rejections(workbench.rejections()) + &dump::condensed(briefing);
     let mut objects = objects(briefing).into_iter();
     if let Some(first) = objects.next()
-        && let Some(sources) = desk.read(workbench, &first).await?
+        && let Some(sources) = tools.read(workbench, &first).await?
     {
         let outline = Outline::of(&sources);
         let methods = methods_on_stack(&briefing.dump, &first, &sources, &outline);
@@ -40,7 +40,7 @@ pub(crate) async fn gather(workbench: &dyn Workbench, desk: &mut Desk) -> Result
         let code = whole(&first, &sources, whole_bytes);
         text += "\n# Source\n";
         text += &code.unwrap_or_else(|| excerpt(&first, &sources, &outline, &methods, FIRST_SUSPECT_BYTES));
-        text += &interface(workbench, desk, &methods).await?;
+        text += &interface(workbench, tools, &methods).await?;
         if first.kind == ObjectKind::Class {
             text += &format!(
                 "\n# Existing tests\n{}",
@@ -51,7 +51,7 @@ pub(crate) async fn gather(workbench: &dyn Workbench, desk: &mut Desk) -> Result
         text += &format!("\n# Last change\n{change}");
     }
     for object in objects.take(OTHER_OBJECTS) {
-        let Some(sources) = desk.read(workbench, &object).await? else { continue };
+        let Some(sources) = tools.read(workbench, &object).await? else { continue };
         let code = code(&briefing.dump, &object, &sources, share(&text, OTHER_OBJECT_BYTES));
         text += &format!("\n# Also involved\n{code}");
     }
@@ -174,7 +174,7 @@ fn excerpt(
 /// The signature and the doc comment of `ZIF_A~RUN` stand in the interface.
 async fn interface(
     workbench: &dyn Workbench,
-    desk: &mut Desk,
+    tools: &mut Tools,
     methods: &[(&Method, Option<u32>)],
 ) -> Result<String, Interrupted> {
     let implemented = methods.iter().find_map(|(method, _)| {
@@ -182,7 +182,7 @@ async fn interface(
         Some((Object { kind: ObjectKind::Interface, name: ObjectName::new(interface).ok()? }, name))
     });
     let Some((interface, method)) = implemented else { return Ok(String::new()) };
-    let Some(sources) = desk.read(workbench, &interface).await? else { return Ok(String::new()) };
+    let Some(sources) = tools.read(workbench, &interface).await? else { return Ok(String::new()) };
     let outline = Outline::of(&sources);
     let mut excerpt = Excerpt::new(&interface, &sources, INTERFACE_BYTES);
     excerpt.add_declarations(&outline.definitions.iter().collect::<Vec<_>>(), &BTreeSet::from([method]));

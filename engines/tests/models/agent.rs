@@ -38,7 +38,7 @@ async fn the_model_sees_the_workbench_only_and_no_file_that_a_dump_names() {
     println!("24 lines, Claude Code: {sizes:?} bytes");
     let tools = requests[0].body["tools"].as_array().unwrap();
     assert!(
-        tools.len() == 8 && tools.iter().all(|tool| tool["name"].as_str().unwrap().starts_with("mcp__workbench__"))
+        tools.len() == 9 && tools.iter().all(|tool| tool["name"].as_str().unwrap().starts_with("mcp__workbench__"))
     );
     assert!(requests[0].text.contains("How to judge") && !requests[0].text.contains(CLASS));
     assert!(requests[1].text.contains("CLAUDE.md please"));

@@ -9,14 +9,14 @@ use crate::model::{self, Answer, Model};
 
 type Connect = fn(&Model) -> Box<dyn Engine>;
 
-struct Played {
-    analysis: Analysis,
-    bench: Bench,
+pub struct Played {
+    pub analysis: Analysis,
+    pub bench: Bench,
     /// The body of the last request, which holds the whole conversation.
-    conversation: String,
+    pub conversation: String,
 }
 
-async fn play(script: &[Answer], bench: impl Fn() -> Bench) -> Vec<Played> {
+pub async fn play(script: &[Answer], bench: impl Fn() -> Bench) -> Vec<Played> {
     let engines: [Connect; 3] = [
         |model| Box::new(case::builtin(case::model_settings(model, Api::Anthropic))),
         |model| Box::new(case::builtin(case::model_settings(model, Api::OpenAi))),

@@ -63,7 +63,11 @@ async fn a_command_works_through_the_workbench_and_gets_nothing_else() {
     let calls =
         json!([["read_case", {}], ["write_source", {}], ["conclude", good_fix().conclusion()], ["conclude", late]]);
     let settings = settings(folder.path(), calls, Some(lifeline.port()));
-    let agent = agent(AgentSettings { api_key_env: Some("AGENT_KEY".into()), ..settings });
+    let agent = agent(AgentSettings {
+        api_key_env: Some("AGENT_KEY".into()),
+        proxy: Some("http://127.0.0.1:1".into()),
+        ..settings
+    });
     let analysis = agent.analyze(&bench).await.unwrap();
     assert!(matches!(analysis.conclusion.verdict, Verdict::CodeFix { .. }), "{analysis:?}");
     assert_eq!((analysis.drafted_by.as_str(), bench.usage().calls), ("agent (command)", 3));
@@ -82,6 +86,7 @@ async fn a_command_works_through_the_workbench_and_gets_nothing_else() {
     // Cargo's variable stands for the watcher's secrets.
     assert!(std::env::var_os("CARGO_MANIFEST_DIR").is_some() && report["env"].get("CARGO_MANIFEST_DIR").is_none());
     assert_eq!(report["env"]["AGENT_KEY"], KEY);
+    assert_eq!(report["env"]["HTTPS_PROXY"], "http://127.0.0.1:1/");
     let variable = |name: &str| report["env"][name].as_str().unwrap();
     assert!(!bench.kept().contains(variable("WATCHER_MCP_TOKEN")) && !Path::new(variable("WATCHER_PLAYBOOK")).exists());
     let address = variable("WATCHER_MCP_URL").trim_start_matches("http://").trim_end_matches("/mcp");

@@ -32,6 +32,7 @@ fn a_models_settings_are_checked_and_no_message_shows_a_secret() {
         (json!({ "name": "m", "url": "localhost:8080" }), None, "must start with http"),
         (json!({ "name": "m", "url": "http://me:secret@127.0.0.1" }), None, "no user or password"),
         (json!({ "name": "m", "url": url, "input_price": 1 }), None, "both input_price and output_price"),
+        (json!({ "name": "m", "url": url, "proxy": "me:secret@proxy:80" }), None, "proxy must be a URL"),
         (json!({ "name": "m", "url": url, "max_tokens": 0 }), None, "at least 1"),
     ] {
         let error = model(settings, key).unwrap_err();

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::wire::{Dialect, blocks, signature};
+use super::wire::{Dialect, blocks, signature, thinks_aloud};
 use super::{KEY, Request};
 
 /// Sampling parameters are not among them: current models refuse those.
@@ -80,6 +80,15 @@ fn chat(body: &Value) -> Result<(), String> {
             "a tool is malformed",
         )?;
     }
+    let model = body["model"].as_str().unwrap_or_default();
+    let reasons = match body["reasoning_effort"].as_str() {
+        Some(effort) => effort != "none",
+        None => model.starts_with("gpt-5.6"),
+    };
+    need(
+        !(model.starts_with("gpt-5.") && reasons && body.get("tools").is_some()),
+        "Function tools with reasoning_effort are not supported for this model in /v1/chat/completions",
+    )?;
     if let Some(format) = body.get("response_format") {
         need(
             format["type"] == "json_schema" && is_tool_name(&format["json_schema"]["name"]),
@@ -95,6 +104,9 @@ fn chat(body: &Value) -> Result<(), String> {
         need(run[0].get("tool_calls").is_none() || !calls.is_empty(), "tool_calls must not be empty")?;
         need(run.iter().all(|message| message["content"].is_string()) || !calls.is_empty(), "content is required")?;
         need(calls.iter().all(|call| call["function"]["arguments"].is_string()), "arguments must be a string")?;
+        let has_thoughts = run[0]["reasoning_content"].is_string();
+        need(!thinks_aloud(body) || calls.is_empty() || has_thoughts, "reasoning_content must be passed back")?;
+        need(thinks_aloud(body) || run[0].get("reasoning_content").is_none(), "unknown field reasoning_content")?;
         open_calls = calls.iter().map(|call| call["id"].clone()).collect();
     }
     same_ids(Vec::new(), &open_calls)

@@ -42,7 +42,10 @@ pub(super) fn answer(dialect: Dialect, request: &Request, turn: &Turn, serial: u
         let call = |call| json!({ "id": format!("call_{serial}"), "type": "function", "function": function(call) });
         let content = Some(&turn.text).filter(|text| !text.is_empty());
         let calls: Value = turn.call.iter().map(call).collect();
-        let message = json!({ "role": "assistant", "content": content, "refusal": null, "tool_calls": calls });
+        let mut message = json!({ "role": "assistant", "content": content, "refusal": null, "tool_calls": calls });
+        if thinks_aloud(&request.body) {
+            message["reasoning_content"] = json!("Let me think.");
+        }
         let choices = [json!({ "index": 0, "message": message, "finish_reason": finish_reason })];
         let usage = json!({ "prompt_tokens": input, "completion_tokens": output });
         return Json(json!({ "object": "chat.completion", "choices": choices, "usage": usage })).into_response();
@@ -60,6 +63,11 @@ pub(super) fn answer(dialect: Dialect, request: &Request, turn: &Turn, serial: u
         "usage": { "input_tokens": input, "output_tokens": output },
     });
     if request.body["stream"] == true { stream(message) } else { Json(message).into_response() }
+}
+
+/// Whether the model returns its thoughts in chat completions, and wants them back.
+pub(super) fn thinks_aloud(request: &Value) -> bool {
+    request["model"].as_str().is_some_and(|name| name.starts_with("deepseek"))
 }
 
 pub(super) fn error(status: u16, message: &str, headers: &[(&'static str, &str)]) -> Response {

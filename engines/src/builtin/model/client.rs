@@ -1,16 +1,17 @@
 //! Sends one request to the model's server, repeats it where that can help, and sorts the failures.
 
 use std::error::Error;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
-use reqwest::{Response, StatusCode, Url, redirect};
+use reqwest::{Proxy, Response, StatusCode, Url, redirect};
 use serde_json::Value;
 
 use super::wire::{self, Reply, Turn};
 use crate::evidence::text::quoted;
 use crate::prices::Prices;
-use crate::settings::{checked_key, http_url, require};
+use crate::settings::{checked_key, http_url, proxy_url, require};
 use crate::{Api, InvalidSettings, ModelSettings, Usage};
 
 const ANTHROPIC_URL: &str = "https://api.anthropic.com";
@@ -18,6 +19,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(20);
 const AFTER_OUTAGE: Duration = Duration::from_secs(2 * 60);
 const AFTER_REJECTION: Duration = Duration::from_secs(15 * 60);
 const AFTER_SPEND_CAP: Duration = Duration::from_secs(60 * 60);
+const EFFORT: &str = "reasoning_effort";
 const LARGEST_ANSWER: usize = 4 * 1024 * 1024;
 
 /// How the providers say that the money is spent. Only some use a status of their own for it.
@@ -30,11 +32,13 @@ pub(super) struct Client {
     endpoint: Url,
     key: Option<String>,
     prices: Prices,
+    /// Whether the server has said that this model calls tools only with its reasoning off.
+    needs_reasoning_off: AtomicBool,
 }
 
 /// Each `reason` is a clause that starts with "the model" or names its server.
 #[derive(Debug)]
-pub(super) enum Failure {
+pub(super) enum RequestError {
     /// The same request may work later.
     Unreachable { reason: String, rest: Duration },
     /// This request will never work.
@@ -42,8 +46,8 @@ pub(super) enum Failure {
 }
 
 /// A failure, and whether a repeat on the spot can help.
-struct Setback {
-    failure: Failure,
+struct FailedTry {
+    failure: RequestError,
     is_passing: bool,
     retry_after: Option<Duration>,
 }
@@ -60,7 +64,15 @@ impl Client {
             "the model's max_tokens and timeout_seconds must be at least 1",
         )?;
         let prices = match (settings.input_price, settings.output_price) {
-            (None, None) => Prices::of(&settings.name).unwrap_or_default(),
+            (None, None) => Prices::listed(&settings.name).unwrap_or_else(|| {
+                let Prices { input, output } = Prices::HIGHEST;
+                tracing::warn!(
+                    "No price is known for {}, so the budget counts ${input} and ${output} for a million tokens. Set \
+                     input_price and output_price under [model], to 0 for a model of your own.",
+                    settings.name
+                );
+                Prices::HIGHEST
+            }),
             (Some(input @ 0.0..1e9), Some(output @ 0.0..1e9)) => Prices { input, output },
             _ => return Err(InvalidSettings("give both input_price and output_price, neither below 0".into())),
         };
@@ -69,17 +81,19 @@ impl Client {
         let needs_key = settings.api_key_env.is_some() || settings.url.is_none();
         let key = checked_key(key, settings.key_variable().filter(|_| needs_key))?;
 
-        // A redirect would take key and source to a place that the configuration does not name.
+        // A redirect, or a proxy from the environment, would take key and source to a place that the configuration
+        // does not name.
         let mut http = reqwest::Client::builder()
+            .no_proxy()
             .redirect(redirect::Policy::none())
             .default_headers(headers(settings.api, &endpoint, key.as_deref()))
             .connect_timeout(Duration::from_secs(15))
             .timeout(Duration::from_secs(settings.timeout_seconds));
-        if matches!(endpoint.host_str(), Some("localhost" | "127.0.0.1" | "[::1]")) {
-            http = http.no_proxy();
+        if let Some(proxy) = &settings.proxy {
+            http = http.proxy(Proxy::all(proxy_url("model", proxy)?).expect("it is an HTTP URL"));
         }
         let http = http.build().map_err(|error| InvalidSettings(format!("cannot set up HTTPS: {}", cause(&error))))?;
-        Ok(Self { settings, http, endpoint, key, prices })
+        Ok(Self { settings, http, endpoint, key, prices, needs_reasoning_off: AtomicBool::new(false) })
     }
 
     pub fn request(&self, system: &str, turns: &[Turn]) -> Value {
@@ -89,25 +103,49 @@ impl Client {
         wire::request(&self.settings, if is_openai { "max_completion_tokens" } else { "max_tokens" }, system, turns)
     }
 
-    pub async fn send(&self, request: &Value) -> Result<(Reply, Usage), Failure> {
+    /// In chat completions, OpenAI's newer models take tools only with their reasoning off. No name tells which do.
+    pub async fn send(&self, mut request: Value) -> Result<(Reply, Usage), RequestError> {
+        if !self.needs_reasoning_off.load(Relaxed) {
+            match self.send_and_repeat(&request).await {
+                Err(RequestError::Rejected { reason }) if self.settings.tools && reason.contains(EFFORT) => {
+                    if self.settings.effort.is_some() {
+                        let advice = "To keep this effort, set tools = false. To keep the tools, remove effort";
+                        return Err(RequestError::Rejected { reason: format!("{reason}. {advice}") });
+                    }
+                }
+                result => return result,
+            }
+            self.needs_reasoning_off.store(true, Relaxed);
+            tracing::warn!(
+                "{} calls tools only with its reasoning off. tools = false keeps it on.",
+                self.settings.name
+            );
+        }
+        request[EFFORT] = "none".into();
+        self.send_and_repeat(&request).await
+    }
+
+    async fn send_and_repeat(&self, request: &Value) -> Result<(Reply, Usage), RequestError> {
         let mut repeats = 0;
         loop {
-            let setback = match self.send_once(request).await {
+            let failed = match self.send_once(request).await {
                 Ok(answered) => return Ok(answered),
-                Err(setback) => setback,
+                Err(failed) => failed,
             };
-            let pause = setback.retry_after.unwrap_or(Duration::from_millis(500 << repeats.min(4)));
-            if !setback.is_passing || repeats == self.settings.retries || pause > LONGEST_PAUSE {
-                return Err(setback.failure);
+            let pause = failed.retry_after.unwrap_or(Duration::from_millis(500 << repeats.min(4)));
+            if !failed.is_passing || repeats == self.settings.retries || pause > LONGEST_PAUSE {
+                return Err(failed.failure);
             }
-            tracing::debug!(failure = ?setback.failure, ?pause, "asking the model again");
+            tracing::debug!(failure = ?failed.failure, ?pause, "asking the model again");
             tokio::time::sleep(pause).await;
             repeats += 1;
         }
     }
 
-    async fn send_once(&self, request: &Value) -> Result<(Reply, Usage), Setback> {
-        let sending = self.http.post(self.endpoint.clone()).body(request.to_string()).send();
+    async fn send_once(&self, request: &Value) -> Result<(Reply, Usage), FailedTry> {
+        let request = request.to_string();
+        let sent_bytes = request.len();
+        let sending = self.http.post(self.endpoint.clone()).body(request).send();
         let mut response = sending.await.map_err(|error| self.no_answer(error))?;
         let mut bytes = Vec::new();
         while bytes.len() < LARGEST_ANSWER
@@ -117,12 +155,15 @@ impl Client {
         }
         let body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
         match wire::reply(self.settings.api, &body).filter(|_| response.status().is_success()) {
-            Some(reply) => Ok((reply, self.prices.usage(&body["usage"]))),
+            Some(reply) => {
+                let reported = Some(self.prices.usage(&body["usage"])).filter(|usage| usage.input_tokens > 0);
+                Ok((reply, reported.unwrap_or_else(|| self.prices.estimate(sent_bytes, bytes.len()))))
+            }
             None => Err(self.bad_answer(&response, &body, &String::from_utf8_lossy(&bytes))),
         }
     }
 
-    fn no_answer(&self, error: reqwest::Error) -> Setback {
+    fn no_answer(&self, error: reqwest::Error) -> FailedTry {
         // An answer that took too long may still be billed, and would take as long again.
         let is_slow = error.is_timeout() && !error.is_connect();
         let reason = if is_slow {
@@ -131,16 +172,16 @@ impl Client {
             format!("{} cannot be reached: {}", self.server(), cause(&error.without_url()))
         };
         let rest = if is_slow { AFTER_REJECTION } else { AFTER_OUTAGE };
-        Setback { failure: Failure::Unreachable { reason, rest }, is_passing: !is_slow, retry_after: None }
+        FailedTry { failure: RequestError::Unreachable { reason, rest }, is_passing: !is_slow, retry_after: None }
     }
 
-    fn bad_answer(&self, response: &Response, body: &Value, text: &str) -> Setback {
+    fn bad_answer(&self, response: &Response, body: &Value, text: &str) -> FailedTry {
         let message = body["error"]["message"].as_str().or(body["error"].as_str()).unwrap_or(text);
         // Some servers repeat the key that they refuse.
         let message = self.key.as_ref().map_or(message.to_owned(), |key| message.replace(key, "[key]"));
         let status = response.status();
         let reason = |what: &str| format!("{} {what} ({} {})", self.server(), status.as_u16(), quoted(&message, 300));
-        let unreachable = |what: &str, rest| Failure::Unreachable { reason: reason(what), rest };
+        let unreachable = |what: &str, rest| RequestError::Unreachable { reason: reason(what), rest };
 
         let retry_after = retry_after(response.headers());
         let rest = retry_after.unwrap_or_default().clamp(AFTER_OUTAGE, AFTER_SPEND_CAP);
@@ -154,10 +195,10 @@ impl Client {
             ..=399 | 404 | 405 => {
                 (unreachable("does not answer as this model; check api, url and name", AFTER_REJECTION), false)
             }
-            _ => (Failure::Rejected { reason: reason("refuses the request") }, false),
+            _ => (RequestError::Rejected { reason: reason("refuses the request") }, false),
         };
         let advice = response.headers().get("x-should-retry").map(|advice| advice == "true");
-        Setback { failure, is_passing: advice.unwrap_or(is_passing) && !is_capped, retry_after }
+        FailedTry { failure, is_passing: advice.unwrap_or(is_passing) && !is_capped, retry_after }
     }
 
     fn server(&self) -> String {

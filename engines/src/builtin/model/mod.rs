@@ -10,10 +10,10 @@ use playbooks::Playbooks;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::client::Client;
-use self::wire::{Call, Reply, Stop, Turn};
-use crate::desk::{Desk, Failure, Outcome, tools, unsure};
+use self::client::{Client, RequestError};
+use self::wire::{Reply, StopReason, ToolCall, Turn};
 use crate::evidence::text::clipped;
+use crate::tools::{Round, ToolError, Tools, offered};
 use crate::{
     Conclusion, Exchange, Interrupted, InvalidSettings, ModelSettings, Verdict, Wait, WhenUnreachable, Workbench,
     evidence,
@@ -21,14 +21,14 @@ use crate::{
 
 /// Ends a model that only reads, even where no budget does.
 const MOST_CALLS: u32 = 12;
-const MOST_LOOKUPS_AT_ONCE: usize = 6;
+const MOST_TOOL_CALLS_AT_ONCE: usize = 6;
 
 pub(super) struct Model {
     client: Client,
     playbooks: Playbooks,
 }
 
-pub(super) enum Ending {
+pub(super) enum ModelResult {
     Concluded(Conclusion),
     /// The rules take over. The text says why, as a clause.
     FallBack(String),
@@ -44,15 +44,17 @@ struct Conversation {
     /// How many of the turns are in the transcript.
     recorded: usize,
     calls: u32,
-    desk: Desk,
+    tools: Tools,
     next: Step,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Step {
-    /// Leads to `Answer`, or to `Conclude` if the model cannot be asked.
+    /// Leads to `Answer` or `NoAnswer`.
     Draft,
+    /// Why waiting will bring no answer, as a clause. Leads to `Conclude`, unless the rules take over.
+    NoAnswer(String),
     /// Leads to `Trial` with a code fix, to `Conclude` with another verdict, and back to `Draft` with anything else.
     Answer(Reply),
     /// `call` is the tool call that waits for the result. A fix given as text has none.
@@ -77,7 +79,7 @@ impl Model {
         Ok(self.begin(workbench).await?.unrecorded())
     }
 
-    pub async fn analyze(&self, workbench: &dyn Workbench, saved: Option<&str>) -> Result<Ending, Interrupted> {
+    pub async fn analyze(&self, workbench: &dyn Workbench, saved: Option<&str>) -> Result<ModelResult, Interrupted> {
         let saved = saved.and_then(|saved| serde_json::from_str::<Conversation>(saved).ok());
         let mut conversation = match saved.filter(|saved| saved.partner == self.partner()) {
             Some(saved) => saved,
@@ -86,53 +88,48 @@ impl Model {
         loop {
             workbench.save_checkpoint(conversation.next.name(), conversation.to_json()).await?;
             conversation.next = match conversation.next.clone() {
-                Step::Draft => match self.ask(workbench, &mut conversation).await? {
-                    Ok(next) => next,
-                    Err(reason) if self.falls_back() => return Ok(Ending::FallBack(reason)),
-                    Err(reason) => Step::Conclude(unsure(workbench, &format!("No fix is proposed: {reason}."))),
-                },
+                Step::Draft => self.ask(workbench, &mut conversation).await?,
+                Step::NoAnswer(reason) if self.falls_back() => return Ok(ModelResult::FallBack(reason)),
+                Step::NoAnswer(reason) => {
+                    Step::Conclude(conversation.tools.unsure(workbench, &format!("No fix is proposed: {reason}.")))
+                }
                 Step::Answer(reply) => self.use_answer(workbench, &mut conversation, reply).await?,
-                Step::Trial { conclusion, call } => conversation.try_out(workbench, conclusion, call).await?,
-                Step::Conclude(conclusion) => return Ok(Ending::Concluded(conclusion)),
+                Step::Trial { conclusion, call } => conversation.try_draft(workbench, conclusion, call).await?,
+                Step::Conclude(conclusion) => return Ok(ModelResult::Concluded(conclusion)),
             };
         }
     }
 
     async fn begin(&self, workbench: &dyn Workbench) -> Result<Conversation, Interrupted> {
-        let mut desk = Desk::default();
-        let turns = vec![Turn::Text(evidence::gather(workbench, &mut desk).await?)];
+        let mut tools = Tools::default();
+        let turns = vec![Turn::Text(evidence::gather(workbench, &mut tools).await?)];
         let mut system = self.playbooks.builtin(self.client.settings.tools).to_owned();
         if !self.client.settings.tools {
             // A server that enforces a schema does not always show it to the model, and some ignore it.
-            system += &format!("\n\n## The JSON schema of your answer\n\n{}", tools::answer_schema());
+            system += &format!("\n\n## The JSON schema of your answer\n\n{}", offered::answer_schema());
         }
-        Ok(Conversation { partner: self.partner(), system, turns, recorded: 0, calls: 0, desk, next: Step::Draft })
+        Ok(Conversation { partner: self.partner(), system, turns, recorded: 0, calls: 0, tools, next: Step::Draft })
     }
 
-    /// The inner error says why waiting will bring no answer.
-    async fn ask(
-        &self,
-        workbench: &dyn Workbench,
-        conversation: &mut Conversation,
-    ) -> Result<Result<Step, String>, Interrupted> {
+    async fn ask(&self, workbench: &dyn Workbench, conversation: &mut Conversation) -> Result<Step, Interrupted> {
         if conversation.calls == MOST_CALLS {
-            return Ok(Err(format!("the model came to no conclusion in {MOST_CALLS} calls")));
+            return Ok(Step::NoAnswer(format!("the model came to no conclusion in {MOST_CALLS} calls")));
         }
         if workbench.allowance().await?.is_spent() {
-            return Ok(Err("the budget for model calls is spent".into()));
+            return Ok(Step::NoAnswer("the budget for model calls is spent".into()));
         }
         let playbooks = format!(" (playbooks: {})", self.playbooks.versions());
         workbench
             .note(&format!("Asking {}{}.", self.name(), if conversation.calls == 0 { &playbooks } else { "" }))
             .await?;
         let request = self.client.request(&conversation.system, &conversation.turns);
-        let (reply, usage) = match self.client.send(&request).await {
+        let (reply, usage) = match self.client.send(request).await {
             Ok(answered) => answered,
-            Err(client::Failure::Unreachable { reason, rest }) if !self.falls_back() => {
+            Err(RequestError::Unreachable { reason, rest }) if !self.falls_back() => {
                 return Err(Interrupted(Box::new(Wait { reason, duration: rest })));
             }
-            Err(client::Failure::Unreachable { reason, .. } | client::Failure::Rejected { reason }) => {
-                return Ok(Err(reason));
+            Err(RequestError::Unreachable { reason, .. } | RequestError::Rejected { reason }) => {
+                return Ok(Step::NoAnswer(reason));
             }
         };
         let calls = reply.calls.iter().map(|call| format!("\n{} {}", call.tool, call.arguments));
@@ -142,7 +139,7 @@ impl Model {
         conversation.calls += 1;
         conversation.next = Step::Answer(reply);
         workbench.record(exchange, Some(conversation.to_json())).await?;
-        Ok(Ok(conversation.next.clone()))
+        Ok(conversation.next.clone())
     }
 
     async fn use_answer(
@@ -153,16 +150,20 @@ impl Model {
     ) -> Result<Step, Interrupted> {
         // An answer that is not whole stays out of the history: its tool calls could be neither run nor answered.
         let flaw = match reply.stop {
-            Stop::Complete => return conversation.serve(workbench, reply).await,
-            Stop::Refusal => return Ok(Step::Conclude(unsure(workbench, "The model declined to work on this dump."))),
-            Stop::ContextFull => {
-                let why = "The case does not fit into the model's context. Use a model with a larger one.";
-                return Ok(Step::Conclude(unsure(workbench, why)));
+            StopReason::Complete => return conversation.serve(workbench, reply).await,
+            StopReason::Refusal => {
+                return Ok(Step::Conclude(
+                    conversation.tools.unsure(workbench, "The model declined to work on this dump."),
+                ));
             }
-            Stop::Cut => format!("it was cut off at {} tokens (max_tokens)", self.client.settings.max_tokens),
-            Stop::Broken => "it was empty, or its tool call could not be read".into(),
+            StopReason::ContextFull => {
+                let why = "The case does not fit into the model's context. Use a model with a larger one.";
+                return Ok(Step::Conclude(conversation.tools.unsure(workbench, why)));
+            }
+            StopReason::Cut => format!("it was cut off at {} tokens (max_tokens)", self.client.settings.max_tokens),
+            StopReason::Broken => "it was empty, or its tool call could not be read".into(),
         };
-        conversation.object(workbench, None, flaw).await
+        conversation.send_back(workbench, None, flaw).await
     }
 
     fn partner(&self) -> SourceHash {
@@ -182,48 +183,48 @@ impl Conversation {
     /// Runs the tool calls of a whole answer. Each gets a result, or the next request would be refused.
     async fn serve(&mut self, workbench: &dyn Workbench, reply: Reply) -> Result<Step, Interrupted> {
         self.turns.push(Turn::Model(reply.raw));
-        let conclude = reply.calls.iter().position(|call| call.tool == tools::CONCLUDE);
+        let conclude = reply.calls.iter().position(|call| call.tool == offered::CONCLUDE);
         for (at, call) in reply.calls.iter().enumerate().filter(|(at, _)| Some(*at) != conclude) {
-            let result = if conclude.is_some() || at >= MOST_LOOKUPS_AT_ONCE {
-                Err(Failure::Mistake("not run: conclude stands alone, and only a few calls go at once".into()))
+            let result = if conclude.is_some() || at >= MOST_TOOL_CALLS_AT_ONCE {
+                Err(ToolError::Mistake("not run: conclude stands alone, and only a few calls go at once".into()))
             } else {
-                self.desk.look_up(workbench, &call.tool, &call.arguments).await
+                self.tools.call(workbench, &call.tool, &call.arguments).await
             };
             match result {
                 Ok(text) => self.tell(Some(call.id.clone()), text, false),
-                Err(Failure::Mistake(text)) => self.tell(Some(call.id.clone()), text, true),
-                Err(Failure::Interrupted(interrupted)) => return Err(interrupted),
+                Err(ToolError::Mistake(text)) => self.tell(Some(call.id.clone()), text, true),
+                Err(ToolError::Interrupted(interrupted)) => return Err(interrupted),
             }
         }
         let (call, given) = match conclude.map(|at| &reply.calls[at]) {
-            Some(Call { id, arguments, .. }) => (Some(id.clone()), arguments.clone()),
+            Some(ToolCall { id, arguments, .. }) => (Some(id.clone()), arguments.clone()),
             None if !reply.calls.is_empty() => return Ok(Step::Draft),
             None => match json_in(&reply.text) {
                 Some(given) => (None, given),
-                None => return self.object(workbench, None, "it was prose, not a conclusion".into()).await,
+                None => return self.send_back(workbench, None, "it was prose, not a conclusion".into()).await,
             },
         };
-        match self.desk.conclusion(workbench, &given).await {
+        match self.tools.conclusion(workbench, &given).await {
             Ok(conclusion @ Conclusion { verdict: Verdict::CodeFix { .. }, .. }) => {
                 Ok(Step::Trial { conclusion, call })
             }
             Ok(conclusion) => Ok(Step::Conclude(conclusion)),
-            Err(Failure::Mistake(flaw)) => self.object(workbench, call, flaw).await,
-            Err(Failure::Interrupted(interrupted)) => Err(interrupted),
+            Err(ToolError::Mistake(flaw)) => self.send_back(workbench, call, flaw).await,
+            Err(ToolError::Interrupted(interrupted)) => Err(interrupted),
         }
     }
 
-    async fn try_out(
+    async fn try_draft(
         &mut self,
         workbench: &dyn Workbench,
         conclusion: Conclusion,
         call: Option<String>,
     ) -> Result<Step, Interrupted> {
         let Verdict::CodeFix { draft, .. } = &conclusion.verdict else { return Ok(Step::Conclude(conclusion)) };
-        Ok(match self.desk.try_out(workbench, draft, Some(&conclusion.cause)).await? {
-            Outcome::Held(_) => Step::Conclude(conclusion),
-            Outcome::Ended(conclusion) => Step::Conclude(conclusion),
-            Outcome::Again(feedback) => {
+        Ok(match self.tools.try_draft(workbench, draft, Some(&conclusion)).await? {
+            Round::Held(_) => Step::Conclude(conclusion),
+            Round::Last(conclusion) => Step::Conclude(conclusion),
+            Round::Lost(feedback) => {
                 self.tell(call, feedback, true);
                 Step::Draft
             }
@@ -231,17 +232,17 @@ impl Conversation {
     }
 
     /// Sends an answer back that cannot be used, which costs a round.
-    async fn object(
+    async fn send_back(
         &mut self,
         workbench: &dyn Workbench,
         call: Option<String>,
         flaw: String,
     ) -> Result<Step, Interrupted> {
         workbench.note(&format!("The model's answer cannot be used: {}.", clipped(&flaw, 200))).await?;
-        if let Some(conclusion) = self.desk.lose_round(workbench, flaw.clone(), None) {
+        if let Some(conclusion) = self.tools.lose_round(workbench, flaw.clone(), None) {
             return Ok(Step::Conclude(conclusion));
         }
-        let rounds = self.desk.rounds_left();
+        let rounds = self.tools.rounds_left();
         self.tell(
             call,
             format!("Your answer cannot be used: {flaw}. Answer again, briefly and as asked. {rounds}"),
@@ -277,7 +278,7 @@ impl Step {
             Self::Draft => "draft",
             Self::Answer(_) => "answer",
             Self::Trial { .. } => "trial",
-            Self::Conclude(_) => "conclude",
+            Self::NoAnswer(_) | Self::Conclude(_) => "conclude",
         }
     }
 }

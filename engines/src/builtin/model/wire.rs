@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::desk::tools;
+use crate::tools::offered;
 use crate::{Api, ModelSettings};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -19,16 +19,16 @@ pub(super) enum Turn {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Reply {
-    pub stop: Stop,
+    pub stop: StopReason,
     pub text: String,
-    pub calls: Vec<Call>,
+    pub calls: Vec<ToolCall>,
     /// What goes back as the model's turn.
     pub raw: Value,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Stop {
+pub(super) enum StopReason {
     Complete,
     Cut,
     /// Empty, or with a tool call that cannot be read.
@@ -38,7 +38,7 @@ pub(super) enum Stop {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Call {
+pub(super) struct ToolCall {
     pub id: String,
     pub tool: String,
     pub arguments: Value,
@@ -62,8 +62,8 @@ pub(super) fn reply(api: Api, body: &Value) -> Option<Reply> {
         Api::OpenAi => chat_reply(body)?,
     };
     let is_empty = reply.calls.is_empty() && reply.text.trim().is_empty();
-    if reply.stop == Stop::Complete && (is_empty || reply.calls.iter().any(|call| !call.arguments.is_object())) {
-        reply.stop = Stop::Broken;
+    if reply.stop == StopReason::Complete && (is_empty || reply.calls.iter().any(|call| !call.arguments.is_object())) {
+        reply.stop = StopReason::Broken;
     }
     Some(reply)
 }
@@ -88,10 +88,10 @@ fn messages_request(settings: &ModelSettings, system: &str, turns: &[Turn]) -> V
         request["cache_control"] = json!({ "type": "ephemeral" });
     }
     if settings.tools {
-        let tool = |t: tools::Tool| json!({ "name": t.name, "description": t.description, "input_schema": t.schema });
-        request["tools"] = tools::for_model().into_iter().map(tool).collect();
+        let tool = |t: offered::Tool| json!({ "name": t.name, "description": t.description, "input_schema": t.schema });
+        request["tools"] = offered::for_model().into_iter().map(tool).collect();
     } else {
-        request["output_config"]["format"] = json!({ "type": "json_schema", "schema": tools::answer_schema() });
+        request["output_config"]["format"] = json!({ "type": "json_schema", "schema": offered::answer_schema() });
     }
     if let Some(effort) = &settings.effort {
         request["output_config"]["effort"] = json!(effort);
@@ -102,17 +102,17 @@ fn messages_request(settings: &ModelSettings, system: &str, turns: &[Turn]) -> V
 fn messages_reply(body: &Value) -> Option<Reply> {
     let blocks = body["content"].as_array()?;
     let of_type = |kind: &'static str| blocks.iter().filter(move |block| block["type"] == kind);
-    let call = |block: &Value| Call {
+    let call = |block: &Value| ToolCall {
         id: string(&block["id"]),
         tool: string(&block["name"]),
         arguments: block["input"].clone(),
     };
     let stop = match body["stop_reason"].as_str() {
-        Some("max_tokens") => Stop::Cut,
-        Some("refusal") => Stop::Refusal,
-        Some("model_context_window_exceeded") => Stop::ContextFull,
-        Some("schema_enforcement_failed") => Stop::Broken,
-        _ => Stop::Complete,
+        Some("max_tokens") => StopReason::Cut,
+        Some("refusal") => StopReason::Refusal,
+        Some("model_context_window_exceeded") => StopReason::ContextFull,
+        Some("schema_enforcement_failed") => StopReason::Broken,
+        _ => StopReason::Complete,
     };
     let text = of_type("text").map(|block| string(&block["text"])).collect();
     Some(Reply { stop, text, calls: of_type("tool_use").map(call).collect(), raw: body["content"].clone() })
@@ -135,13 +135,13 @@ fn chat_request(settings: &ModelSettings, system: &str, turns: &[Turn]) -> Value
     }
     let mut request = json!({ "messages": messages });
     if settings.tools {
-        let tool = |tool: tools::Tool| {
+        let tool = |tool: offered::Tool| {
             let function = json!({ "name": tool.name, "description": tool.description, "parameters": tool.schema });
             json!({ "type": "function", "function": function })
         };
-        request["tools"] = tools::for_model().into_iter().map(tool).collect();
+        request["tools"] = offered::for_model().into_iter().map(tool).collect();
     } else {
-        let schema = json!({ "name": "conclusion", "schema": tools::answer_schema() });
+        let schema = json!({ "name": "conclusion", "schema": offered::answer_schema() });
         request["response_format"] = json!({ "type": "json_schema", "json_schema": schema });
     }
     if let Some(effort) = &settings.effort {
@@ -158,20 +158,24 @@ fn chat_reply(body: &Value) -> Option<Reply> {
             Value::String(text) => serde_json::from_str(text).unwrap_or_default(),
             parsed => parsed.clone(),
         };
-        Call { id: string(&call["id"]), tool: string(&call["function"]["name"]), arguments }
+        ToolCall { id: string(&call["id"]), tool: string(&call["function"]["name"]), arguments }
     };
-    let calls: Vec<Call> = message["tool_calls"].as_array().into_iter().flatten().map(call).collect();
+    let calls: Vec<ToolCall> = message["tool_calls"].as_array().into_iter().flatten().map(call).collect();
     let refusal = string(&message["refusal"]);
     let stop = match choice["finish_reason"].as_str() {
-        Some("length") => Stop::Cut,
-        Some("content_filter") => Stop::Refusal,
-        _ if !refusal.is_empty() => Stop::Refusal,
-        _ => Stop::Complete,
+        Some("length") => StopReason::Cut,
+        Some("content_filter") => StopReason::Refusal,
+        _ if !refusal.is_empty() => StopReason::Refusal,
+        _ => StopReason::Complete,
     };
     // Servers add fields to an answer that they refuse in a request, an empty list of calls among them.
     let mut raw = json!({ "role": "assistant", "content": message["content"] });
     if !calls.is_empty() {
         raw["tool_calls"] = message["tool_calls"].clone();
+        // DeepSeek's thinking models refuse a tool's result without the thoughts that led to the call.
+        if let Some(thoughts) = message.get("reasoning_content").filter(|thoughts| thoughts.is_string()) {
+            raw["reasoning_content"] = thoughts.clone();
+        }
     }
     Some(Reply { stop, text: string(&message["content"]) + &refusal, calls, raw })
 }

@@ -1,10 +1,10 @@
 //! Serves the reading tools.
 
 use abap::{Include, Object, ObjectKind, ObjectName, Outline, Sources};
-use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Desk, Failure, arguments, mistake, tools};
+use super::arguments::{OneObject, ReadSource, ReadVariables, Search};
+use super::{ToolError, Tools, mistake, offered, read_arguments};
 use crate::evidence::excerpt::Excerpt;
 use crate::evidence::text::{clipped, fenced, first_lines, quoted};
 use crate::{Hit, Workbench, evidence};
@@ -12,47 +12,38 @@ use crate::{Hit, Workbench, evidence};
 const RESULT_BYTES: usize = 10_000;
 const LIST_BYTES: usize = 3_000;
 
-#[derive(Deserialize)]
-struct SourceRequest {
-    object: String,
-    method: Option<String>,
-    include: Option<Include>,
-    from_line: Option<u32>,
-}
-
-#[derive(Deserialize)]
-struct VariablesRequest {
-    frame: Option<u32>,
-    name: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct SearchRequest {
-    pattern: String,
-}
-
-impl Desk {
-    pub async fn look_up(&mut self, workbench: &dyn Workbench, tool: &str, given: &Value) -> Result<String, Failure> {
+impl Tools {
+    pub(super) async fn look_up(
+        &mut self,
+        workbench: &dyn Workbench,
+        tool: &str,
+        given: &Value,
+    ) -> Result<String, ToolError> {
         match tool {
-            tools::READ_SOURCE | tools::WHERE_USED | tools::LAST_CHANGE => {
-                let request: SourceRequest = arguments(given)?;
+            offered::READ_SOURCE => {
+                let request: ReadSource = read_arguments(given)?;
                 let (object, sources) = self.find(workbench, &request.object).await?;
                 workbench.note(&format!("Looking up {object} with {tool}.")).await?;
-                match tool {
-                    tools::READ_SOURCE => source(&object, &sources, &request),
-                    tools::WHERE_USED => Ok(list(&workbench.where_used(&object).await?)),
-                    _ => Ok(evidence::last_change(workbench, &object, &sources, RESULT_BYTES).await?),
-                }
+                source(&object, &sources, &request)
             }
-            tools::READ_VARIABLES => {
-                let VariablesRequest { frame, name } = arguments(given)?;
+            offered::WHERE_USED | offered::LAST_CHANGE => {
+                let OneObject { object } = read_arguments(given)?;
+                let (object, sources) = self.find(workbench, &object).await?;
+                workbench.note(&format!("Looking up {object} with {tool}.")).await?;
+                Ok(match tool {
+                    offered::WHERE_USED => list(&workbench.where_used(&object).await?),
+                    _ => evidence::last_change(workbench, &object, &sources, RESULT_BYTES).await?,
+                })
+            }
+            offered::READ_VARIABLES => {
+                let ReadVariables { frame, name } = read_arguments(given)?;
                 let mut stack = workbench.briefing().dump.stack.iter();
                 let frame = stack.find(|shown| frame.is_none_or(|number| number == shown.number));
                 let frame = frame.ok_or_else(|| mistake("the dump shows no such frame"))?;
                 Ok(evidence::dump::variables(frame, &name.unwrap_or_default(), RESULT_BYTES))
             }
-            tools::SEARCH => {
-                let SearchRequest { pattern } = arguments(given)?;
+            offered::SEARCH => {
+                let Search { pattern } = read_arguments(given)?;
                 if ObjectName::new(&pattern.replace(['*', '/'], "")).is_err() {
                     return Err(mistake("a pattern is part of an object's name, with * for the rest"));
                 }
@@ -64,7 +55,7 @@ impl Desk {
     }
 
     /// Reads the object of this name, whatever its kind.
-    pub(super) async fn find(&mut self, workbench: &dyn Workbench, name: &str) -> Result<(Object, Sources), Failure> {
+    pub(super) async fn find(&mut self, workbench: &dyn Workbench, name: &str) -> Result<(Object, Sources), ToolError> {
         let name = ObjectName::new(name.trim()).map_err(|invalid| mistake(clipped(&invalid.to_string(), 300)))?;
         let suspects = workbench.briefing().suspects.iter().map(|suspect| &suspect.object);
         let known = suspects.chain(self.shown.iter().map(|(object, _)| object)).find(|object| object.name == name);
@@ -86,7 +77,7 @@ impl Desk {
     }
 }
 
-fn source(object: &Object, sources: &Sources, request: &SourceRequest) -> Result<String, Failure> {
+fn source(object: &Object, sources: &Sources, request: &ReadSource) -> Result<String, ToolError> {
     let mut excerpt = Excerpt::new(object, sources, RESULT_BYTES);
     let Some(name) = request.method.as_deref().filter(|name| !name.is_empty()).map(str::to_uppercase) else {
         let include = request.include.unwrap_or(Include::Main);
