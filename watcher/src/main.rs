@@ -1,56 +1,37 @@
 //! dump-watcher: notices an ABAP short dump, has an engine draft a test and a fix, asks a person, and applies it.
 //!
-//! `docs/architecture.md` is the map. A good way in is `case::life`, then `step`, then `sap::replace`.
+//! `docs/architecture.md` is the map. A good way in is `cases::life`, then `service::step`, then `sap::replace`.
 
-mod analysis;
-mod apply;
-mod case;
-mod checks;
+mod analyze;
+mod ask;
+mod channels;
 mod cli;
-mod commands;
 mod config;
-mod crash;
-mod failure;
-mod folder;
-mod health;
-mod intake;
-mod log;
-#[cfg(test)]
-mod manual;
-mod offer;
-mod page;
+mod deliver;
+mod notice;
 mod privacy;
-mod push;
-mod report;
+mod prove;
 mod review;
 mod sap;
-mod scheduler;
-mod secret;
 mod service;
 mod ssh;
-mod step;
 mod store;
-mod terminal;
-mod test_results;
-mod text_file;
-mod totp;
-mod traces;
-mod trial;
-mod watcher;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 use rustix::fs::Mode;
 
+use crate::cli::log;
+
 fn main() -> ExitCode {
-    let cli = cli::Cli::parse();
+    let cli = cli::arguments::Cli::parse();
     // What the watcher writes holds tokens, session cookies, source code and values from dumps.
     rustix::process::umask(Mode::RWXG | Mode::RWXO);
     let format = cli.log;
     log::start(format);
     let result = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
-        let result = runtime.block_on(commands::run(cli));
+        let result = runtime.block_on(cli::run(cli));
         // A thread that waits for a line on standard input would hold up the exit.
         runtime.shutdown_timeout(std::time::Duration::from_millis(200));
         result
@@ -59,7 +40,7 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             log::last_words(format, &format!("{}.", format!("{error:#}").trim_end_matches('.')));
-            ExitCode::from(if error.is::<failure::Usage>() { 2 } else { 1 })
+            ExitCode::from(if error.is::<config::Usage>() { 2 } else { 1 })
         }
     }
 }

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use cases::Secret;
 use engines::{Agent, AgentSettings, Api, Builtin, Engine, ModelSettings, WhenUnreachable};
 use playbooks::Playbooks;
 use serde::Deserialize;
 
 use super::Config;
-use crate::failure::Usage;
-use crate::secret::Secret;
+use crate::config::Usage;
 
 const ANTHROPIC_KEY: &str = "ANTHROPIC_API_KEY";
 

@@ -8,8 +8,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-
-use crate::secret::Secret;
+use cases::Secret;
 
 #[derive(Clone, Default)]
 pub struct Environment(BTreeMap<String, String>);
@@ -18,7 +17,7 @@ impl Environment {
     /// The process's own variables win over the file's.
     pub fn load(folder: &Path) -> Result<Self> {
         let path = folder.join(".env");
-        let text = match crate::text_file::read(&path) {
+        let text = match crate::config::text_file::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
             other => other.with_context(|| format!("cannot read {}", path.display()))?,
         };

@@ -1,19 +1,25 @@
 //! The configuration: `watcher.toml`, with the environment and `.env` on top. `docs/configuration.md` lists it all.
 
 mod checks;
+pub mod crash;
 mod engine;
 mod environment;
 mod outlets;
 mod secrets;
+mod ssh;
 mod system;
 #[cfg(test)]
 mod tests;
+pub mod text_file;
+mod traces;
+mod usage;
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use cases::Secret;
 use jiff::SignedDuration;
 use serde::Deserialize;
 
@@ -21,10 +27,10 @@ pub use checks::UserCheck;
 pub use engine::{Budget, EngineChoice};
 pub use environment::Environment;
 pub use outlets::{Listen, Ntfy, Page};
+pub use ssh::{Ssh, anchor};
 pub use system::System;
-
-use crate::failure::Usage;
-use crate::secret::Secret;
+pub use traces::TraceSource;
+pub use usage::Usage;
 
 pub const DEFAULT_FILE: &str = "watcher.toml";
 
@@ -180,7 +186,7 @@ impl Config {
         {
             *path = folder.join(&*path);
         }
-        self.environment.get("CRASH_AFTER").map_or(Ok(()), crate::crash::arm)
+        self.environment.get("CRASH_AFTER").map_or(Ok(()), crate::config::crash::arm)
     }
 }
 
@@ -215,7 +221,7 @@ impl Default for Timing {
 /// Only the default file may be missing, since some commands need no system.
 fn read(file: Option<&Path>) -> Result<(&Path, String)> {
     let path = file.unwrap_or(Path::new(DEFAULT_FILE));
-    match crate::text_file::read(path) {
+    match crate::config::text_file::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound && file.is_none() => Ok((path, String::new())),
         text => Ok((path, text.with_context(|| format!("cannot read the configuration {}", path.display()))?)),
     }

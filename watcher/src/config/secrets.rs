@@ -18,9 +18,8 @@ impl SecretSource {
     /// The first line, as password managers print it.
     pub fn read(&self, folder: &Path) -> Result<String> {
         let text = match self {
-            Self::File(file) => {
-                crate::text_file::read(&folder.join(file)).with_context(|| format!("cannot read {}", file.display()))?
-            }
+            Self::File(file) => crate::config::text_file::read(&folder.join(file))
+                .with_context(|| format!("cannot read {}", file.display()))?,
             Self::Command(line) => {
                 let mut shell = Command::new("/bin/sh");
                 shell.args(["-c", line]).current_dir(folder.join(".")).stdin(Stdio::null()).stderr(Stdio::inherit());

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use abap::ObjectName;
 use anyhow::{Result, bail, ensure};
+use cases::Secret;
 use serde::Deserialize;
 
 use super::Environment;
-use crate::secret::Secret;
-use crate::ssh::Ssh;
-use crate::traces::TraceSource;
+use crate::config::{Ssh, TraceSource};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -11,9 +11,9 @@ mod tests;
 use std::collections::BTreeMap;
 
 use abap::dump::{Dump, Value};
+use cases::Secret;
 
 use self::recognise::{Kind, by_form, by_name};
-use crate::secret::Secret;
 
 pub struct Mask {
     /// Without it, a stand-in would let anybody test a guess at the real value.

@@ -1,9 +1,9 @@
 //! Stand-ins: a letter for each letter and a digit for each digit, with check digits as right or wrong as before.
 
+use cases::Secret;
 use sha2::{Digest, Sha256};
 
 use super::recognise::Kind;
-use crate::secret::Secret;
 
 pub(super) fn of(value: &str, kind: Kind, seed: &Secret) -> String {
     // Code branches on a country, a card's brand and a dialling code, and none of them names a person.

@@ -2,11 +2,10 @@
 
 use adt::{Client, Logon, Route};
 use anyhow::{Context, Result};
+use cases::Secret;
 use reqwest::Url;
 
-use crate::config::{Config, System};
-use crate::failure::Usage;
-use crate::secret::Secret;
+use crate::config::{Config, System, Usage};
 use crate::ssh::Tunnel;
 
 /// Its clients work only while it lives.

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use abap::SourceHash;
 use anyhow::{Context, Result};
+use cases::Secret;
 
 use crate::config::System;
-use crate::folder::Folder;
-use crate::secret::Secret;
+use crate::store::Folder;
 
 #[derive(Clone)]
 pub struct Latch {

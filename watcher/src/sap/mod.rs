@@ -1,11 +1,13 @@
 //! A configured system, and the limits on what the watcher does in it.
 
 mod connection;
+pub mod failure;
 mod latch;
 mod replace;
+mod session;
+mod site;
 mod transport;
 mod trial_class;
-mod window;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -19,12 +21,11 @@ use jiff::Timestamp;
 pub use connection::Connection;
 pub use latch::Latch;
 pub use replace::{Found, NeedsRequest, Outcome, Warrant};
+pub use site::Site;
 pub use trial_class::TrialClass;
 
-use crate::config::{Config, System};
-use crate::failure::Usage;
-use crate::folder::Folder;
-use crate::store::Store;
+use crate::config::{Config, System, Usage};
+use crate::store::{Folder, Store};
 
 #[derive(Clone)]
 pub struct Sap {

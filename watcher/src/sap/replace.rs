@@ -6,11 +6,11 @@
 use abap::{Include, Object, Sources};
 use adt::{Finding, Version};
 use anyhow::{Result, ensure};
+use cases::Approved;
 
 use super::Sap;
-use super::window::Window;
-use crate::case::Approved;
-use crate::crash;
+use super::session::EditSession;
+use crate::config::crash;
 use crate::store::Purpose;
 
 /// What entitles the watcher to write, and so what it writes and what it may overwrite.
@@ -59,19 +59,19 @@ impl Sap {
         once_active: impl Future<Output = Result<()>>,
     ) -> Result<Outcome> {
         let (object, text) = warrant.write();
-        let (window, allowed) = tokio::join!(Window::open(self, object), self.allowed(object));
-        let mut window = window?;
+        let (session, allowed) = tokio::join!(EditSession::open(self, object), self.allowed(object));
+        let mut session = session?;
         let written = async {
             ensure!(allowed?.is_some(), "{object} is not in an allowed package");
-            self.write_locked(&mut window, warrant, before_writing).await
+            self.write_locked(&mut session, warrant, before_writing).await
         };
         if let Some(stopped) = written.await.transpose() {
-            window.close().await.ok();
+            session.close().await.ok();
             return stopped.map(Outcome::Foreign);
         }
 
         // ADT activates whatever is saved, and not under a lock. All that can be done is to look just before and after.
-        let (closed, saved) = tokio::join!(window.close(), self.client.sources(object, Version::Saved));
+        let (closed, saved) = tokio::join!(session.close(), self.client.sources(object, Version::Saved));
         closed?;
         let saved = saved?;
         if saved != *text {
@@ -98,12 +98,12 @@ impl Sap {
     /// Returns what it found if that is foreign, and has then written nothing.
     async fn write_locked(
         &self,
-        window: &mut Window,
+        session: &mut EditSession,
         warrant: Warrant<'_>,
         before_writing: impl FnOnce() -> Result<()>,
     ) -> Result<Option<Found>> {
         let (object, text) = warrant.write();
-        let lock = window.lock().await?;
+        let lock = session.lock().await?;
         match (warrant.request(), &lock.transport) {
             // The lock may name a task of the request.
             (Some(request), Some(holder)) if holder != request => {
@@ -119,16 +119,16 @@ impl Sap {
         lock.note_test_include(saved.contains_key(&Include::TestClasses));
         let found = Found { saved: saved.into(), active };
         if warrant.may_overwrite().is_some_and(|ours| !found.holds_only(object, &ours)) {
-            window.unlock().await?;
+            session.unlock().await?;
             return Ok(Some(found));
         }
         before_writing()?;
         self.store.audit_write(self.name(), object, warrant.purpose(), warrant.request(), (&found.saved, text))?;
         for include in found.saved.differences(text) {
-            window.write(include, text.get(include)).await?;
+            session.write(include, text.get(include)).await?;
             warrant.crash_point().into_iter().for_each(crash::at);
         }
-        window.unlock().await?;
+        session.unlock().await?;
         Ok(None)
     }
 }

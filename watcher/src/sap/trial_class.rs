@@ -8,11 +8,10 @@ use adt::{Finding, TestRun, Version};
 use anyhow::{Context, Result, ensure};
 
 use super::Sap;
-use super::window::Window;
-use crate::crash;
-use crate::failure::is_refused_logon;
-use crate::folder::{Duty, Turn};
-use crate::store::Purpose;
+use super::session::EditSession;
+use crate::config::crash;
+use crate::sap::failure::is_refused_logon;
+use crate::store::{Duty, Purpose, Turn};
 
 /// A class without this description is somebody else's, and is never written.
 const DESCRIPTION: &str = "dump-watcher trial class, overwritten at any time";
@@ -24,7 +23,7 @@ const MOST_TRIES_TO_EMPTY: u32 = 10;
 pub struct TrialClass {
     sap: Sap,
     pub object: Object,
-    window: Window,
+    session: EditSession,
     /// The includes that are saved. `None` after an error, when nobody can tell.
     saved: Option<BTreeMap<Include, Source>>,
     is_written: bool,
@@ -77,7 +76,7 @@ impl TrialClass {
         let saved = self.saved.take();
         let (run, other) = tokio::join!(runner.run_tests(&self.object), other);
         // A write always follows, if only the one that empties the class.
-        let (active, locked) = tokio::join!(self.sap.active(&self.object), self.window.lock());
+        let (active, locked) = tokio::join!(self.sap.active(&self.object), self.session.lock());
         let results = (run?, other?);
         locked?;
         self.expect(active?, text)?;
@@ -97,12 +96,12 @@ impl TrialClass {
     /// Leaves no copy of anybody's code behind, and no lock.
     pub async fn empty(mut self) -> Result<()> {
         if self.saved.is_none() {
-            self.window.close().await?;
+            self.session.close().await?;
             self = Self::open(&self.sap, self.turn).await?;
         }
         let is_in_use = self.sap.store.fact(&in_use(&self.sap))? == Some(true);
         let emptied = if is_in_use { self.install(&self.shell()).await } else { Ok(true) };
-        let closed = self.window.close().await;
+        let closed = self.session.close().await;
         ensure!(emptied?, "the trial class {} could not be emptied", self.object);
         closed?;
         self.sap.store.set_fact(&in_use(&self.sap), &false)
@@ -138,8 +137,9 @@ impl TrialClass {
         let (name, package) = (&sap.system.trial_class, &sap.system.trial_package);
         let object = Object::class(name.clone());
         let read = || sap.client.texts(&object, Version::Saved);
-        let (window, metadata, saved) = tokio::join!(Window::open(sap, &object), sap.client.metadata(&object), read());
-        let window = window?;
+        let (session, metadata, saved) =
+            tokio::join!(EditSession::open(sap, &object), sap.client.metadata(&object), read());
+        let session = session?;
         let saved = async {
             if let Some(metadata) = metadata? {
                 let is_ours = metadata.description.as_deref() == Some(DESCRIPTION);
@@ -156,9 +156,9 @@ impl TrialClass {
             Ok(read().await?)
         };
         match saved.await {
-            Ok(saved) => Ok(Self { sap: sap.clone(), object, window, saved: Some(saved), is_written: false, turn }),
+            Ok(saved) => Ok(Self { sap: sap.clone(), object, session, saved: Some(saved), is_written: false, turn }),
             Err(error) => {
-                window.close().await.ok();
+                session.close().await.ok();
                 Err(error)
             }
         }
@@ -170,19 +170,19 @@ impl TrialClass {
         if !std::mem::replace(&mut self.is_written, true) {
             self.sap.store.set_fact(&in_use(&self.sap), &true)?;
         }
-        let lock = self.window.lock().await?;
+        let lock = self.session.lock().await?;
         ensure!(lock.is_local, "the trial class {} is not in a local package", self.object);
         lock.note_test_include(saved.contains_key(&Include::TestClasses));
         let old = Sources::from(saved.clone());
         self.sap.store.audit_write(self.sap.name(), &self.object, Purpose::Trial, None, (&old, text))?;
         for include in old.differences(text) {
-            self.window.write(include, text.get(include)).await?;
+            self.session.write(include, text.get(include)).await?;
             saved.insert(include, text.get(include).clone());
             if include == Include::TestClasses && !text.get(include).is_empty() {
                 crash::at("testInclude");
             }
         }
-        self.window.unlock().await?;
+        self.session.unlock().await?;
         let errors = self.sap.client.activate(&self.object).await?;
         self.saved = Some(saved);
         Ok(errors)

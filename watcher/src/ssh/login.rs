@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use cases::Secret;
 use russh::client::Handle;
 use russh::keys::agent::AgentIdentity;
 use russh::keys::agent::client::AgentClient;
@@ -15,7 +16,6 @@ use tokio::task::spawn_blocking;
 
 use super::hop::Hop;
 use super::host_key::KnownHost;
-use crate::secret::Secret;
 
 pub async fn log_in(session: &mut Handle<KnownHost>, hop: &Hop, passphrase: Option<&Secret>) -> Result<()> {
     let mut login = Login { session, hop, passphrase, agent: None, refused: Vec::new(), obstacles: Vec::new() };

@@ -8,11 +8,11 @@ mod hop;
 mod host_key;
 mod login;
 mod openssh;
-mod settings;
 #[cfg(test)]
 pub mod tests;
 mod tunnel;
 
 pub use connection::Connection;
-pub use settings::{Ssh, anchor};
 pub use tunnel::Tunnel;
+
+use crate::config::{Ssh, anchor};

@@ -1,14 +1,15 @@
 //! The named approvers, and the check of their codes.
 
 use anyhow::{Result, ensure};
+use cases::{Actor, Deed, Push};
 use jiff::{SignedDuration, Timestamp};
 use proposal_web::CodeRefusal;
 use rusqlite::Transaction;
 use serde::Serialize;
 
 use super::{Store, audit, fact, now, outbox, set_fact, timestamp};
-use crate::case::{Actor, Deed, Push};
-use crate::totp::{self, Seed};
+use crate::store::totp;
+use crate::store::totp::Seed;
 
 #[derive(Debug, Serialize)]
 pub struct Approver {

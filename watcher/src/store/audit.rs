@@ -2,12 +2,12 @@
 
 use abap::{Object, SourceHash, Sources};
 use anyhow::{Result, ensure};
+use cases::{Actor, Deed};
 use jiff::Timestamp;
 use rusqlite::{OptionalExtension, Row, Transaction};
 use serde::Serialize;
 
 use super::{Json, Store, now, timestamp};
-use crate::case::{Actor, Deed};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct AuditEntry {

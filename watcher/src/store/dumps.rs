@@ -6,12 +6,12 @@ use std::collections::btree_map::Entry;
 use abap::dump::Dump;
 use adt::DumpId;
 use anyhow::Result;
+use cases::{Actor, Case, Sighting};
 use jiff::Timestamp;
 use proposal_web::Instruction;
 use rusqlite::{OptionalExtension, Transaction};
 
-use super::{Json, Store, cases, inbox, mutes, now, timestamp};
-use crate::case::{Actor, Case, Sighting};
+use super::{Json, Store, case_rows, inbox, mutes, now, timestamp};
 
 /// A dump from the feed.
 pub struct Arrival {
@@ -42,7 +42,7 @@ impl Store {
                 inbox::tally(db, dump.at)?;
                 match touched.entry(signature) {
                     Entry::Occupied(case) => case.into_mut().count_repeat(dump),
-                    Entry::Vacant(place) => match cases::find(db, "signature", place.key())? {
+                    Entry::Vacant(place) => match case_rows::find(db, "signature", place.key())? {
                         Some(case) => place.insert(case).count_repeat(dump),
                         None => {
                             let case = Case::open(system, place.key(), brief, dump);
@@ -59,7 +59,7 @@ impl Store {
                 if muted.contains(case.runtime_error()) && (is_new || case.state.is_closed()) {
                     case.instruct(Instruction::Mute, None, Actor::Watcher, Timestamp::now())?;
                 }
-                cases::save(db, case)?;
+                case_rows::save(db, case)?;
             }
             Ok(())
         })

@@ -1,11 +1,11 @@
 //! What the inbox reads. Each query walks an index or summary rows, so its cost does not grow with the store.
 
 use anyhow::Result;
+use cases::Case;
 use jiff::Timestamp;
 use rusqlite::Transaction;
 
 use super::{Json, Store, timestamp};
-use crate::case::Case;
 
 /// Dumps are tallied by the quarter of an hour, since midnight falls on one in every time zone.
 const QUARTER: i64 = 15 * 60 * 1000;

@@ -2,8 +2,9 @@
 
 mod approvers;
 mod audit;
-mod cases;
+mod case_rows;
 mod dumps;
+mod folder;
 mod inbox;
 mod mutes;
 mod outbox;
@@ -11,6 +12,7 @@ mod pause;
 mod sessions;
 #[cfg(test)]
 mod tests;
+pub mod totp;
 mod transcripts;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -24,10 +26,9 @@ use serde::de::DeserializeOwned;
 use tokio::sync::watch;
 
 pub use audit::{AuditEntry, Purpose};
-pub use cases::ObjectHeld;
+pub use case_rows::ObjectHeld;
 pub use dumps::Arrival;
-
-use crate::folder::Folder;
+pub use folder::{Duty, Folder, Turn};
 
 /// Each step leads from one schema version to the next. A released step is never edited; a change adds one.
 const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];

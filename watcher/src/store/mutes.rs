@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use cases::{Actor, Case, Deed};
 use jiff::Timestamp;
 use proposal_web::Instruction;
 use rusqlite::Connection;
 
-use super::{Json, Store, audit, cases, fact, set_fact};
-use crate::case::{Actor, Case, Deed};
+use super::{Json, Store, audit, case_rows, fact, set_fact};
 
 const MUTED_ERRORS: &str = "muted_errors";
 
@@ -38,7 +38,7 @@ impl Store {
                 db.prepare(query)?.query_map([error], |row| row.get(0))?.collect::<Result<_, _>>()?;
             for Json(mut case) in found {
                 case.instruct(Instruction::Unmute, None, by.clone(), Timestamp::now())?;
-                cases::save(db, &mut case)?;
+                case_rows::save(db, &mut case)?;
             }
             audit::add(db, &Deed::new("unmute", by).about(error))
         })

@@ -1,10 +1,10 @@
 //! Pushes that wait to be sent. One is removed only after ntfy has taken it, so it may repeat but cannot vanish.
 
 use anyhow::Result;
+use cases::Push;
 use rusqlite::{OptionalExtension, Transaction};
 
 use super::{Json, Store};
-use crate::case::Push;
 
 impl Store {
     pub fn add_push(&self, push: &Push) -> Result<()> {

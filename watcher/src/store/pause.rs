@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use cases::{Actor, Deed};
 use rusqlite::Connection;
 
 use super::{Store, audit, fact, set_fact};
-use crate::case::{Actor, Deed};
 
 const PAUSED: &str = "paused";
 

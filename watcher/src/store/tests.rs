@@ -1,11 +1,11 @@
 //! What the store guarantees.
 
 use abap::dump::Dump;
+use cases::samples::{proposed, sighting};
+use cases::{Actor, Event, State};
 use engines::Evidence;
 
 use super::*;
-use crate::case::tests::{proposed, sighting};
-use crate::case::{Actor, Event, State};
 
 fn open(folder: &tempfile::TempDir) -> Store {
     Store::open(&Folder::open(folder.path()).unwrap()).unwrap()

@@ -1,0 +1,88 @@
+//! Made-up dumps and events, for the tests of whatever handles cases.
+
+use abap::{Include, ObjectName, Source};
+use engines::Evidence;
+use jiff::SignedDuration;
+use proposal_web::{Decision, Instruction};
+
+use super::*;
+
+pub const HOUR: SignedDuration = SignedDuration::from_hours(1);
+pub const START: Timestamp = Timestamp::UNIX_EPOCH;
+
+pub fn sighting(number: u32) -> Sighting {
+    Sighting { id: format!("20260101000000host DEMO 001 {number}").parse().unwrap(), at: START + HOUR }
+}
+
+pub fn proposed(evidence: Evidence) -> Event {
+    let sources = |text| Sources::from_iter([(Include::Main, Source::new(text))]);
+    let proposal = Proposal {
+        system: "DEV".into(),
+        transport: None,
+        target: Object::class(ObjectName::new("ZCL_A").unwrap()),
+        original: sources("old."),
+        intended: sources("new."),
+        test_source: None,
+        behaviour_change: String::new(),
+        evidence,
+        evidence_details: Vec::new(),
+        warnings: Vec::new(),
+        tests: Vec::new(),
+        test_results: Vec::new(),
+        observed: None,
+    };
+    Event::Proposed { diagnosis: Diagnosis::by_triage(Verdict::CodeFix, "A cause.".into()), proposal, time: HOUR }
+}
+
+pub fn label(event: &Event) -> String {
+    match event {
+        Event::Decided { decision, .. } => format!("{decision:?}"),
+        Event::Instructed { instruction, .. } => format!("{instruction:?}"),
+        _ => format!("{event:?}").chars().take_while(char::is_ascii_alphabetic).collect(),
+    }
+}
+
+pub fn all_events() -> Vec<Event> {
+    let decisions = [Decision::Approve, Decision::Reject, Decision::Works, Decision::Broken];
+    events().into_iter().chain(decisions.map(|decision| Event::Decided { decision, by: Actor::LinkHolder })).collect()
+}
+
+/// Events of each kind that need no token.
+pub fn events() -> Vec<Event> {
+    let rest = Rest { until: START, tries: 1, faults: 0 };
+    let mut events = vec![
+        Event::AnalysisStarted,
+        proposed(Evidence::Proven),
+        proposed(Evidence::Checked),
+        Event::Diagnosed {
+            diagnosis: Diagnosis::by_triage(Verdict::Unsure, "A cause.".into()),
+            fix: None,
+            advice: String::new(),
+            settled_at: None,
+        },
+        Event::Blocked { object: ("DEV".into(), Object::class(ObjectName::new("ZCL_A").unwrap())), by: "other".into() },
+        Event::TimedOut,
+        Event::Postponed { reason: "a reply was lost".into(), rest },
+        Event::GaveUp { reason: String::new() },
+        Event::WriteBegins { passed_before: Vec::new() },
+        Event::Verified { at: None, reclick_time: HOUR },
+        Event::FailedInPlace { reason: String::new() },
+        Event::OriginalBack,
+        Event::ForeignWork { found: Sources::default(), beside_ours: true },
+        Event::RestoreRefused { reason: String::new() },
+        Event::RequestLost { reason: String::new() },
+        Event::Activated,
+        Event::Reminded,
+        Event::SentBack { note: "A note.".into(), by: Actor::LinkHolder },
+        Event::Offered { time: HOUR },
+        Event::NotOffered { reason: String::new() },
+        Event::Reviewed { repeats: vec![sighting(1)], new_keys: Vec::new(), rest: None },
+        Event::Reopened { dump: sighting(1), reason: "" },
+    ];
+    events.extend(Instruction::ALL.map(|instruction| Event::Instructed {
+        instruction,
+        note: None,
+        by: Actor::LinkHolder,
+    }));
+    events
+}

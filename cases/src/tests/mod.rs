@@ -1,0 +1,140 @@
+//! A case's life under any order of events.
+
+mod transitions;
+
+use abap::{Include, Source};
+use engines::Evidence;
+use proposal_web::{Decision, Instruction};
+use proptest::prelude::*;
+
+use super::samples::*;
+use super::*;
+
+fn awaiting_approval() -> (Case, String) {
+    let mut case = Case::open("DEV", "signature", Dump::default(), sighting(0));
+    case.on(Event::AnalysisStarted, START).unwrap();
+    case.on(proposed(Evidence::Proven), START).unwrap();
+    let token = case.questions[0].token.reveal().to_owned();
+    (case, token)
+}
+
+#[test]
+fn an_approval_counts_once_and_only_with_its_token() {
+    let (mut case, token) = awaiting_approval();
+    assert_eq!(
+        case.decide(Decision::Approve, None, Voice::Token(case.key.clone().reveal()), Actor::LinkHolder, START),
+        Reply::NeverAsked
+    );
+    assert_eq!(case.decide(Decision::Works, None, Voice::Token(&token), Actor::LinkHolder, START), Reply::NeverAsked);
+    assert_eq!(
+        case.decide(Decision::Approve, None, Voice::Command { binding: Some("zz") }, Actor::LinkHolder, START),
+        Reply::NeverAsked
+    );
+    assert!(case.approved().is_none());
+    assert_eq!(case.decide(Decision::Approve, None, Voice::Token(&token), Actor::LinkHolder, START), Reply::Counted);
+    assert_eq!(case.decide(Decision::Approve, None, Voice::Token(&token), Actor::LinkHolder, START), Reply::Repeated);
+    assert_eq!(case.decide(Decision::Reject, None, Voice::Token(&token), Actor::LinkHolder, START), Reply::Closed);
+    assert!(case.approved().is_some() && case.state == State::Applying);
+}
+
+#[test]
+fn an_approval_ends_with_its_time_unless_the_first_write_was_made() {
+    let (mut late, token) = awaiting_approval();
+    assert_eq!(
+        late.decide(Decision::Approve, None, Voice::Token(&token), Actor::LinkHolder, START + HOUR),
+        Reply::Closed
+    );
+    assert_eq!(late.state, State::Expired);
+
+    let (mut case, token) = awaiting_approval();
+    case.decide(Decision::Approve, None, Voice::Token(&token), Actor::LinkHolder, START);
+    let begin = || Event::WriteBegins { passed_before: Vec::new() };
+    assert!(case.clone().on(begin(), START + HOUR).is_err());
+    case.on(begin(), START).unwrap();
+    assert!(case.on(Event::TimedOut, START + HOUR).is_err() && case.on(begin(), START + HOUR).is_ok());
+}
+
+#[test]
+fn an_approval_is_for_one_proposal() {
+    let (mut case, old_token) = awaiting_approval();
+    case.decide(Decision::Approve, None, Voice::Token(&old_token), Actor::LinkHolder, START);
+    let mut tampered = case.clone();
+    tampered.proposal.as_mut().unwrap().intended.set(Include::Macros, Source::new("more."));
+    assert!(tampered.approved().is_none());
+
+    let stale = Event::ForeignWork { found: Sources::default(), beside_ours: true };
+    for event in
+        [stale, Event::Reopened { dump: sighting(0), reason: "" }, Event::AnalysisStarted, proposed(Evidence::Proven)]
+    {
+        case.on(event, START).unwrap();
+    }
+    case.decide(Decision::Approve, None, Voice::Token(&old_token), Actor::LinkHolder, START);
+    assert!(case.state == State::AwaitingApproval && case.approved().is_none());
+}
+
+#[derive(Debug, Clone)]
+enum Move {
+    Happens(Event),
+    /// A tap on the push of any question so far.
+    Tap(prop::sample::Index, Decision),
+    Dump,
+    TimePasses,
+    Restart,
+}
+
+fn moves() -> impl Strategy<Value = Move> {
+    let decisions = vec![Decision::Approve, Decision::Approve, Decision::Reject, Decision::Works, Decision::Broken];
+    prop_oneof![
+        30 => prop::sample::select(events()).prop_map(Move::Happens),
+        10 => (any::<prop::sample::Index>(), prop::sample::select(decisions)).prop_map(|(at, decision)| Move::Tap(at, decision)),
+        1 => Just(Move::Dump),
+        1 => Just(Move::TimePasses),
+        1 => Just(Move::Restart),
+    ]
+}
+
+proptest! {
+    /// Events are offered blindly, so this also shows that the case refuses those that do not fit.
+    #[test]
+    fn no_order_of_events_breaks_a_promise(moves in prop::collection::vec(moves(), 0..300)) {
+        let mut case = Case::open("DEV", "signature", Dump::default(), sighting(0));
+        let (mut now, mut dumps, mut fix_may_be_in, mut counted) = (START, 1, false, Vec::new());
+        for step in moves {
+            let before = case.clone();
+            case.news.clear();
+            match step {
+                Move::Happens(event) if case.on(event.clone(), now).is_err() => {
+                    prop_assert_eq!(serde_json::to_value(&case)?, serde_json::to_value(&before)?);
+                }
+                Move::Happens(Event::WriteBegins { .. }) => {
+                    prop_assert!(case.approved().is_some());
+                    prop_assert!(fix_may_be_in || now < case.questions.last().unwrap().expires);
+                    fix_may_be_in = true;
+                }
+                Move::Happens(Event::OriginalBack | Event::Instructed { instruction: Instruction::Keep, .. } | Event::Reopened { .. }) => fix_may_be_in = false,
+                Move::Tap(at, decision) if !case.questions.is_empty() => {
+                    let question = at.get(&case.questions).clone();
+                    if case.decide(decision, None, Voice::Token(question.token.reveal()), Actor::LinkHolder, now) == Reply::Counted {
+                        prop_assert!(now < question.expires && !counted.contains(&question.token.reveal().to_owned()));
+                        counted.push(question.token.reveal().to_owned());
+                    }
+                }
+                Move::Dump => {
+                    case.count_repeat(sighting(2));
+                    dumps += 1;
+                }
+                Move::TimePasses => now += HOUR,
+                Move::Restart => case = serde_json::from_str(&serde_json::to_string(&case)?)?,
+                Move::Happens(_) | Move::Tap(..) => {}
+            }
+            let may_hold_fix = case.state.keeps_fix() || matches!(case.state, State::Applying | State::AwaitingReclick | State::RecoveryRequired);
+            prop_assert!(may_hold_fix || !fix_may_be_in, "{} hides a write", case.state);
+            prop_assert!(fix_may_be_in || !case.state.keeps_fix());
+            prop_assert!(case.state.is_closed() || case.state == State::RecoveryRequired || case.next_step().is_some());
+            let is_outcome = case.state != before.state && !case.state.is_busy() && before.state != State::RecoveryRequired && !case.is_muted;
+            prop_assert!(!case.is_muted || case.state == State::Applying || case.state == State::RecoveryRequired || case.next_step().is_none());
+            prop_assert!(!is_outcome || case.news.iter().any(|news| news.push.is_some()), "{} was not pushed", case.state);
+            prop_assert_eq!(case.count, dumps);
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! A case as the page sees it.
+
+use std::ops::RangeInclusive;
+
+use abap::dump::{Dump, Frame};
+use abap::{Include, Object, Outline, Sources, Stop};
+use anyhow::Result;
+use cases::text::shorten;
+use cases::{Aim, Ask, Case, Proposal, State};
+use engines::Usage;
+use jiff::Timestamp;
+use proposal_web::{
+    CaseView, Change, Cost, DumpView, ExtractLine, Headline, Instruction, Outcomes, Progress, ProposalView,
+    QuestionKind, Recovery, TimelineEntry, Tone, Write,
+};
+
+use crate::store::{AuditEntry, Purpose, Store};
+
+/// A recursion dumps with thousands of frames. `watcher dump` prints all of a dump.
+const MOST_FRAMES: usize = 100;
+const MOST_VARIABLES: usize = 200;
+const LONGEST_VALUE: usize = 500;
+/// How many lines of the source extract stand on either side of the one that dumped.
+const EXTRACT_CONTEXT: usize = 6;
+
+pub fn of(store: &Store, case: &Case, needs_code: bool) -> Result<CaseView> {
+    let (diagnosis, proposal) = (case.diagnosis.as_ref(), case.proposal.as_ref());
+    let dump = store.shown_dump(&case.id)?;
+    let usage: Usage = store.transcript(&case.id)?.iter().map(|exchange| exchange.usage).sum();
+    let question = case.open_question(Timestamp::now()).map(|question| proposal_web::Question {
+        kind: match question.ask {
+            Ask::Approval => QuestionKind::Approval,
+            Ask::Reclick => QuestionKind::Reclick,
+        },
+        token: question.token.reveal().to_owned(),
+        expires: question.expires,
+    });
+    let timeline = store.timeline(&case.id)?.into_iter().map(|entry| TimelineEntry { at: entry.at, text: entry.text });
+    Ok(CaseView {
+        headline: headline(case),
+        message: case.message.clone(),
+        paused: store.is_paused()?,
+        needs_code,
+        cause: diagnosis.map(|diagnosis| diagnosis.cause.clone()),
+        drafted_by: diagnosis.map(|diagnosis| diagnosis.drafted_by.clone()),
+        data_action: diagnosis.and_then(|diagnosis| diagnosis.data_action()),
+        proposal: proposal.map(|proposal| proposal_view(proposal, dump.as_ref())),
+        test_source: proposal.and_then(|fix| fix.test_source.clone()).or_else(|| diagnosis?.reproducing_test.clone()),
+        question,
+        instructions: Instruction::ALL.into_iter().filter(|told| case.state_when_told(*told).is_some()).collect(),
+        instruction_token: case.instruction_token.reveal().to_owned(),
+        progress: progress(case),
+        recovery: recovery(case),
+        dump: dump.as_ref().map(dump_view).unwrap_or_default(),
+        cost: Cost { calls: usage.calls, tokens: usage.input_tokens + usage.output_tokens, dollars: usage.dollars },
+        writes: writes(store, &case.id)?,
+        timeline: timeline.collect(),
+    })
+}
+
+pub fn headline(case: &Case) -> Headline {
+    Headline {
+        id: case.id.clone(),
+        key: case.key.reveal().to_owned(),
+        state: case.state.to_string(),
+        tone: match case.state {
+            State::AwaitingApproval | State::AwaitingReclick | State::Applying => Tone::Asking,
+            State::Fixed => Tone::Good,
+            State::Failed | State::RecoveryRequired => Tone::Bad,
+            _ => Tone::Neutral,
+        },
+        status: case.label().into(),
+        busy: case.state.is_busy() || case.is_offer_asked,
+        muted: case.is_muted,
+        system: case.system.clone(),
+        runtime_error: case.runtime_error().into(),
+        place: case.brief.place(),
+        count: case.count,
+        last_seen: case.last_seen,
+    }
+}
+
+pub fn writes(store: &Store, case_id: &str) -> Result<Vec<Write>> {
+    let write = |AuditEntry { at, deed, .. }| {
+        let is_restore = deed.action != Purpose::Fix.action();
+        Some(Write {
+            at,
+            is_restore,
+            file: deed.file?,
+            before: deed.before?.to_string(),
+            after: deed.after?.to_string(),
+        })
+    };
+    Ok(store.writes_of(case_id)?.into_iter().filter_map(write).collect())
+}
+
+fn progress(case: &Case) -> Option<Progress> {
+    let journal = case.journal.as_ref().filter(|journal| journal.aim == Aim::Fix)?;
+    match case.state {
+        State::Applying if journal.activated => Some(Progress::Verifying),
+        State::Applying if journal.touched => Some(Progress::Writing),
+        State::Applying => Some(Progress::Comparing),
+        State::Fixed => Some(Progress::Done),
+        _ => None,
+    }
+}
+
+fn recovery(case: &Case) -> Option<Recovery> {
+    let found = case.journal.as_ref()?.found.as_ref().filter(|_| case.state == State::RecoveryRequired)?;
+    let Proposal { target, original, intended, .. } = case.proposal.as_ref()?;
+    Some(Recovery {
+        against_original: changes(target, original, found, None),
+        against_fix: changes(target, intended, found, None),
+    })
+}
+
+fn proposal_view(proposal: &Proposal, dump: Option<&Dump>) -> ProposalView {
+    let Proposal { target, original, .. } = proposal;
+    let outcomes = |subject: &str, before: &str, after: &str| Outcomes {
+        subject: subject.into(),
+        before: before.into(),
+        after: after.into(),
+    };
+    // The new test has a section of its own. Anything else in the test include is a change, and must be seen.
+    let mut fixed = proposal.intended.clone();
+    if proposal.test_source.is_some() {
+        fixed.set(Include::TestClasses, original.get(Include::TestClasses).clone());
+    }
+    ProposalView {
+        target: target.to_string(),
+        system: proposal.system.clone(),
+        transport: proposal.transport.as_ref().map(|request| format!("{} ({})", request.number, request.description)),
+        behaviour_change: proposal.behaviour_change.clone(),
+        observed: proposal.observed.as_ref().map(|seen| outcomes(&seen.input, &seen.before, &seen.after)),
+        evidence: proposal.evidence.as_str().into(),
+        evidence_details: proposal.evidence_details.clone(),
+        test_results: proposal
+            .test_results
+            .iter()
+            .map(|test| outcomes(&test.name, &test.before, &test.after))
+            .collect(),
+        warnings: proposal.warnings.clone(),
+        changes: changes(target, original, &fixed, dump.and_then(|dump| failing_lines(dump, target, original))),
+        binding: proposal.binding().to_string(),
+    }
+}
+
+fn changes(
+    object: &Object,
+    old: &Sources,
+    new: &Sources,
+    failing: Option<(Include, RangeInclusive<usize>)>,
+) -> Vec<Change> {
+    let change = |include| Change {
+        file: object.file_name(include),
+        old: old.get(include).to_string(),
+        new: new.get(include).to_string(),
+        failing: failing.clone().filter(|(stopped_in, _)| *stopped_in == include).map(|(_, lines)| lines),
+    };
+    old.differences(new).into_iter().map(change).collect()
+}
+
+/// The statement that dumped, if it is in the target.
+fn failing_lines(dump: &Dump, target: &Object, sources: &Sources) -> Option<(Include, RangeInclusive<usize>)> {
+    dump.stop_object().filter(|(stopped, _)| stopped == target)?;
+    let outline = Outline::of(sources);
+    let stop = Stop::find(dump, sources, &outline)?;
+    let lines = &stop.method.body[stop.statement?].lines;
+    Some((stop.method.include, *lines.start() as usize..=*lines.end() as usize))
+}
+
+fn dump_view(dump: &Dump) -> DumpView {
+    let stop = dump.source.iter().position(|line| line.stop).unwrap_or_default();
+    let extract = dump.source.iter().take(stop + EXTRACT_CONTEXT + 1).skip(stop.saturating_sub(EXTRACT_CONTEXT));
+    let variables = dump.variables().iter().take(MOST_VARIABLES);
+    DumpView {
+        short_text: dump.short_text.clone(),
+        extract: extract
+            .map(|line| ExtractLine { number: line.number as usize, text: line.text.clone(), failing: line.stop })
+            .collect(),
+        stack: dump.stack.iter().take(MOST_FRAMES).map(frame_view).collect(),
+        variables: variables
+            .map(|variable| (variable.name.clone(), shorten(&variable.value.to_string(), LONGEST_VALUE).into()))
+            .collect(),
+    }
+}
+
+fn frame_view(frame: &Frame) -> proposal_web::Frame {
+    let class = frame.class.clone().or_else(|| frame.global_class().map(|class| class.to_string()));
+    let (owner, joint) = class.map_or((frame.program.clone(), ", "), |class| (Some(class), "=>"));
+    let parts: Vec<String> = [owner, frame.procedure.clone()].into_iter().flatten().collect();
+    proposal_web::Frame { number: frame.number, name: parts.join(joint), line: frame.line }
+}

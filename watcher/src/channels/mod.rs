@@ -1,0 +1,3 @@
+//! The ways by which news reaches a person.
+
+pub mod ntfy;

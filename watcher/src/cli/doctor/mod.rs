@@ -1,0 +1,132 @@
+//! `watcher doctor`: tries each part for real, and says what to do about each that fails.
+
+mod engine;
+mod system;
+
+use anyhow::{Context, Result, ensure};
+use cases::Push;
+use serde::Serialize;
+
+use crate::ask::page;
+use crate::channels::ntfy::Pusher;
+use crate::cli::terminal;
+use crate::config::{Config, EngineChoice, Listen};
+use crate::service::Watcher;
+use crate::store::{Duty, Store};
+
+#[derive(Serialize)]
+struct Probe {
+    part: String,
+    status: Status,
+    detail: String,
+    remedy: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Status {
+    Ok,
+    Failed,
+    NotProbed,
+}
+
+/// Prints each result as it comes, since a probe can take a while.
+struct Chart {
+    probes: Vec<Probe>,
+    json: bool,
+}
+
+pub async fn run(config: Config, choice: &EngineChoice, json: bool) -> Result<()> {
+    let engine = config.build_engine(choice);
+    let watcher = Watcher::open(config)?;
+    let mut chart = Chart { probes: Vec::new(), json };
+    for sap in &watcher.systems {
+        system::probe(sap, &mut chart).await;
+    }
+    match pause(&watcher.store) {
+        Some(reason) => chart.skip("engine", &reason),
+        None => {
+            let answer = async { engine::probe(&watcher, engine?.as_ref()).await }.await;
+            chart.add("engine", answer, "Check [model] or [agent] against docs/engines.md.");
+        }
+    }
+    chart.add(
+        "page",
+        probe_page(&watcher).await,
+        "Set [page] listen and url to an address that this host and the phone can reach.",
+    );
+    match watcher.config.ntfy.topic {
+        Some(_) => drop(chart.add("push", probe_push(&watcher).await, "Check [ntfy] url and token_env.")),
+        None => chart.skip("push", "no [ntfy] is configured, so nothing is pushed"),
+    }
+    // A refusal is remembered like any other, and the chart already tells of it.
+    watcher.latch_refused_logons().ok();
+
+    if json {
+        terminal::print_json(&chart.probes);
+    }
+    let failed = chart.probes.iter().filter(|probe| probe.status == Status::Failed).count();
+    ensure!(failed == 0, "{failed} of the probes failed. Besides the trial class, nothing was changed in SAP");
+    Ok(())
+}
+
+/// A pause holds for the doctor's write and its model call too.
+fn pause(store: &Store) -> Option<String> {
+    store.is_paused().unwrap_or(true).then(|| "the watcher is paused. `watcher resume` ends that".into())
+}
+
+async fn probe_page(watcher: &Watcher) -> Result<String> {
+    let no_service = watcher.folder.try_turn(Duty::Service)?;
+    let server = match no_service {
+        Some(_) => Some(tokio::spawn(page::open(watcher).await?)),
+        None => None,
+    };
+    let address = page::address(&watcher.store)?.context("the service has not opened its page yet")?;
+    let client = reqwest::Client::builder().no_proxy().timeout(watcher.config.timing.request.unsigned_abs()).build()?;
+    let answer = async { client.get(format!("{address}/health")).send().await?.text().await }.await;
+    server.inspect(|server| server.abort());
+    ensure!(answer?.contains("\"systems\""), "something else answers at {address}");
+
+    let settings = &watcher.config.page;
+    let is_only_local = settings.listen == Listen::Loopback && settings.url.is_none();
+    ensure!(
+        !is_only_local || watcher.config.ntfy.topic.is_none(),
+        "pushes link to {address}, which no phone can reach"
+    );
+    Ok(format!("{address} answers from this host. Open it on the phone to try it from there"))
+}
+
+async fn probe_push(watcher: &Watcher) -> Result<String> {
+    let (title, text) = ("Test push".into(), "This is from `watcher doctor`. Cases will arrive here.".into());
+    Pusher::new(watcher)?.send(&Push { title, text, page: None, question: None, is_urgent: false }).await?;
+    Ok("ntfy took a test push. See that it has reached the phone".into())
+}
+
+impl Chart {
+    /// Returns whether the probe passed.
+    fn add(&mut self, part: &str, result: Result<String>, remedy: &'static str) -> bool {
+        let (status, detail, remedy) = match result {
+            Ok(detail) => (Status::Ok, detail, None),
+            Err(error) => (Status::Failed, format!("{error:#}"), Some(remedy)),
+        };
+        self.push(Probe { part: part.to_owned(), status, detail, remedy });
+        status == Status::Ok
+    }
+
+    fn skip(&mut self, part: &str, reason: &str) {
+        self.push(Probe { part: part.to_owned(), status: Status::NotProbed, detail: reason.to_owned(), remedy: None });
+    }
+
+    fn push(&mut self, probe: Probe) {
+        if !self.json {
+            let status = match probe.status {
+                Status::Ok => "ok",
+                Status::Failed => "FAILED",
+                Status::NotProbed => "not probed",
+            };
+            let remedy = probe.remedy.map(|remedy| format!("\n{:12}{remedy}", "")).unwrap_or_default();
+            terminal::print(&format!("{status:12}{}: {}.{remedy}", probe.part, probe.detail.trim_end_matches('.')));
+        }
+        self.probes.push(probe);
+    }
+}

@@ -1,0 +1,135 @@
+//! The probes of one SAP system.
+
+use abap::{Include, Source};
+use adt::FeedQuery;
+use anyhow::{Context, Result, ensure};
+use jiff::Timestamp;
+
+use super::Chart;
+use crate::notice::traces;
+use crate::prove::trial::TrialClass;
+use crate::sap::Sap;
+
+const TEST: &str = "CLASS ltc_doctor DEFINITION FINAL FOR TESTING RISK LEVEL HARMLESS DURATION SHORT.
+  PRIVATE SECTION.
+    METHODS runs FOR TESTING.
+ENDCLASS.
+
+CLASS ltc_doctor IMPLEMENTATION.
+  METHOD runs.
+    cl_abap_unit_assert=>assert_equals( act = 1 + 1 exp = 2 ).
+  ENDMETHOD.
+ENDCLASS.";
+
+pub(super) async fn probe(sap: &Sap, chart: &mut Chart) {
+    let part = |name: &str| format!("{} {name}", sap.name());
+    let remedy = "Check url, client, user and password, and that the ICF service /sap/bc/adt is active.";
+    if chart.add(&part("logon"), logon(sap).await, remedy) {
+        probe_dumps(sap, chart).await;
+        probe_repository(sap, chart).await;
+    } else {
+        chart.skip(&part("feed, clock, rights, packages and trial class"), "they need the logon");
+    }
+    for source in &sap.system.traces {
+        let files =
+            traces::probe(source).await.map(|count| format!("{count} work process traces can be read in {source}"));
+        chart.add(&part("traces"), files, "See docs/traces.md. Without traces, dumps are noticed by the sweep only.");
+    }
+    if sap.system.traces.is_empty() {
+        chart.skip(&part("traces"), "none are configured, so dumps are noticed by the sweep only");
+    }
+}
+
+async fn logon(sap: &Sap) -> Result<String> {
+    ensure!(!sap.latch.is_closed(), "{}", sap.latch.advice);
+    let answer = sap.client.search(sap.system.trial_class.as_str(), 1).await;
+    answer.map_err(|error| sap.connection.tunnel_problem().map_or_else(|| error.into(), anyhow::Error::msg))?;
+    Ok(format!("{} is logged on to client {}", sap.system.user, sap.system.client))
+}
+
+async fn probe_dumps(sap: &Sap, chart: &mut Chart) {
+    let part = |name: &str| format!("{} {name}", sap.name());
+    let remedy = "Give the user the rights for ST22 and for /sap/bc/adt/runtime. docs/setup.md lists them.";
+    let feed = sap.client.dump_feed(&FeedQuery { users: sap.system.feed_users(), from: None, limit: Some(1) }).await;
+    let Ok(feed) = feed.map_err(|error| chart.add(&part("feed"), Err(error.into()), remedy)) else {
+        return chart.skip(&part("clock and dump text"), "they need the feed");
+    };
+    let newest = feed.entries.first();
+    let listed = newest.map_or("it lists no dump of the dump_users yet".into(), |dump| {
+        format!("the newest dump is from {}", dump.published)
+    });
+    chart.add(&part("feed"), Ok(listed), remedy);
+    match feed.updated {
+        Some(clock) => {
+            let seconds = Timestamp::now().duration_until(clock).as_secs();
+            chart.add(
+                &part("clock"),
+                Ok(format!("it is {seconds:+} s from this host's. Dumps are timed by SAP's clock alone")),
+                "",
+            );
+        }
+        None => chart.skip(&part("clock"), "the feed states no time"),
+    }
+    let Some(newest) = newest else { return chart.skip(&part("dump text"), "there is no dump to read") };
+    match sap.dump(&newest.id).await.transpose() {
+        Some(dump) => {
+            chart.add(&part("dump text"), dump.map(|dump| format!("{} was read", dump.place())), remedy);
+        }
+        None => chart.skip(
+            &part("dump text"),
+            "SAP serves none, as on release 7.50. Dumps are diagnosed from their summary, without variables",
+        ),
+    }
+}
+
+async fn probe_repository(sap: &Sap, chart: &mut Chart) {
+    let part = |name: &str| format!("{} {name}", sap.name());
+    chart.add(
+        &part("packages"),
+        packages(sap).await,
+        "List the packages whose code may be repaired, by their exact names.",
+    );
+    if let Some(number) = &sap.system.transport {
+        chart.add(
+            &part("transport"),
+            request(sap, number).await,
+            "Name a modifiable workbench request in `transport`.",
+        );
+    }
+    match sap.obstacle_to_writing().or_else(|| super::pause(&sap.store)) {
+        Some(obstacle) => chart.skip(&part("rights and trial class"), &obstacle),
+        None => {
+            let remedy = "Give the user S_DEVELOP for trial_package, or name another trial_class. docs/setup.md lists the rights.";
+            chart.add(&part("rights and trial class"), trial(sap).await, remedy);
+            chart.skip(&part("rights in the packages"), "only a write would show them, and that needs an approval");
+        }
+    }
+}
+
+async fn packages(sap: &Sap) -> Result<String> {
+    let mut found = Vec::new();
+    for package in sap.system.packages() {
+        let is_local = sap.client.package_is_local(package).await?;
+        found.push(format!("{package} is {}", if is_local { "local" } else { "transportable" }));
+    }
+    ensure!(!found.is_empty(), "none is allowed, so every dump is out of scope");
+    Ok(found.join(", "))
+}
+
+async fn request(sap: &Sap, number: &str) -> Result<String> {
+    let request = sap.client.transport(number).await?.with_context(|| format!("SAP has no request {number}"))?;
+    ensure!(request.is_modifiable, "{number} is released");
+    Ok(format!("{} ({}) is modifiable", request.number, request.description))
+}
+
+async fn trial(sap: &Sap) -> Result<String> {
+    let mut class = TrialClass::take(sap).await?;
+    let mut text = class.shell();
+    text.set(Include::TestClasses, Source::new(TEST));
+    let run = class.run(&text).await;
+    let emptied = class.empty().await;
+    let run =
+        run?.map_err(|errors| anyhow::anyhow!("it does not activate: {:?}", errors.first().map(|error| &error.text)))?;
+    ensure!(run.passed(), "a test in it did not run. ABAP Unit may be switched off in this client");
+    emptied.map(|()| format!("{} was written, activated, tested and emptied", sap.system.trial_class))
+}

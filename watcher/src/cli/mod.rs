@@ -1,0 +1,123 @@
+//! The doors: parse, call, print. There is one module for each command, or family of commands.
+
+mod analyze;
+mod approver;
+pub mod arguments;
+mod audit;
+mod decide;
+mod demo;
+mod doctor;
+mod dump;
+mod init;
+mod lab;
+pub mod log;
+mod look;
+#[cfg(test)]
+mod manual;
+mod rehearse;
+pub mod report;
+mod reset;
+mod switch;
+pub mod terminal;
+mod unit;
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::CommandFactory;
+use proposal_web::{Decision, Instruction};
+
+pub use self::approver::ApproverCommand;
+pub use self::audit::Flags as AuditFlags;
+use self::decide::Order;
+pub use self::init::Flags as InitFlags;
+pub use self::lab::LabCommand;
+use self::look::cases as print_cases;
+pub use self::rehearse::Rehearsal;
+pub use self::unit::Manager;
+use crate::cli::arguments::{CaseId, Cli, Command, Muted};
+use crate::config::{Config, EngineChoice};
+use crate::service;
+use crate::service::Watcher;
+use crate::store::{Folder, Store};
+
+pub async fn run(Cli { command, engine: outer, config, json, .. }: Cli) -> Result<()> {
+    let load = || Config::load(config.as_deref());
+    let decide = async |CaseId { id }, order| decide::run(load()?, &id, order, json).await;
+    let answer = |decision| Order::Answer { decision, binding: None };
+    let instruct = |instruction| Order::Instruct { instruction, note: None };
+    let (folder, store) = (|| open_folder(config.as_deref()), || open_store(config.as_deref()));
+    let mute = async |Muted { id, error }, instruction| match id {
+        Some(id) => decide(CaseId { id }, instruct(instruction)).await,
+        None => switch::mute(&folder()?, &error.unwrap_or_default(), instruction == Instruction::Mute, json),
+    };
+    match command.unwrap_or(Command::Run(EngineChoice::default())) {
+        Command::Demo { yes, engine } => demo::run(config.as_deref(), &engine.or(outer), yes, json).await,
+        Command::Init(flags) => init::run(config.as_deref(), *flags, json),
+        Command::Doctor(engine) => doctor::run(load()?, &engine.or(outer), json).await,
+        Command::Unit { manager, print } => unit::run(config.as_deref(), manager, print, json),
+        Command::Run(engine) => serve(load()?, &engine.or(outer)).await,
+        Command::Analyze { dump, show_prompt, engine } => {
+            analyze::run(load()?, &dump, &engine.or(outer), show_prompt, json).await
+        }
+        Command::Dump(dump) => dump::run(load, &dump, json).await,
+        Command::Cases => print_cases(&store()?, json),
+        Command::Show(CaseId { id }) => look::show(&store()?, &id, json),
+        Command::Inbox { renew } => look::inbox(&store()?, renew, json),
+        Command::Patch(CaseId { id }) => look::patch(&store()?, &id, json),
+        Command::Source { hash } => look::source(&store()?, &hash, json),
+        Command::Approve { case, binding } => {
+            decide(case, Order::Answer { decision: Decision::Approve, binding }).await
+        }
+        Command::Reject { case, note: None } => decide(case, answer(Decision::Reject)).await,
+        Command::Reject { case, note: Some(note) } => decide(case, Order::SendBack { note }).await,
+        Command::Works(case) => decide(case, answer(Decision::Works)).await,
+        Command::Broken(case) => decide(case, answer(Decision::Broken)).await,
+        Command::Undo(case) => decide(case, instruct(Instruction::Undo)).await,
+        Command::Keep(case) => decide(case, instruct(Instruction::Keep)).await,
+        Command::Offer(case) => decide(case, instruct(Instruction::Offer)).await,
+        Command::Retry { case, note } => decide(case, Order::Instruct { instruction: Instruction::Retry, note }).await,
+        Command::Mute(muted) => mute(muted, Instruction::Mute).await,
+        Command::Unmute(muted) => mute(muted, Instruction::Unmute).await,
+        Command::Pause => switch::pause(&folder()?, true, json),
+        Command::Resume => switch::pause(&folder()?, false, json),
+        Command::Approver(command) => approver::run(&store()?, command, json),
+        Command::Audit(flags) => audit::run(&store()?, &flags, json),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "watcher", &mut script);
+            String::from_utf8(script).map(|script| terminal::print(script.trim_end())).map_err(Into::into)
+        }
+        Command::Rehearse(rehearsal) => rehearse::run(rehearsal, config.as_deref(), json).await,
+        Command::Reset => reset::run(load()?, json).await,
+        Command::Lab(command) => lab::run(command, load, json).await,
+    }
+}
+
+async fn serve(config: Config, choice: &EngineChoice) -> Result<()> {
+    let engine = config.build_engine(choice)?;
+    let stop = service::stop_signal()?;
+    let until_stopped = async {
+        stop.await;
+        tracing::info!("stopping");
+        Ok(())
+    };
+    service::run(&Watcher::open(config)?, engine, until_stopped).await
+}
+
+fn open_folder(config_file: Option<&Path>) -> Result<Folder> {
+    Folder::open(&Config::state_dir_in(config_file)?)
+}
+
+/// The store alone, which needs no password.
+fn open_store(config_file: Option<&Path>) -> Result<Store> {
+    let store = Store::open(&open_folder(config_file)?)?;
+    store.time_out_overdue()?;
+    Ok(store)
+}
+
+/// Whoever runs this command. The name is only the environment's word, so the user id stands beside it.
+fn this_account() -> cases::Actor {
+    let uid = rustix::process::getuid().as_raw();
+    cases::Actor::Account(std::env::var("USER").map_or(format!("uid {uid}"), |name| format!("{name} (uid {uid})")))
+}

@@ -1,0 +1,83 @@
+//! Runs the user's own checks. `docs/checks.md` describes what they get and what they print.
+
+use std::collections::BTreeMap;
+use std::process::Stdio;
+
+use abap::Sources;
+use anyhow::{Context, Result, anyhow, ensure};
+use cases::Proposal;
+use cases::text::shorten;
+use futures_util::future::try_join_all;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::io::AsyncWriteExt;
+use tokio::process::Command;
+
+use super::Texts;
+use super::findings::new_among;
+use crate::config::UserCheck;
+
+#[derive(Deserialize)]
+struct Finding {
+    message: String,
+    file: Option<String>,
+}
+
+/// Each check sees the old and the fixed code. One that cannot be run is an error, so that nothing passes unchecked.
+pub(super) async fn new_findings(checks: &[UserCheck], texts: &Texts<'_>, test: Option<&str>) -> Result<Vec<String>> {
+    let of_check = async |check: &UserCheck| {
+        let both = async {
+            check.verify_pin()?;
+            let findings = async |version, code| run(check, &input(texts, test, version, code)).await;
+            tokio::try_join!(findings("original", texts.original), findings("fixed", texts.fixed))
+        };
+        // As text alone, since an I/O error would be taken for an outage and waited out for ever.
+        let (old, now) = both.await.map_err(|error| anyhow!("the check {} cannot be run: {error:#}", check.name))?;
+        anyhow::Ok(new_among(&now, &old))
+    };
+    Ok(try_join_all(checks.iter().map(of_check)).await?.concat())
+}
+
+pub(super) fn in_words(checks: &[UserCheck]) -> impl Iterator<Item = String> {
+    checks.iter().map(|check| format!("The check {} finds nothing new.", check.name))
+}
+
+fn input(texts: &Texts, test: Option<&str>, version: &str, code: &Sources) -> Value {
+    let target = texts.target;
+    let files = code.iter().map(|(include, source)| (target.file_name(include), format!("{source}\n")));
+    json!({
+        "version": version,
+        "target": target.name,
+        "kind": target.kind.in_words(),
+        "files": files.collect::<BTreeMap<_, _>>(),
+        "diff": Proposal::diff_between(target, texts.original, code),
+        "test": test.filter(|_| code != texts.original),
+    })
+}
+
+async fn run(check: &UserCheck, input: &Value) -> Result<Vec<String>> {
+    let mut command = Command::new(&check.command);
+    let harmless = ["PATH", "HOME", "LANG", "TMPDIR"].map(|name| Some((name, std::env::var_os(name)?)));
+    command.args(&check.args).current_dir(&check.folder).env_clear().envs(harmless.into_iter().flatten());
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true).spawn()?;
+    let mut stdin = child.stdin.take().context("it has no input")?;
+    // A check may end without reading all of it.
+    let feed = async move { stdin.write_all(input.to_string().as_bytes()).await.ok() };
+    let ended =
+        tokio::time::timeout(check.timeout.unsigned_abs(), async { tokio::join!(child.wait_with_output(), feed) });
+    let output = ended.await.with_context(|| format!("it took more than {:#}", check.timeout))?.0?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "it ended with {}. {}", output.status, shorten(complaint.trim(), 300));
+    let findings: Vec<Finding> =
+        serde_json::from_slice(&output.stdout).context("it did not print a JSON array of findings with a message")?;
+    let in_words = |Finding { message, file }| {
+        format!(
+            "{}{}: {}",
+            check.name,
+            file.map(|file| format!(", {file}")).unwrap_or_default(),
+            shorten(&message, 300)
+        )
+    };
+    Ok(findings.into_iter().map(in_words).collect())
+}
