@@ -5,6 +5,7 @@ mod cds;
 #[macro_use]
 pub mod dump;
 mod edit;
+mod layout;
 mod object;
 mod outline;
 mod program;

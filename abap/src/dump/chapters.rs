@@ -1,7 +1,7 @@
 //! Sorts rows into chapters: by title where it is known, otherwise by what the chapter holds.
 
 use super::rows::Row;
-use super::{fields, variables};
+use super::{fields, titles, variables};
 
 pub(super) struct Chapters<'a>(Vec<(Chapter, Vec<Row<'a>>)>);
 
@@ -17,61 +17,24 @@ pub(super) enum Chapter {
     Exceptions,
     Termination,
     Trigger,
+    /// Where an exception was raised. If nothing else tells, that is where the program stopped.
+    ExceptionTrigger,
     Source,
     SystemFields,
     Stack,
     Variables,
+    /// These can begin with any frame.
+    UntitledVariables,
     /// A box whose title is not in the table.
     Unknown,
     Unread,
 }
 
-/// English and German, compared by their letters alone.
-const TITLES: &[(Chapter, &[&str])] = &[
-    (Chapter::Header, &["Header Information", "Kopfinformationen"]),
-    (Chapter::ShortText, &["Short Text", "ShrtText", "Kurztext"]),
-    (Chapter::WhatHappened, &["What happened?", "Was ist passiert?"]),
-    (Chapter::Analysis, &["Error analysis", "Fehleranalyse"]),
-    (Chapter::User, &["User and Transaction", "Benutzer und Transaktion", "Anwender und Transaktion"]),
-    (Chapter::Exceptions, &["Chain of Exception Objects", "Kette der Ausnahmeobjekte"]),
-    (Chapter::Termination, &["Information on where terminated", "Informationen zur Abbruchstelle"]),
-    (Chapter::Trigger, &["Trigger Location of Runtime Error", "Auslösestelle des Laufzeitfehlers"]),
-    (Chapter::Source, &["Source Code Extract", "Quelltextauszug", "Ausschnitt Quelltext"]),
-    (Chapter::SystemFields, &["Contents of system fields", "Inhalt der Systemfelder"]),
-    (Chapter::Stack, &["Active Calls/Events", "Aktive Aufrufe/Ereignisse", "Call stack"]),
-    (Chapter::Variables, &["Selected Variables", "Chosen Variables", "Ausgewählte Variablen"]),
-    (
-        Chapter::Unread,
-        &[
-            "What can you do?",
-            "What can I do?",
-            "Was können Sie tun?",
-            "How to correct the error",
-            "Hinweise zur Fehlerbehebung",
-            "Missing Handling of System Exception",
-            "Missing Handling of Application Exception",
-            "Missing RAISING Clause in Interface",
-            "Trigger Location of Exception",
-            "System environment",
-            "Systemumgebung",
-            "Server-Side Connection Information",
-            "Information About Memory Usage",
-            "Lock Shared Objects",
-            "Shared Objects Locks",
-            "Application Calls",
-            "Application Information",
-            "Internal notes",
-            "Interne Hinweise",
-            "Active Calls in SAP Kernel",
-            "Aktive Aufrufe im SAP-Kern",
-            "List of ABAP programs affected",
-            "Liste der betroffenen ABAP-Programme",
-            "Directory of Application Tables",
-            "Verzeichnis der Anwendungstabellen",
-            "ABAP Control Blocks (CONT)",
-        ],
-    ),
-];
+impl Chapter {
+    pub fn has_variables(self) -> bool {
+        matches!(self, Self::Variables | Self::UntitledVariables)
+    }
+}
 
 const LONGEST_TITLE_ROW: usize = 60;
 
@@ -82,8 +45,7 @@ impl<'a> Chapters<'a> {
         let (mut chapter, mut content) = (Chapter::Loose, Vec::new());
         let (mut first_error, mut has_stopped) = (None, false);
         for row in rows {
-            if let Some(error) =
-                fields::error_in_header(&row).filter(|_| chapter != Chapter::Variables || row.indent() == 0)
+            if let Some(error) = fields::error_in_header(&row).filter(|_| !chapter.has_variables() || row.indent() == 0)
             {
                 if first_error.as_ref().is_some_and(|first| *first != error || has_stopped) {
                     break;
@@ -97,9 +59,14 @@ impl<'a> Chapters<'a> {
                 let opens_unknown_box = row.is_boxed && row.opens_box;
                 title(&row, chapter).or(opens_unknown_box.then_some(Chapter::Unknown))
             };
+            // Pastes come without a title, or with one that is not known. This row is part of what it opens.
+            if next.is_none() && !chapter.has_variables() && variables::frame_heading(&row).is_some() {
+                closed
+                    .push((std::mem::replace(&mut chapter, Chapter::UntitledVariables), std::mem::take(&mut content)));
+            }
             if let Some(next) = next {
                 closed.push((std::mem::replace(&mut chapter, next), std::mem::take(&mut content)));
-            } else if !(is_fence || chapter == Chapter::Unread || (content.is_empty() && row.is_blank())) {
+            } else if !(is_fence || (content.is_empty() && row.is_blank())) {
                 has_stopped |= matches!(chapter, Chapter::Termination | Chapter::Stack);
                 content.push(row);
             }
@@ -110,12 +77,28 @@ impl<'a> Chapters<'a> {
         for (chapter, rows) in closed.iter_mut().filter(|(chapter, _)| *chapter == Chapter::Unknown) {
             *chapter = recognise(rows);
         }
-        Self(closed)
+        Self(closed).with_opening_boxes()
+    }
+
+    /// In a language whose titles are not known, the order tells: under the header come the short text and what
+    /// happened. The analysis has no fixed place.
+    fn with_opening_boxes(mut self) -> Self {
+        if let [(Chapter::Loose, header), (first @ Chapter::Unknown, _), (second @ Chapter::Unknown, _), ..] =
+            &mut self.0[..]
+            && fields::header_by_layout(header.iter()).is_some()
+        {
+            (*first, *second) = (Chapter::ShortText, Chapter::WhatHappened);
+        }
+        self
     }
 
     /// The rows of the first chapter of this kind.
     pub fn first(&self, wanted: Chapter) -> &[Row<'a>] {
         self.0.iter().find(|(chapter, _)| *chapter == wanted).map_or(&[], |(_, rows)| rows)
+    }
+
+    pub fn each(&self) -> impl Iterator<Item = (Chapter, &[Row<'a>])> {
+        self.0.iter().map(|(chapter, rows)| (*chapter, &rows[..]))
     }
 
     /// The rows of all chapters of these kinds, kind by kind.
@@ -127,7 +110,7 @@ impl<'a> Chapters<'a> {
 
 fn title(row: &Row, current: Chapter) -> Option<Chapter> {
     let text = row.trimmed();
-    let could_be_variable = current == Chapter::Variables && (row.indent() >= 4 || !text.contains(char::is_lowercase));
+    let could_be_variable = current.has_variables() && (row.indent() >= 4 || !text.contains(char::is_lowercase));
     let could_be_code =
         text.starts_with('"') || text.ends_with('.') || (current == Chapter::Source && text.starts_with("* "));
     if text.is_empty() || text.len() > LONGEST_TITLE_ROW || (row.is_boxed && row.indent() > 0) {
@@ -136,24 +119,20 @@ fn title(row: &Row, current: Chapter) -> Option<Chapter> {
     if could_be_variable || could_be_code || text.starts_with('(') || text.contains(|c: char| c.is_ascii_digit()) {
         return None;
     }
-    // A block selection often misses the first column.
-    let is_it = |title: &&str| letters(title).eq(letters(text)) || letters(title).skip(1).eq(letters(text));
-    TITLES.iter().find(|(_, titles)| titles.iter().any(is_it)).map(|(chapter, _)| *chapter)
+    titles::chapter(text)
 }
 
-fn letters(text: &str) -> impl Iterator<Item = u8> {
-    text.bytes().filter(u8::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase())
-}
-
-/// The chapters that are tables look the same in every language.
+/// The chapters that are tables look the same in every language, and names are not translated.
 fn recognise(rows: &[Row]) -> Chapter {
     let has = |is_typical: fn(&Row) -> bool| rows.iter().any(is_typical);
     if has(|row| row.text.starts_with(">>>>>|")) {
         Chapter::Source
     } else if has(|row| row.text.starts_with("SY-SUBRC|")) {
         Chapter::SystemFields
-    } else if has(|row| variables::frame_heading(row).is_some()) {
-        Chapter::Variables
+    } else if has(|row| pattern!(r"^1 +(/\w+/)?[YZ]?CX_\w+$").is_match(row.trimmed())) {
+        Chapter::Exceptions
+    } else if fields::user_after_client(rows).is_some() {
+        Chapter::User
     } else {
         Chapter::Unknown
     }

@@ -17,6 +17,18 @@ pub(super) fn read(rows: &[Row], stop_line: Option<u32>) -> Vec<SourceLine> {
     pair(&numbers.into_iter().zip(code).collect::<Vec<_>>(), stop_line)
 }
 
+/// Looks for the extract among other text: the marked row, and the rows around it whose numbers count up.
+pub(super) fn find(rows: &[Row], stop_line: Option<u32>) -> Vec<SourceLine> {
+    let rows: Vec<_> = rows.iter().filter(|row| !row.is_blank()).map(|row| number_and_code(&row.text)).collect();
+    let Some(run) = rows.split(Option::is_none).find(|run| run.iter().flatten().any(|(number, _)| *number == ">>>>>"))
+    else {
+        return Vec::new();
+    };
+    let lines = pair(&run.iter().flatten().copied().collect::<Vec<_>>(), stop_line);
+    let mut runs = lines.chunk_by(|above, line| above.number.checked_add(1) == Some(line.number));
+    runs.find(|run| run.iter().any(|line| line.stop)).unwrap_or_default().to_vec()
+}
+
 /// Makes lines from pairs of a number or marker and its code.
 pub(super) fn pair(lines: &[(&str, &str)], stop_line: Option<u32>) -> Vec<SourceLine> {
     let number_at = |index: usize| lines.get(index)?.0.parse::<u32>().ok();

@@ -1,29 +1,123 @@
 //! Rows that are a label and a value: the header, the user, the short form of the position, the system fields.
 
-use super::names;
+use super::prose::Stop;
 use super::rows::Row;
+use super::{messages, names};
 
-pub(super) const CATEGORY: &[&str] = &["Category", "Kategorie", "Categoria"];
-pub(super) const ERROR: &[&str] =
-    &["Runtime Errors", "Runtime Error", "ABAP runtime errors", "Laufzeitfehler", "Erro tpo.exec."];
-pub(super) const EXCEPTION: &[&str] = &["Except.", "Exception", "Ausnahme", "Exceção"];
-pub(super) const PROGRAM: &[&str] =
-    &["ABAP Program", "ABAP: Program", "Program", "ABAP: Programm", "ABAP-Programm", "Programm", "ABAP: programa"];
+pub(super) const CATEGORY: &[&str] = &["Category", "Kategorie", "Categoria", "Categoría", "Catégorie"];
+pub(super) const ERROR: &[&str] = &[
+    "Runtime Errors",
+    "Runtime Error",
+    "ABAP runtime errors",
+    "Laufzeitfehler",
+    "Erro tpo.exec.",
+    "Err.tmpo.ejec.",
+    "Erreur d'exécution",
+];
+pub(super) const EXCEPTION: &[&str] = &["Except.", "Exception", "Ausnahme", "Exceção", "Excepción", "Excep."];
+pub(super) const PROGRAM: &[&str] = &[
+    "ABAP Program",
+    "ABAP: Program",
+    "Program",
+    "ABAP: Programm",
+    "ABAP-Programm",
+    "Programm",
+    "ABAP: programa",
+    "Programa ABAP",
+    "Programme ABAP",
+];
 pub(super) const OBJECT: &[&str] = &["Development Object", "Entwicklungsobjekt"];
 pub(super) const SHORT_TEXT: &[&str] = &["Short Text", "Kurztext"];
-pub(super) const USER: &[&str] = &["User", "Benutzer", "Anwender"];
-pub(super) const INCLUDE: &[&str] = &["Include"];
-pub(super) const LINE: &[&str] = &["Row", "Line", "Zeile"];
-pub(super) const PROCEDURE: &[&str] = &["Module Name", "Modulname"];
+pub(super) const USER: &[&str] = &["User", "Benutzer", "Anwender", "Usuario", "Usuário", "Utilisateur"];
 
 /// The first value under one of these labels that `accept` takes. That keeps out sentences which merely start with
-/// the label's word.
+/// the label's word. A copy from a table can have the value on the next row.
 pub(super) fn find<'a, T>(
-    mut rows: impl Iterator<Item = &'a Row<'a>>,
+    rows: impl Iterator<Item = &'a Row<'a>>,
     labels: &[&str],
     accept: impl Fn(&str) -> Option<T>,
 ) -> Option<T> {
-    rows.find_map(|row| labels.iter().find_map(|label| accept(value_after(label, row.trimmed())?)))
+    let mut rows = rows.filter(|row| !row.is_blank()).map(Row::trimmed).peekable();
+    while let Some(row) = rows.next() {
+        let below = || rows.peek().copied().filter(|next| !next.contains(char::is_lowercase));
+        let is_label = labels.iter().any(|label| bare(label).eq_ignore_ascii_case(bare(row)));
+        let beside = labels.iter().find_map(|label| accept(value_after(label, row)?));
+        if let Some(found) = beside.or(is_label.then(below).flatten().and_then(&accept)) {
+            return Some(found);
+        }
+    }
+    None
+}
+
+/// What the header of the long text says.
+#[derive(Default)]
+pub(super) struct Header {
+    pub category: Option<String>,
+    pub error: Option<String>,
+    pub exception: Option<String>,
+    pub program: Option<String>,
+}
+
+/// Reads the header whatever its labels: the category, the error, perhaps an exception and a program, and last the time.
+pub(super) fn header_by_layout<'a>(rows: impl Iterator<Item = &'a Row<'a>>) -> Option<Header> {
+    let rows: Vec<&str> = rows.filter(|row| !row.is_blank() && !row.is_boxed).map(Row::trimmed).collect();
+    let is_time =
+        |row: &&str| pattern!(r"^\D+[0-9]{2,4}[./-][0-9]{2}[./-][0-9]{2,4} +[0-9:]{8}( *\(\S+\))?$").is_match(row);
+    let end = rows.iter().position(is_time)?;
+    let values: Vec<&str> = rows[end.saturating_sub(5)..end].iter().map(|row| header_value(row)).collect();
+    let at = values.iter().position(|value| names::identifier(value).is_some())?;
+    let error = names::identifier(values[at]).filter(|name| {
+        messages::is_runtime_error(name)
+            || (at == 1 && !values[0].is_empty() && name.contains('_') && !name.contains("CX_"))
+    })?;
+    let exception = values.get(at + 1).and_then(|value| names::identifier(value)).filter(|name| name.contains("CX_"));
+    // The last row before the time is the application component, if there is one for the program too.
+    let after = &values[at + 1 + usize::from(exception.is_some())..];
+    let program = after.first().filter(|_| after.len() > 1).and_then(|value| names::program(value));
+    let category = at.checked_sub(1).and_then(|above| text(values[above]));
+    Some(Header { category, error: Some(error), exception, program })
+}
+
+/// A label fills 23 columns, and can fill them all. Where blanks were collapsed, only a name can be told from it.
+fn header_value(row: &str) -> &str {
+    let is_name = |word: &&str| names::name(word).is_some();
+    let after_gap = row.split_once("  ").or_else(|| row.split_once('\t')).map(|(_, value)| value.trim());
+    let after_label =
+        || row.char_indices().nth(23).filter(|(at, _)| row[..*at].ends_with(|c: char| c == '.' || c.is_lowercase()));
+    after_gap
+        .or_else(|| after_label().map(|(at, _)| &row[at..]).filter(is_name))
+        .or_else(|| row.rsplit_once(' ').map(|(_, value)| value).filter(is_name))
+        .unwrap_or_default()
+}
+
+/// The chapter about the user opens with the client and the user, each after a row of dots.
+pub(super) fn user_after_client(rows: &[Row]) -> Option<String> {
+    let value = |row: &Row| Some(unquoted(row.text.rsplit_once("...")?.1).to_owned());
+    let client = value(rows.first()?)?;
+    names::name(&value(rows.get(1)?)?).filter(|_| client.len() == 3 && client.parse::<u16>().is_ok())
+}
+
+/// The short form of the position: the program, `Include`, the line, and perhaps the procedure's kind and name. Of
+/// several such blocks the last is the stop; those before it name callers.
+pub(super) fn trigger<'a>(rows: impl Iterator<Item = &'a Row<'a>>) -> Option<Stop> {
+    let rows: Vec<&str> = rows.filter(|row| !row.is_blank()).map(Row::trimmed).collect();
+    let value = |at: usize| {
+        let (label, value) = rows.get(at)?.rsplit_once([' ', '\t'])?;
+        let is_label = label.contains(char::is_lowercase) && label.split_whitespace().count() <= 3;
+        is_label.then(|| unquoted(value))
+    };
+    (0..rows.len()).rev().find_map(|at| {
+        let include = program(value_after("Include", rows[at])?)?;
+        let line = names::line(value(at + 1)?)?;
+        let has_kind = value(at + 2).is_some_and(|kind| kind.starts_with('('));
+        let labelled = rows.get(at + 2).and_then(|row| value_after("Module Name", row));
+        Some(Stop {
+            program: at.checked_sub(1).and_then(value).and_then(names::program),
+            procedure: if has_kind { value(at + 3) } else { labelled }.and_then(names::name),
+            include: Some(include),
+            line: Some(line),
+        })
+    })
 }
 
 /// The runtime error, if this row is the header's row for it.
@@ -58,9 +152,13 @@ fn value_after<'a>(label: &str, row: &'a str) -> Option<&'a str> {
     let row = row.trim_start_matches(['*', '-', ' ']);
     let after = |label: &str| row.split_at_checked(label.len()).filter(|(start, _)| start.eq_ignore_ascii_case(label));
     // A block selection often misses the first column.
-    let (_, rest) = after(label).or_else(|| after(&label[1..]))?;
+    let (_, rest) = after(label).or_else(|| after(label.get(1..)?))?;
     let value = rest.trim_start_matches([' ', '\t', ':', '.', '*', '|']);
     (value.len() < rest.len()).then_some(value)
+}
+
+fn bare(label: &str) -> &str {
+    label.trim_matches(['*', '#', ':', '.', ' '])
 }
 
 fn unquoted(value: &str) -> &str {

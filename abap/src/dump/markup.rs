@@ -4,7 +4,7 @@
 
 use html_escape::decode_html_entities;
 
-use super::{Dump, SourceLine, extract, names, text};
+use super::{Dump, SourceLine, extract, names, paste, text};
 
 /// A paste inside `<pre>` is still text.
 pub(super) fn is_markup(text: &str) -> bool {
@@ -36,7 +36,7 @@ fn dump_document(xml: &str) -> Option<Dump> {
 fn summary(html: &str) -> Option<Dump> {
     // A whole page ends in a tag. Otherwise its last word may be cut.
     let html = html.trim_end_matches(|c: char| !c.is_whitespace() && !matches!(c, '>' | '.'));
-    let mut dump = text::read(&as_copied(html))?;
+    let mut dump = text::read(&paste::tidy(&as_copied(html))?)?;
     if html.contains(r#"id="sourcetable""#) {
         dump.source = source_table(html, dump.line);
     }

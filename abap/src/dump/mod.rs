@@ -2,7 +2,8 @@
 //!
 //! Most forms are the same chapters in another wrapping. So `rows` takes the wrapping off, `chapters` sorts the rows,
 //! one small reader handles each kind of chapter, and `text` puts their findings together. `markup` and `unformatted`
-//! cover the forms that are not running text. `docs/dumps.md` lists the forms and the limits.
+//! cover the forms that are not running text, and `messages` what clients and people say about a dump.
+//! `docs/dumps.md` lists the forms and the limits.
 
 /// A regular expression, compiled on first use.
 macro_rules! pattern {
@@ -18,6 +19,7 @@ mod exceptions;
 mod extract;
 mod fields;
 mod markup;
+mod messages;
 mod names;
 mod paste;
 mod prose;
@@ -25,6 +27,7 @@ mod references;
 mod rows;
 mod stack;
 mod text;
+mod titles;
 mod unformatted;
 mod value;
 mod variables;
@@ -77,6 +80,8 @@ pub struct Dump {
 pub enum NotADump {
     #[error("this is larger than 32 MB, which no ABAP short dump is. Save a single dump from ST22")]
     TooLarge,
+    #[error("this has more than 400,000 lines, which no ABAP short dump has. Save a single dump from ST22")]
+    TooManyLines,
     #[error(
         "this is not an ABAP short dump: it has no runtime error, termination point or call stack. \
          Save the dump's long text from ST22 or ADT"
@@ -98,6 +103,9 @@ impl Dump {
         if bytes.len() > MAX_BYTES {
             return Err(NotADump::TooLarge);
         }
+        if let Ok(text) = str::from_utf8(bytes) {
+            return Self::read_any_form(text);
+        }
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         // Not marked as the end, since a file can be cut inside a character.
         detector.feed(bytes, false);
@@ -105,7 +113,7 @@ impl Dump {
     }
 
     fn read_any_form(text: &str) -> Result<Self, NotADump> {
-        let text = &paste::tidy(text);
+        let text = &paste::tidy(text).ok_or(NotADump::TooManyLines)?;
         let dump = if markup::is_markup(text) {
             markup::read(text)
         } else {

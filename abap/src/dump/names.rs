@@ -34,8 +34,12 @@ pub(super) fn is_class_include(text: &str) -> bool {
     ObjectName::of_class_include(text).is_some()
 }
 
+/// The short form of the position prints it with the user's thousands mark.
 pub(super) fn line(text: &str) -> Option<u32> {
-    text.trim().parse().ok().filter(|&line| line > 0)
+    let text = text.trim();
+    let is_grouped = pattern!(r"^[0-9]{1,3}([.,'’][0-9]{3})+$").is_match(text);
+    let digits = text.chars().filter(|c| !is_grouped || c.is_ascii_digit());
+    digits.take(20).collect::<String>().parse().ok().filter(|&line| line > 0)
 }
 
 /// Splits `CLASS=>METHOD`. Other procedures have no class.

@@ -1,13 +1,35 @@
 //! Undoes what mail, browsers and a cut do to a text, before any form is read from it.
 
-/// The text with LF line ends, plain blanks and no quotation marks of a reply.
-pub(super) fn tidy(text: &str) -> String {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
-    if !is_quoted(&text) {
-        return text;
+/// Real dumps have about 7,000. Every line costs memory of its own, however short it is.
+const MOST_LINES: usize = 400_000;
+/// More than a source extract can have in a row, even when double-spaced.
+const MOST_BLANK_LINES: usize = 200;
+
+/// The text with LF line ends, plain blanks and no quotation marks of a reply. `None` if it has too many lines.
+pub(super) fn tidy(text: &str) -> Option<String> {
+    let text = text.trim_start_matches('\u{feff}');
+    let (mut tidied, mut lines, mut blank_lines) = (String::new(), 0, 0);
+    let (is_quoted, mut follows_return) = (is_quoted(text), false);
+    for line in text.split_inclusive(['\r', '\n']) {
+        if std::mem::replace(&mut follows_return, line.ends_with('\r')) && line == "\n" {
+            continue;
+        }
+        let mut words = line.trim_end_matches(['\r', '\n']);
+        let has_end = words.len() < line.len();
+        if is_quoted {
+            words = ["> ", ">\u{a0}", ">"].iter().find_map(|mark| words.strip_prefix(mark)).unwrap_or(words);
+        }
+        blank_lines = if words.trim().is_empty() { blank_lines + 1 } else { 0 };
+        if blank_lines > MOST_BLANK_LINES {
+            continue;
+        }
+        lines += 1;
+        if lines > MOST_LINES {
+            return None;
+        }
+        tidied.extend(words.chars().map(|c| if c == '\u{a0}' { ' ' } else { c }).chain(has_end.then_some('\n')));
     }
-    let lines = text.split_inclusive('\n');
-    lines.map(|line| line.strip_prefix("> ").or_else(|| line.strip_prefix('>')).unwrap_or(line)).collect()
+    Some(tidied)
 }
 
 /// For a text in boxes, whose rows end in a bar or in padding. A name in a row that was cut would pass for whole.
@@ -19,6 +41,9 @@ pub(super) fn without_cut_row(text: &str) -> &str {
 
 /// The source extract marks its stop line with `>` too, so a few such lines prove nothing.
 fn is_quoted(text: &str) -> bool {
-    let votes = text.lines().filter(|line| !line.is_empty());
-    votes.map(|line| if line.starts_with("> ") || line == ">" { 1 } else { -1 }).sum::<i64>() > 0
+    let votes = text.split(['\r', '\n']).filter(|line| !line.is_empty());
+    votes
+        .map(|line| if line.starts_with("> ") || line.starts_with(">\u{a0}") || line == ">" { 1 } else { -1 })
+        .sum::<i64>()
+        > 0
 }

@@ -34,7 +34,7 @@ impl Sentences {
         );
         let point = pattern!(
             r#"(?ix) (?: termination point (?:is)? in line | termination occurred in line | Abbruchstelle in Zeile)
-               (?<line>[0-9]+) (?: of | des) (?:the source code of)? (?:the)? (?: \(? Includes? -? \)? -?)? (?:Programm?s?)?
+               (?<line>[0-9][0-9.,]*) (?: of | des) (?:the source code of)? (?:the)? (?: \(? Includes? -? \)? -?)? (?:Programm?s?)?
                (?: "(?<include>[^"]*)")?"#
         );
         let (place, point) = (place.captures(&self.0), point.captures(&self.0));
@@ -72,23 +72,6 @@ impl Sentences {
     fn name_in(&self, sentence: &Regex) -> Option<String> {
         names::name(&sentence.captures(&self.0)?[1])
     }
-}
-
-/// The runtime error in a message of Gateway, the job log or ABAP Unit.
-pub(super) fn reported_error(text: &str) -> Option<String> {
-    let message =
-        pattern!(r"(?:untime Error: '|untime Error <|terminated with (?:a )?runtime error )([A-Z][A-Z0-9_]+)['> ]");
-    names::identifier(&message.captures(text)?[1])
-}
-
-/// The runtime error that a person names beside a paste, unless they name several.
-pub(super) fn mentioned_error(text: &str) -> Option<String> {
-    // In capitals, `DUMP` is the end of a procedure's name, and a program follows it in the stack.
-    let mention =
-        pattern!(r#"(?:[Dd]ump|[Rr]untime [Ee]rror|Laufzeitfehler)[\s:"'`*]+([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)\b"#);
-    let mut errors = mention.captures_iter(text).map(|found| found[1].to_owned());
-    let first = errors.find(|name| !name.contains("CX_") && name != "RABAX_STATE")?;
-    errors.all(|other| other == first).then_some(first)
 }
 
 /// A chapter as running text. A row that is indented by one more blank continues the row before it.

@@ -41,7 +41,8 @@ fn frames<'a>(rows: impl Iterator<Item = &'a Row<'a>>, starts_stack: fn(&Frame) 
         if !stack.last().map_or_else(|| starts_stack(&frame), |above| frame.number < above.number) {
             continue;
         }
-        if let Some(name) = rows.next_if(|row| names::name(row).is_some()) {
+        let is_named = frame.kind.is_some() && frame.procedure.is_some();
+        if let Some(name) = rows.next_if(|row| !is_named && names::name(row).is_some()) {
             // With a name on a row of its own, the second column was a kind after all.
             frame.kind = frame.kind.or(frame.procedure);
             (frame.class, frame.procedure) = names::class_and_procedure(name);
@@ -57,6 +58,13 @@ fn frame(row: &str) -> Option<Frame> {
     }
     let with_kind = pattern!(r"^([0-9]+) *(METHOD|FORM|FUNCTION|EVENT|MODULE *\([A-Z]+\)) +(.*)");
     let with_name = pattern!(r"^([0-9]+)(?: *\t *| +)([^\s]*)(?: *\t| +)(.*)");
+    // A paste can join the name's row to the end of this one.
+    let joined =
+        pattern!(r"^([0-9]+ *(?:METHOD|FORM|FUNCTION|EVENT|MODULE *\([A-Z]+\)) +\S+ +\S+ +[0-9]+)\s*([A-Z%/]\S*)$");
+    if let Some((_, [row, name])) = joined.captures(row).map(|found| found.extract()) {
+        let (class, procedure) = names::class_and_procedure(name);
+        return Some(Frame { class, procedure, ..frame(row)? });
+    }
     let (number, kind, procedure, place) = match with_kind.captures(row).map(|found| found.extract().1) {
         Some([number, word, place]) => (number, Some(kind(word)), None, place),
         None => {

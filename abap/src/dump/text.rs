@@ -6,16 +6,22 @@ use super::chapters::Chapter::{self, *};
 use super::chapters::Chapters;
 use super::prose::{self, Sentences, Stop};
 use super::rows::{self, Row};
-use super::{Dump, Frame, exceptions, extract, fields, names, stack, variables};
+use super::{Dump, Frame, SourceLine, exceptions, extract, fields, messages, stack, variables};
 
 const HEADER: &[Chapter] = &[Header, Loose];
+/// Without boxes, the rows under a title that is not known fall to the chapter before it.
+const OPEN_ENDED: &[Chapter] =
+    &[Unknown, Loose, Termination, Analysis, WhatHappened, ShortText, User, Exceptions, Source, SystemFields, Unread];
 
 /// `None` if nothing in the text is particular to a dump.
 pub(super) fn read(text: &str) -> Option<Dump> {
     let chapters = Chapters::sort(rows::read(text));
     let header = || chapters.rows(HEADER);
-    let sentences = Sentences::of(chapters.rows(&[Termination, WhatHappened, Analysis, ShortText, Loose, Unknown]));
-    let loose = chapters.rows(&[Loose]).flat_map(|row| [row.trimmed(), " "]).collect::<String>();
+    let sentences =
+        Sentences::of(chapters.rows(&[Termination, WhatHappened, Analysis, ShortText, Loose, Unknown, User]));
+    let loose = chapters.rows(&[Loose]).filter(|row| !row.is_blank()).flat_map(|row| [row.trimmed(), "\n"]);
+    let loose: String = loose.collect();
+    let (report, by_layout) = (messages::report(&loose), fields::header_by_layout(header()).unwrap_or_default());
 
     let stated = stated_stop(&chapters, &sentences);
     let (stack, stack_depth) = frames(&chapters, &stated);
@@ -23,35 +29,45 @@ pub(super) fn read(text: &str) -> Option<Dump> {
     let exceptions = exceptions::read(chapters.first(Exceptions));
 
     let mut dump = Dump {
-        runtime_error: fields::find(header(), fields::ERROR, fields::identifier)
-            .or_else(|| prose::reported_error(&loose)),
+        runtime_error: fields::find(header(), fields::ERROR, fields::identifier).or(by_layout.error).or(report.error),
         exception: sentences.exception().or_else(|| exceptions.first().map(|outermost| outermost.class.clone())),
-        category: fields::find(header(), fields::CATEGORY, fields::text),
-        short_text: short_text(&chapters),
+        category: fields::find(header(), fields::CATEGORY, fields::text).or(by_layout.category),
+        short_text: short_text(&chapters).or(report.short_text.clone()),
         program: stop.program,
         include: stop.include,
         line: stop.line,
         procedure: stop.procedure,
         main_program: sentences.main_program(),
         development_object: fields::find(header(), fields::OBJECT, fields::text),
-        user: fields::find(chapters.rows(&[User, Header, Loose]), fields::USER, fields::user),
+        user: fields::find(chapters.rows(&[User, Header, Loose]), fields::USER, fields::user)
+            .or_else(|| fields::user_after_client(chapters.first(User))),
         error_analysis: prose::join(chapters.first(Analysis)),
         exceptions,
-        source: extract::read(chapters.first(Source), stop.line),
-        system_fields: chapters.first(SystemFields).iter().filter_map(|row| fields::system_field(&row.text)).collect(),
+        source: source(&chapters, stop.line),
+        system_fields: system_fields(&chapters),
         stack_depth,
         stack,
     };
-    if !is_evidently_a_dump(&dump, &chapters) {
+    let (running, recognised) = (sentences.running_program(), messages::recognised_error(&loose));
+    if !is_evidently_a_dump(&dump, &chapters)
+        && running.is_none()
+        && recognised.is_none()
+        && report.short_text.is_none()
+    {
         return None;
     }
     // Any text about ABAP can hold such words, so they count only now.
-    dump.runtime_error = dump.runtime_error.or_else(|| prose::mentioned_error(&loose));
-    dump.exception = fields::find(header(), fields::EXCEPTION, fields::identifier).or(dump.exception);
+    dump.runtime_error = dump.runtime_error.or_else(|| messages::mentioned_error(&loose)).or(recognised);
+    dump.exception = fields::find(header(), fields::EXCEPTION, fields::identifier)
+        .or(by_layout.exception)
+        .or(dump.exception)
+        .or_else(|| messages::recognised_exception(&loose));
     dump.program = dump
         .program
         .or_else(|| fields::find(header(), fields::PROGRAM, fields::program))
-        .or_else(|| sentences.running_program());
+        .or(by_layout.program)
+        .or(running)
+        .or(report.program);
     Some(dump)
 }
 
@@ -69,18 +85,49 @@ fn is_evidently_a_dump(dump: &Dump, chapters: &Chapters) -> bool {
 
 /// The position from the termination sentence, or from the labelled rows of the short form.
 fn stated_stop(chapters: &Chapters, sentences: &Sentences) -> Stop {
-    let (stop, trigger) = (sentences.stop(), || chapters.first(Trigger).iter());
+    let stop = sentences.stop();
+    let untitled: &[Chapter] = &[Loose, ShortText, WhatHappened, Analysis, Unknown];
+    let trigger =
+        [&[Trigger], &[ExceptionTrigger], untitled].into_iter().find_map(|kinds| fields::trigger(chapters.rows(kinds)));
+    let Some(trigger) =
+        trigger.filter(|trigger| agree(&stop.include, &trigger.include) && agree(&stop.line, &trigger.line))
+    else {
+        return stop;
+    };
     Stop {
-        program: stop.program.or_else(|| fields::find(trigger(), fields::PROGRAM, names::program)),
-        procedure: stop.procedure.or_else(|| fields::find(trigger(), fields::PROCEDURE, names::name)),
-        include: stop.include.or_else(|| fields::find(trigger(), fields::INCLUDE, names::program)),
-        line: stop.line.or_else(|| fields::find(trigger(), fields::LINE, names::line)),
+        program: stop.program.or(trigger.program),
+        procedure: stop.procedure.or(trigger.procedure),
+        include: trigger.include,
+        line: trigger.line,
     }
+}
+
+fn source(chapters: &Chapters, stop_line: Option<u32>) -> Vec<SourceLine> {
+    let titled = extract::read(chapters.first(Source), stop_line);
+    let others =
+        chapters.each().filter(|(chapter, _)| !chapter.has_variables()).map(|(_, rows)| extract::find(rows, stop_line));
+    std::iter::once(titled).chain(others).find(|lines| !lines.is_empty()).unwrap_or_default()
+}
+
+/// Without a title they follow the source extract, and begin with `SY-SUBRC`.
+fn system_fields(chapters: &Chapters) -> Vec<(String, String)> {
+    let field = |row: &Row| fields::system_field(&row.text);
+    let titled: Vec<_> = chapters.first(SystemFields).iter().filter_map(field).collect();
+    if !titled.is_empty() {
+        return titled;
+    }
+    let is_first = |row: &&Row| pattern!(r"^SY-SUBRC[|\s]*[0-9]+$").is_match(row.trimmed());
+    let rows = chapters.rows(OPEN_ENDED).filter(|row| !row.is_blank());
+    rows.skip_while(|row| !is_first(row)).map_while(field).collect()
 }
 
 /// Fills the gaps from the top frame, unless that is elsewhere, as when a program could not be generated.
 fn complete(stop: Stop, top: Option<&Frame>) -> Stop {
-    let Some(top) = top.filter(|top| agree(&stop.program, &top.program) && agree(&stop.include, &top.include)) else {
+    // For a call from outside, the sentence names the program that was called and the line of the one that calls.
+    let is_same_line = |top: &Frame| stop.line.is_some() && stop.line == top.line;
+    let is_there =
+        |top: &&Frame| agree(&stop.include, &top.include) && (agree(&stop.program, &top.program) || is_same_line(top));
+    let Some(top) = top.filter(is_there) else {
         return stop;
     };
     Stop {
@@ -95,10 +142,13 @@ fn complete(stop: Stop, top: Option<&Frame>) -> Stop {
 fn frames(chapters: &Chapters, stop: &Stop) -> (Vec<Frame>, Option<u32>) {
     let titled = stack::read(chapters.first(Stack));
     let is_titled = !titled.is_empty();
-    let other_rows = || chapters.rows(&[Unknown, Loose, Termination, Analysis]);
+    let other_rows = || chapters.rows(OPEN_ENDED);
     let listed = if is_titled { titled } else { stack::find(other_rows()) };
-    let sections = variables::read(chapters.first(Variables));
+    let mut sections = variables::read(chapters.first(Variables));
     let first_section = sections.first().map(|section| section.number);
+    if sections.is_empty() {
+        sections = variables::read(chapters.first(UntitledVariables));
+    }
 
     let mut by_number: BTreeMap<u32, Frame> = listed.into_iter().map(|frame| (frame.number, frame)).collect();
     for section in sections {

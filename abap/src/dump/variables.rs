@@ -21,18 +21,24 @@ pub(super) fn read(rows: &[Row]) -> Vec<Frame> {
         if sections.peek().is_none() {
             entries.pop_if(|(_, rows)| value::may_be_cut_off(rows));
         }
-        entries.iter().for_each(|(name, rows)| value::add(&mut frame, name, rows));
+        // Without boxes, the title of a chapter that is not known looks like a name.
+        let is_title = |name: &str| pattern!(r"^\p{L}\p{Ll}+ \p{L}").is_match(name);
+        entries
+            .iter()
+            .take_while(|(name, _)| !is_title(name))
+            .for_each(|(name, rows)| value::add(&mut frame, name, rows));
         frames.push(frame);
     }
     frames
 }
 
-/// A row such as `No.      19 Ty.          METHOD`.
+/// A row such as `No.      19 Ty.          METHOD`, in any language.
 pub(super) fn frame_heading(row: &Row) -> Option<Frame> {
-    if row.indent() >= VALUE_INDENT || !row.trimmed().starts_with('N') {
+    if row.indent() >= VALUE_INDENT || !row.trimmed().starts_with(char::is_alphabetic) {
         return None;
     }
-    let heading = pattern!(r"^N[a-zº°]{1,2}\.?\s*([0-9]+)\s*[A-Z][a-z]{1,3}\.?\s*([A-Z][A-Z ()]*)$");
+    let heading =
+        pattern!(r"^[^\s0-9]{1,6}\s*([0-9]+)\s*[^\s0-9]{1,6}?\s*(METHOD|FORM|FUNCTION|EVENT|MODULE *\([A-Z]+\))$");
     let (_, [number, kind]) = heading.captures(row.trimmed())?.extract();
     Some(Frame { number: names::line(number)?, kind: Some(stack::kind(kind)), ..Frame::default() })
 }

@@ -2,7 +2,9 @@
 
 mod damage;
 mod forms;
+mod languages;
 mod partial;
+mod reports;
 mod samples;
 mod values;
 

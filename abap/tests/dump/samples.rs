@@ -79,7 +79,8 @@ fn work_process_traces_are_no_dumps() {
 
 pub fn samples() -> Vec<(PathBuf, String)> {
     let Some(folder) = folder() else { return Vec::new() };
-    let files = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path());
+    let files = [folder.join("misread"), folder].into_iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+    let files = files.map(|file| file.unwrap().path());
     let labelled = files.filter(|path| path.with_extension("expected.json").exists());
     let samples: Vec<_> = labelled.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect();
     assert!(!samples.is_empty(), "the folder of samples holds none");
