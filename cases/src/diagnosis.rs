@@ -1,6 +1,7 @@
 //! What an analysis found, once the watcher has checked it.
 
 use abap::dump::{Dump, Value};
+use abap::values::{Gate, Unmasked};
 use abap::{Object, SourceHash};
 use engines::MissingRow;
 use serde::{Deserialize, Serialize};
@@ -79,15 +80,15 @@ impl Verdict {
 }
 
 impl MissingData {
-    /// Reads the key from the dump itself wherever `row` names a variable, since an engine only sees stand-ins.
-    pub fn read(mut row: MissingRow, dump: &Dump, masked: &Dump) -> Self {
+    /// Reads the key from the dump itself, since an engine only sees stand-ins.
+    pub fn read(mut row: MissingRow, dump: &Unmasked<Dump>, gate: &Gate) -> Self {
         let mut is_personal = false;
         for field in &mut row.key {
-            if let Some(value) = field.variable.as_deref().and_then(|name| plain_value(dump, name)) {
-                is_personal |=
-                    field.variable.as_deref().and_then(|name| plain_value(masked, name)).as_ref() != Some(&value);
-                field.value = Some(value);
-            }
+            let in_variable = |dump| plain_value(dump, field.variable.as_deref()?);
+            let masked = in_variable(gate.dump()).or(field.value.clone());
+            let behind_stand_in = || Some(gate.original(masked.as_deref()?)?.expose().clone());
+            field.value = in_variable(dump.expose()).or_else(behind_stand_in).or(masked.clone());
+            is_personal |= field.value != masked;
         }
         Self { row, is_personal }
     }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use abap::dump::Dump;
+use abap::values::Masked;
 use abap::{Object, Source, Sources};
 use serde::Serialize;
 
@@ -67,8 +68,7 @@ pub struct Wait {
 
 #[derive(Debug, Clone)]
 pub struct Briefing {
-    /// The dump, with personal values replaced by stand-ins.
-    pub dump: Dump,
+    pub dump: Masked<Dump>,
     /// The objects in allowed packages that the dump points at, likeliest first.
     pub suspects: Vec<Suspect>,
     /// The name that the new test class must have.

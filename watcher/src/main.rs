@@ -9,7 +9,6 @@ mod cli;
 mod config;
 mod deliver;
 mod notice;
-mod privacy;
 mod prove;
 mod review;
 mod sap;

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use super::stand_in::runs;
-use crate::{TokenKind, statements};
+use crate::TokenKind;
+use crate::syntax::Tree;
 
 /// What the code itself says. All of it is kept in lower case, so that keys which differ only in case stay that way.
 #[derive(Default)]
@@ -34,7 +35,7 @@ static MESSAGE_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
 
 impl Vocabulary {
     pub fn add_source(&mut self, source: &str) {
-        for token in statements(source).iter().flat_map(|statement| &statement.tokens) {
+        for token in Tree::parse(source).statements().iter().flat_map(|statement| statement.tokens()) {
             match token.kind {
                 TokenKind::Literal => self.add_literal(&token.text),
                 TokenKind::Word => self.add_name(&token.text),
@@ -93,8 +94,8 @@ impl Given {
     const TELLING_PIECE: usize = 4;
 
     pub fn by(test: &str) -> Self {
-        let statements = statements(test);
-        let tokens = statements.iter().flat_map(|statement| &statement.tokens);
+        let tree = Tree::parse(test);
+        let tokens = tree.statements().iter().flat_map(|statement| statement.tokens());
         let mut literals: Vec<String> = tokens.filter_map(|token| token.constant()).map(without_escapes).collect();
         // A long text is written as several literals, cut at any place.
         literals.push(literals.concat());

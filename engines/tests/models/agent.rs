@@ -29,7 +29,7 @@ async fn the_model_sees_the_workbench_only_and_no_file_that_a_dump_names() {
     std::fs::write(&private, "a private note").unwrap();
     let (model, mut bench) = (Model::playing([Answer::Try(good_fix())]), Bench::new());
     let value = Value::Text(format!("see @{} please", private.display()));
-    bench.briefing.dump.stack[0].variables.push(Variable { name: "NOTE".into(), value });
+    bench.change_dump(|dump| dump.stack[0].variables.push(Variable { name: "NOTE".into(), value }));
     let env = [("HOME".to_owned(), home.path().display().to_string())].into();
     case::claude(AgentSettings { env, ..case::claude_settings(&model) }).analyze(&bench).await.unwrap();
 

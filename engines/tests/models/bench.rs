@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard};
 
+use abap::dump::Dump;
+use abap::values::Masked;
 use abap::{Include, Object, Source, Sources};
 use engines::{
     Allowance, Briefing, Draft, Evidence, Exchange, Hit, Interrupted, Objection, Revision, Suspect, Trial, Usage, Wait,
@@ -48,10 +50,16 @@ impl Bench {
         let earlier = Some(Source::new(&main.replace(case::FAILING, "share = parcel-cost.")));
         let suspects = vec![Suspect { object: class(CLASS), changed_since_dump: false }];
         Self {
-            briefing: Briefing { dump: case::dump(), suspects, test_class: case::TEST_CLASS.into() },
+            briefing: Briefing { dump: Masked::made_up(case::dump()), suspects, test_class: case::TEST_CLASS.into() },
             budget: Allowance { calls: 50, dollars: 5.0 },
             state: Mutex::new(State { objects, earlier, ..State::default() }),
         }
+    }
+
+    pub fn change_dump(&mut self, change: impl FnOnce(&mut Dump)) {
+        let mut dump = Dump::clone(&self.briefing.dump);
+        change(&mut dump);
+        self.briefing.dump = Masked::made_up(dump);
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {

@@ -143,8 +143,11 @@ impl Scene {
     }
 
     pub fn conclusion(&self) -> Conclusion {
-        let briefing =
-            Briefing { dump: self.dump.clone(), suspects: vec![self.suspect.clone()], test_class: "LTC_CASE".into() };
+        let briefing = Briefing {
+            dump: abap::values::Masked::made_up(self.dump.clone()),
+            suspects: vec![self.suspect.clone()],
+            test_class: "LTC_CASE".into(),
+        };
         Bench { briefing, objects: self.objects.clone(), objections: Mutex::new(self.objections.clone().into()) }
             .conclusion()
     }

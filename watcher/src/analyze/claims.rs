@@ -4,7 +4,7 @@ use abap::ObjectName;
 use anyhow::Result;
 use cases::text::shorten;
 use cases::{Diagnosis, MissingData, SourceRead, Verdict};
-use engines::{Analysis, Draft, Objection, Verdict as Claim, Workbench as _};
+use engines::{Analysis, Draft, Objection, Verdict as Claim};
 
 use super::workbench::Workbench;
 use super::{Examined, Finding, Request};
@@ -37,9 +37,7 @@ pub(super) async fn check(
             return code_fix(request.site, workbench, diagnosis, &draft, &behaviour_change, suspects).await;
         }
         Claim::Suggestion { question, .. } => unsure(diagnosis, &shorten(&question, LONGEST_TEXT)),
-        Claim::DataFix(row) => {
-            data_fix(diagnosis, MissingData::read(row, request.dump, &workbench.briefing().dump), suspects)
-        }
+        Claim::DataFix(row) => data_fix(diagnosis, MissingData::read(row, request.dump, &workbench.gate), suspects),
         Claim::AlreadyChanged => already_changed(request.site, diagnosis, suspects),
         Claim::OutOfScope => Finding::advising(
             Diagnosis { verdict: Verdict::OutOfScope, ..diagnosis },

@@ -4,7 +4,10 @@ mod claims;
 pub mod triage;
 mod workbench;
 
+use std::sync::Arc;
+
 use abap::dump::Dump;
+use abap::values::{Gate, Unmasked};
 use abap::{Object, Outline, SourceHash, Sources, Stop};
 use adt::Metadata;
 use anyhow::{Result, bail};
@@ -21,7 +24,7 @@ use crate::service::Watcher;
 pub struct Request<'a> {
     pub site: Site<'a>,
     pub case_id: &'a str,
-    pub dump: &'a Dump,
+    pub dump: &'a Unmasked<Dump>,
     /// On SAP's clock. A dump from a file has none.
     pub dumped_at: Option<Timestamp>,
     pub test_class: String,
@@ -54,15 +57,16 @@ const MOST_STARTS: usize = 3;
 const LIKELY_FRAMES: usize = 4;
 
 pub async fn analyze(watcher: &Watcher, engine: &dyn Engine, request: &Request<'_>) -> Result<Finding> {
-    let masked = watcher.mask.dump(request.dump);
     for _ in 0..MOST_STARTS {
         crash::on_entering("triage");
-        let suspects = match examine(request, &masked).await? {
-            Ok(suspects) => suspects,
-            Err(out_of_scope) => return Ok(out_of_scope),
-        };
+        let suspects = examine(request).await?;
+        let gate = gate_for(watcher, request, &suspects);
+        watcher.store.keep_shown_dump(request.case_id, gate.dump())?;
+        if suspects.is_empty() {
+            return Ok(out_of_scope(gate.dump()));
+        }
         crash::on_entering("analyze");
-        let workbench = workbench_for(watcher, request, &masked, &suspects);
+        let workbench = workbench_for(watcher, request, gate, &suspects);
         let analysis = engine.analyze(&workbench).await.map_err(cause_of)?;
         crash::on_entering("propose");
         if let Some(finding) = claims::check(request, &workbench, analysis, &suspects).await? {
@@ -80,9 +84,12 @@ pub async fn first_prompt(
     engine: &dyn Engine,
     request: &Request<'_>,
 ) -> Result<Result<String, &'static str>> {
-    let masked = watcher.mask.dump(request.dump);
-    let Ok(suspects) = examine(request, &masked).await? else { return Ok(Err("the dump is out of scope")) };
-    let prompt = engine.first_prompt(&workbench_for(watcher, request, &masked, &suspects)).await.map_err(cause_of)?;
+    let suspects = examine(request).await?;
+    if suspects.is_empty() {
+        return Ok(Err("the dump is out of scope"));
+    }
+    let gate = gate_for(watcher, request, &suspects);
+    let prompt = engine.first_prompt(&workbench_for(watcher, request, gate, &suspects)).await.map_err(cause_of)?;
     Ok(prompt.ok_or("no model is configured"))
 }
 
@@ -95,27 +102,33 @@ pub fn from_dump_alone(dump: &Dump) -> Finding {
     Finding::advising(Diagnosis::by_triage(verdict, explain(dump)), advice.into())
 }
 
-/// The suspects, or the finding if there is nothing for an engine to do.
-async fn examine(request: &Request<'_>, masked: &Dump) -> Result<Result<Vec<Examined>, Finding>> {
-    let out_of_scope =
-        |advice: &str| Finding::advising(Diagnosis::by_triage(Verdict::OutOfScope, explain(masked)), advice.into());
-    if let Some(advice) = triage::advice_if_not_from_code(request.dump) {
-        return Ok(Err(out_of_scope(advice)));
+/// The suspects. With none, there is nothing for an engine to do.
+async fn examine(request: &Request<'_>) -> Result<Vec<Examined>> {
+    if triage::advice_if_not_from_code(request.dump.expose()).is_some() {
+        return Ok(Vec::new());
     }
-    let candidates = triage::candidates(request.dump).into_iter().map(|object| examine_one(request, object));
-    let suspects: Vec<Examined> = try_join_all(candidates).await?.into_iter().flatten().collect();
-    Ok(match suspects.is_empty() {
-        true => Err(out_of_scope("It points at no object in the allowed packages, so no fix is drafted.")),
-        false => Ok(suspects),
-    })
+    let candidates = triage::candidates(request.dump.expose()).into_iter().map(|object| examine_one(request, object));
+    Ok(try_join_all(candidates).await?.into_iter().flatten().collect())
+}
+
+fn out_of_scope(dump: &Dump) -> Finding {
+    let advice = triage::advice_if_not_from_code(dump);
+    let advice = advice.unwrap_or("It points at no object in the allowed packages, so no fix is drafted.");
+    Finding::advising(Diagnosis::by_triage(Verdict::OutOfScope, explain(dump)), advice.into())
+}
+
+/// The names and literals of the suspects' source are harmless.
+fn gate_for(watcher: &Watcher, request: &Request<'_>, suspects: &[Examined]) -> Arc<Gate> {
+    Arc::new(watcher.privacy.gate(request.dump, suspects.iter().map(|suspect| (&suspect.object, &suspect.sources))))
 }
 
 /// `None` unless the object is in an allowed package.
 async fn examine_one(request: &Request<'_>, object: Object) -> Result<Option<Examined>> {
     let Site { origin, home } = request.site;
     // Customer code at the top of the stack is nearly always allowed, so its source does not wait for the answer.
-    let is_likely = request.dump.stack.iter().take(LIKELY_FRAMES).any(|frame| frame.object().as_ref() == Some(&object))
-        && triage::is_customers(&object);
+    let is_likely =
+        request.dump.expose().stack.iter().take(LIKELY_FRAMES).any(|frame| frame.object().as_ref() == Some(&object))
+            && triage::is_customers(&object);
     let early = async { if is_likely { Some(home.active(&object).await) } else { None } };
     let (metadata, early) = tokio::join!(home.allowed(&object), early);
     let Some(metadata) = metadata? else { return Ok(None) };
@@ -131,7 +144,7 @@ async fn examine_one(request: &Request<'_>, object: Object) -> Result<Option<Exa
         }
         // Both times are whole seconds, so the same second may have been afterwards.
         (None, Some(dumped)) => (metadata.changed_at.is_some_and(|changed| changed >= dumped), None),
-        (None, None) => (differs_from_extract(request.dump, &object, &sources), None),
+        (None, None) => (differs_from_extract(request.dump.expose(), &object, &sources), None),
     };
     Ok(Some(Examined { object, metadata, sources, has_changed, at_origin }))
 }
@@ -145,7 +158,7 @@ fn differs_from_extract(dump: &Dump, object: &Object, sources: &Sources) -> bool
 fn workbench_for<'a>(
     watcher: &'a Watcher,
     request: &Request<'a>,
-    masked: &Dump,
+    gate: Arc<Gate>,
     suspects: &[Examined],
 ) -> Workbench<'a> {
     let sources = suspects.iter().map(|suspect| (suspect.object.clone(), suspect.sources.clone())).collect();
@@ -153,8 +166,8 @@ fn workbench_for<'a>(
         .iter()
         .map(|suspect| Suspect { object: suspect.object.clone(), changed_since_dump: suspect.has_changed });
     let briefing =
-        Briefing { dump: masked.clone(), suspects: suspects.collect(), test_class: request.test_class.clone() };
-    Workbench::new(watcher, request, briefing, sources)
+        Briefing { dump: gate.dump().clone(), suspects: suspects.collect(), test_class: request.test_class.clone() };
+    Workbench::new(watcher, request, briefing, gate, sources)
 }
 
 impl Finding {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use abap::values::Gate;
 use abap::{Object, Sources};
 use anyhow::Result;
 use engines::{Allowance, Briefing, Draft, Exchange, Hit, Interrupted, Objection, Reproduction, Revision, Trial, Wait};
@@ -30,6 +31,7 @@ pub struct Workbench<'a> {
     sap: &'a Sap,
     case_id: &'a str,
     briefing: Briefing,
+    pub gate: Arc<Gate>,
     notes: Vec<String>,
     trials: Arc<Trials>,
     /// What came of each draft, and when. The watcher's own check of the engine's conclusion need not run it again.
@@ -42,15 +44,16 @@ impl<'a> Workbench<'a> {
         watcher: &'a Watcher,
         request: &Request<'a>,
         briefing: Briefing,
+        gate: Arc<Gate>,
         sources: HashMap<Object, Sources>,
     ) -> Self {
         let (sap, case_id) = (request.site.home, request.case_id);
         let changed = briefing.suspects.iter().filter(|suspect| suspect.changed_since_dump);
         let changed = changed.map(|suspect| suspect.object.clone()).collect();
-        let task = Task { dump: briefing.dump.clone(), test_class: briefing.test_class.clone(), changed };
-        let trials = Arc::new(Trials::new(sap, &watcher.config, task, sources));
-        let notes = request.notes.iter().map(|note| watcher.mask.text(note)).collect();
-        Self { watcher, sap, case_id, briefing, notes, trials, tried: Mutex::default() }
+        let task = Task { dump: briefing.dump.clone().into_inner(), test_class: briefing.test_class.clone(), changed };
+        let trials = Arc::new(Trials::new(sap, &watcher.config, task, gate.clone(), sources));
+        let notes = request.notes.iter().map(|note| watcher.privacy.scrub(note)).collect();
+        Self { watcher, sap, case_id, briefing, gate, notes, trials, tried: Mutex::default() }
     }
 
     pub async fn proposal_from(&self, draft: &Draft) -> Result<Result<Held, Objection>> {

@@ -92,8 +92,8 @@ impl<'a> Pusher<'a> {
 
     pub async fn send(&self, push: &Push) -> Result<()> {
         let Some((dispatcher, topic)) = &self.ntfy else { return Ok(()) };
-        let (store, mask) = (&self.watcher.store, &self.watcher.mask);
-        let masked = Push { title: mask.text(&push.title), text: mask.text(&push.text), ..push.clone() };
+        let (store, privacy) = (&self.watcher.store, &self.watcher.privacy);
+        let masked = Push { title: privacy.scrub(&push.title), text: privacy.scrub(&push.text), ..push.clone() };
         let needs_code = self.watcher.config.page.is_exposed() || !store.approvers()?.is_empty();
         let payload = payload(topic, &masked, page::address(store)?.as_deref(), needs_code)?;
         dispatcher.send(&payload).await.context("ntfy did not take it. Check its address and token")

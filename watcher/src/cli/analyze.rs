@@ -1,5 +1,6 @@
 //! `watcher analyze`: one analysis, printed and not stored.
 
+use abap::values::Unmasked;
 use anyhow::Result;
 use cases::{Case, test_class};
 use engines::Engine;
@@ -51,7 +52,7 @@ async fn with_system(
         Source::Text(dump) => (*dump, None),
         Source::System(id) => fetch(site.origin, id.as_ref()).await?,
     };
-    let id = Case::new_id();
+    let (id, dump) = (Case::new_id(), Unmasked::new(dump));
     let request =
         Request { site, case_id: &id, dump: &dump, dumped_at, test_class: test_class(&id, 0), notes: Vec::new() };
     if show_prompt {
@@ -62,7 +63,7 @@ async fn with_system(
     // The trial class is emptied in the background.
     drop(watcher.folder.turn(Duty::Trial).await?);
     watcher.store.forget_checkpoint(&id)?;
-    CaseReport::of_finding(&id, &dump, &finding?, watcher.store.transcript(&id)?).print(json);
+    CaseReport::of_finding(&id, &dump.without_values(), &finding?, watcher.store.transcript(&id)?).print(json);
     Ok(())
 }
 

@@ -77,7 +77,7 @@ pub async fn fetch(sap: &Sap, id: Option<&DumpId>) -> Result<(Dump, Option<Times
     let Some(id) = entry.as_ref().map(|entry| &entry.id).or(id) else {
         bail!("{} lists no dump of the configured dump_users", sap.system.name);
     };
-    let dump = sap.dump(id).await?.or_else(|| {
+    let dump = sap.dump(id).await?.map(|dump| dump.expose().clone()).or_else(|| {
         let summary = brief(entry.as_ref()?);
         terminal::say("SAP serves no text for this dump, as on release 7.50. This is its summary, without variables.");
         Some(summary)

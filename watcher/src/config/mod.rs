@@ -82,7 +82,7 @@ pub struct Timing {
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Privacy {
-    /// Masks every text value in a dump, not only those recognised as personal.
+    /// Masks short codes, dates and literals too.
     pub strict: bool,
 }
 

@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 
 use abap::Outline;
+use abap::values::Unmasked;
 use adt::{Finding, Runner};
 use anyhow::{Context, Result};
 use cases::{Aim, Approved, Case, Event, Journal, Proposal};
@@ -58,7 +59,7 @@ async fn fix(watcher: &Watcher, sap: &Sap, case: &Case, approved: Approved<'_>, 
         let runner = log_on().await.as_ref();
         let tell = async { watcher.store.record(&case.id, Event::Activated) };
         let (failures, at, _) =
-            tokio::try_join!(failures_in_place(sap, runner, proposal, &passed_before), sap.clock(), tell)?;
+            tokio::try_join!(failures_in_place(watcher, sap, runner, proposal, &passed_before), sap.clock(), tell)?;
         tested = (at, failures);
         Ok(())
     };
@@ -81,6 +82,7 @@ fn has_untried_tests(proposal: &Proposal) -> bool {
 }
 
 async fn failures_in_place(
+    watcher: &Watcher,
     sap: &Sap,
     runner: Option<&Runner>,
     proposal: &Proposal,
@@ -89,12 +91,15 @@ async fn failures_in_place(
     let Some(runner) = runner else { return Ok(Vec::new()) };
     let mut required: BTreeSet<&String> = passed_before.iter().collect();
     let mut failures = Vec::new();
+    let gate = watcher.privacy.gate(&Unmasked::default(), [(&proposal.target, &proposal.intended)]);
     match proposal.test_source.as_deref().filter(|_| proposal.target.is_procedural()) {
-        Some(test) => failures = trial::failures_from_outside(sap, test, &proposal.tests).await?,
+        Some(test) => failures = trial::failures_from_outside(sap, &gate, test, &proposal.tests).await?,
         None => required.extend(&proposal.tests),
     }
     if !required.is_empty() {
-        failures.extend(test_results::failures(&runner.run_tests(&proposal.target).await?, required));
+        let tests = proposal.intended.get(abap::Include::TestClasses).as_str();
+        let run = test_results::masked(runner.run_tests(&proposal.target).await?, &gate, tests);
+        failures.extend(test_results::failures(&run, required));
     }
     Ok(failures)
 }

@@ -61,6 +61,7 @@ impl Grouping {
         }
         let told_apart = async {
             let Some(dump) = sap.dump(&entry.id).await? else { return Ok(Some((place.clone(), brief.clone()))) };
+            let dump = dump.expose().clone();
             if is_from_test(sap, &dump) {
                 return Ok(None);
             }

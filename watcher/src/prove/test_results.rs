@@ -3,9 +3,24 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use abap::values::{self, Gate, Unmasked};
 use abap::{Outline, Sources};
 use adt::{Alert, TestRun};
 use regex::Regex;
+
+/// The run with every text of its alerts passed through the gate. `tests` is their source.
+pub fn masked(mut run: TestRun, gate: &Gate, tests: &str) -> TestRun {
+    let of_classes = run
+        .classes
+        .iter_mut()
+        .flat_map(|class| class.methods.iter_mut().flat_map(|method| &mut method.alerts).chain(&mut class.alerts));
+    let alerts = of_classes.chain(&mut run.alerts);
+    for text in alerts.flat_map(|alert| alert.details.iter_mut().chain([&mut alert.title])) {
+        let source = values::TestRun { test: tests, may_read_data: true };
+        *text = gate.alert(&Unmasked::new(std::mem::take(text)), source).into_inner();
+    }
+    run
+}
 
 /// The tests that ran with no alert on any level, each as `CLASS=>METHOD`.
 pub fn passed(run: &TestRun) -> BTreeSet<String> {

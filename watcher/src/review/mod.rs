@@ -95,7 +95,7 @@ async fn new_keys(watcher: &Watcher, origin: &Sap, case: &Case) -> Result<Vec<Mi
             // One unreadable text must not hide the keys behind it.
             Ok(None) | Err(_) => continue,
         };
-        let missing = MissingData::read(pattern.row.clone(), &dump, &watcher.mask.dump(&dump));
+        let missing = MissingData::read(pattern.row.clone(), &dump, &watcher.privacy.gate(&dump, []));
         if !known.iter().chain(&new_keys).any(|other| other.row == missing.row) {
             new_keys.push(missing);
         }

@@ -13,6 +13,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use abap::dump::Dump;
+use abap::values::Unmasked;
 use abap::{Object, Sources};
 use adt::{Client, DumpId, FeedQuery, Metadata, Version};
 use anyhow::{Context, Result};
@@ -98,10 +99,10 @@ impl Sap {
     }
 
     /// The whole dump, or `None` if SAP has no text for it: release 7.50 serves none, and old dumps are deleted.
-    pub async fn dump(&self, id: &DumpId) -> Result<Option<Dump>> {
+    pub async fn dump(&self, id: &DumpId) -> Result<Option<Unmasked<Dump>>> {
         match self.client.dump_text(id).await {
             Err(adt::Error::NotFound(_)) => Ok(None),
-            text => Ok(Some(Dump::read(&text?).context("SAP's text of the dump cannot be read")?)),
+            text => Ok(Some(Unmasked::new(Dump::read(&text?).context("SAP's text of the dump cannot be read")?))),
         }
     }
 

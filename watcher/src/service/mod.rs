@@ -104,7 +104,7 @@ async fn follow_timelines(watcher: &Watcher) -> Result<Infallible> {
     let (mut changes, mut last) = (store.changes(), store.last_entry_number()?);
     loop {
         for entry in store.entries_after(last)? {
-            let (id, text) = (&entry.case_id, watcher.mask.text(&entry.text));
+            let (id, text) = (&entry.case_id, watcher.privacy.scrub(&entry.text));
             let is_asking = |case: &cases::Case| matches!(case.state, State::AwaitingApproval | State::AwaitingReclick);
             let asks = store.case(id)?.is_some_and(|case| is_asking(&case) && case.message == entry.text);
             let hint = if asks { format!(" See `watcher show {id}`.") } else { String::new() };

@@ -1,5 +1,6 @@
 //! Takes one step of one case, and decides what an error in it means.
 
+use abap::values::Unmasked;
 use anyhow::Result;
 use cases::{Aim, Case, Event, IllegalMove, Rest, State, Step};
 use engines::Engine;
@@ -65,9 +66,8 @@ async fn analyze(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()>
     if dump.is_none() {
         watcher.note(id, "SAP serves no text for this dump, so only its summary is known, without variables.")?;
     }
-    let dump = dump.as_ref().unwrap_or(&case.brief);
-    watcher.store.keep_shown_dump(id, watcher.mask.dump(dump))?;
-    let notes = case.notes.iter().map(|note| watcher.mask.text(&note.for_engine())).collect();
+    let dump = &dump.unwrap_or_else(|| Unmasked::new(case.brief.clone()));
+    let notes = case.notes.iter().map(|note| note.for_engine()).collect();
     let request =
         Request { site, case_id: id, dump, dumped_at: Some(case.dump.at), test_class: case.test_class(), notes };
     let event = match analyze::analyze(watcher, engine, &request).await? {

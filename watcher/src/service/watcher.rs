@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use abap::values::Privacy;
 use anyhow::{Context, Result, bail};
 use cases::{Push, Secret};
 
 use crate::channels::ntfy::Pusher;
 use crate::config::{Config, Usage};
-use crate::privacy::Mask;
 use crate::sap::failure::is_refused_logon;
 use crate::sap::{Sap, Site};
 use crate::service::health::Health;
@@ -18,7 +18,7 @@ pub struct Watcher {
     pub folder: Folder,
     pub store: Store,
     pub systems: Vec<Sap>,
-    pub mask: Mask,
+    pub privacy: Privacy,
     pub health: Health,
 }
 
@@ -30,9 +30,11 @@ impl Watcher {
         let store = Store::open(&folder)?;
         let systems = config.systems().iter().map(|system| Sap::new(&config, system, &folder, &store));
         let systems = systems.collect::<Result<Vec<_>>>()?;
-        let mask = Mask::new(store.fact_or("mask_seed", Secret::random())?, config.privacy.strict, config.secrets());
+        let secrets = config.secrets().iter().map(|secret| secret.reveal().to_owned()).collect();
+        let privacy =
+            Privacy::new(store.fact_or("mask_seed", Secret::random())?.reveal(), config.privacy.strict, secrets);
         let health = Health::new(systems.iter().map(Sap::name));
-        Ok(Arc::new(Self { config, folder, store, systems, mask, health }))
+        Ok(Arc::new(Self { config, folder, store, systems, privacy, health }))
     }
 
     pub fn system(&self, name: &str) -> Result<&Sap> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use abap::dump::Dump;
+use abap::values::Masked;
 use adt::DumpId;
 use anyhow::Result;
 use cases::{Actor, Case, Sighting};
@@ -65,10 +66,12 @@ impl Store {
         })
     }
 
-    /// Keeps what the page shows of the analyzed dump, since SAP deletes old ones. It must be masked already.
-    pub fn keep_shown_dump(&self, case_id: &str, mut dump: Dump) -> Result<()> {
-        dump.stack.iter_mut().skip(1).for_each(|frame| frame.variables.clear());
-        self.write(|db| Ok(db.execute("REPLACE INTO shown_dumps VALUES (?, ?)", (case_id, Json(dump))).map(drop)?))
+    /// Keeps what the page shows of the analyzed dump, since SAP deletes old ones. An analysis by command has no page.
+    pub fn keep_shown_dump(&self, case_id: &str, dump: &Masked<Dump>) -> Result<()> {
+        let mut dump = Dump::clone(dump);
+        dump.stack.iter_mut().skip(1).for_each(|frame| (frame.variables, frame.hex) = Default::default());
+        let keep = "REPLACE INTO shown_dumps SELECT id, ?2 FROM cases WHERE id = ?1";
+        self.write(|db| Ok(db.execute(keep, (case_id, Json(dump))).map(drop)?))
     }
 
     pub fn shown_dump(&self, case_id: &str) -> Result<Option<Dump>> {

@@ -3,6 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use abap::dump::Dump;
+use abap::values::Masked;
 use abap::{Object, Sources};
 use anyhow::{Result, ensure};
 use engines::{
@@ -22,7 +23,7 @@ struct EmptyBench {
 pub(super) async fn probe(watcher: &Watcher, engine: &dyn Engine) -> Result<String> {
     let short_text = Some("A test of the connection. There is no source to read, and the verdict is unsure.".into());
     let dump = Dump { runtime_error: Some("CONNECTION_TEST".into()), short_text, ..Dump::default() };
-    let briefing = Briefing { dump, suspects: Vec::new(), test_class: "LTC_NONE".into() };
+    let briefing = Briefing { dump: Masked::made_up(dump), suspects: Vec::new(), test_class: "LTC_NONE".into() };
     let bench = EmptyBench { briefing, exchanges: Mutex::default() };
     if engine.first_prompt(&bench).await?.is_none() {
         return Ok(format!("{} needs no model", engine.name()));

@@ -73,7 +73,11 @@ async fn probe_dumps(sap: &Sap, chart: &mut Chart) {
     let Some(newest) = newest else { return chart.skip(&part("dump text"), "there is no dump to read") };
     match sap.dump(&newest.id).await.transpose() {
         Some(dump) => {
-            chart.add(&part("dump text"), dump.map(|dump| format!("{} was read", dump.place())), remedy);
+            chart.add(
+                &part("dump text"),
+                dump.map(|dump| format!("{} was read", dump.without_values().place())),
+                remedy,
+            );
         }
         None => chart.skip(
             &part("dump text"),

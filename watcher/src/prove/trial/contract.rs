@@ -4,6 +4,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use abap::Sources;
+use abap::values::Gate;
 use adt::TestRun;
 use anyhow::Result;
 use engines::Objection;
@@ -13,7 +14,7 @@ use super::findings::Atc;
 use super::proof::Proof;
 use super::reproduction::check_reproduction;
 use super::{Texts, TrialClass, Trials, syntax, with_test};
-use crate::prove::test_results::{actual_value, alerts_of, declared, describe, failures, passed};
+use crate::prove::test_results::{actual_value, alerts_of, declared, describe, failures, masked, passed};
 use crate::sap::Sap;
 
 pub(super) struct Contract<'a> {
@@ -102,7 +103,9 @@ impl Contract<'_> {
     async fn run(&mut self, code: &Sources, with_atc: bool) -> Result<Result<(TestRun, Atc), Objection>> {
         let (sap, copy) = (&self.trials.sap, self.class.object.clone());
         let atc = async { if with_atc { Atc::run(sap, &copy).await } else { Ok(Atc::Absent) } };
-        Ok(self.class.run_beside(code, atc).await?.map_err(|errors| syntax(&errors, code)))
+        let tests = code.get(abap::Include::TestClasses).as_str();
+        let result = self.class.run_beside(code, atc).await?.map_err(|errors| syntax(&errors, code));
+        Ok(result.map(|(run, atc)| (masked(run, &self.trials.gate, tests), atc)))
     }
 
     /// Most includes hold only SAP's opening comment, and each would cost a write.
@@ -118,11 +121,14 @@ impl Contract<'_> {
 }
 
 /// Runs an approved test from the trial class, for a target that has no test include. Returns what did not pass.
-pub async fn failures_from_outside(sap: &Sap, test: &str, required: &[String]) -> Result<Vec<String>> {
+pub async fn failures_from_outside(sap: &Sap, gate: &Gate, test: &str, required: &[String]) -> Result<Vec<String>> {
     let mut class = TrialClass::take(sap).await?;
     let code = with_test(&class.shell(), test);
     let run = class.run(&code).await;
     let emptied = class.empty().await;
-    let failures = run?.map_or_else(|errors| vec![syntax(&errors, &code).to_string()], |run| failures(&run, required));
+    let failures = run?.map_or_else(
+        |errors| vec![syntax(&errors, &code).to_string()],
+        |run| failures(&masked(run, gate, test), required),
+    );
     emptied.map(|()| failures)
 }

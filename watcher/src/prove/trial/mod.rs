@@ -8,9 +8,10 @@ mod reproduction;
 mod user_check;
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use abap::dump::Dump;
+use abap::values::Gate;
 use abap::{Include, Object, ObjectKind, Source, Sources};
 use adt::{Finding, Transport};
 use anyhow::Result;
@@ -38,6 +39,7 @@ pub struct Task {
 pub struct Trials {
     sap: Sap,
     task: Task,
+    gate: Arc<Gate>,
     uses_atc: bool,
     user_checks: Vec<UserCheck>,
     /// Each object's active source as it was last read.
@@ -68,9 +70,17 @@ struct Standing {
 }
 
 impl Trials {
-    pub fn new(sap: &Sap, config: &Config, task: Task, sources: HashMap<Object, Sources>) -> Self {
+    pub fn new(sap: &Sap, config: &Config, task: Task, gate: Arc<Gate>, sources: HashMap<Object, Sources>) -> Self {
         let (uses_atc, user_checks) = (config.trial.atc, config.checks.clone());
-        Self { sap: sap.clone(), task, uses_atc, user_checks, sources: sources.into(), old_runs: OldRuns::default() }
+        Self {
+            sap: sap.clone(),
+            task,
+            gate,
+            uses_atc,
+            user_checks,
+            sources: sources.into(),
+            old_runs: OldRuns::default(),
+        }
     }
 
     /// The active source, or `None` if there is no such object. Each trial checks that it is still current.
