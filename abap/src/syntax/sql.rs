@@ -1,4 +1,4 @@
-//! ABAP SQL and EML. Of the database's side only the tables and the `WHERE` matter, so the rest is passed over.
+//! ABAP SQL and EML. Of the database's side only tables, columns and the `WHERE` matter. The rest is passed over.
 
 use super::parser::Parser;
 use super::token::TokenKind;
@@ -25,6 +25,9 @@ impl Parser<'_> {
     pub fn sql(&mut self) -> Option<()> {
         let mut reads_tables = self.keywords.iter().any(|word| matches!(*word, "SELECT" | "WITH" | "OPEN"));
         let mut in_columns = reads_tables;
+        if self.keywords == ["SELECT"] {
+            self.note_columns();
+        }
         while let Some(token) = self.peek(0) {
             reads_tables |= token.is("SELECT");
             if reads_tables && (self.keyword("FROM").is_some() || self.keyword("JOIN").is_some()) {
@@ -38,6 +41,7 @@ impl Parser<'_> {
                 self.sql_condition();
             } else if self.keyword("FIELDS").is_some() {
                 in_columns = true;
+                self.note_columns();
             } else if let Some(slot) = self.operand_keyword() {
                 let operand = self.host()?;
                 self.push(slot, Usage::Read, operand);
@@ -54,6 +58,31 @@ impl Parser<'_> {
             }
         }
         Some(())
+    }
+
+    /// Looks ahead over the list of columns. Each entry is a `Column`, or an empty `List` if it is calculated.
+    fn note_columns(&mut self) {
+        let back = self.at;
+        while ["SINGLE", "FOR UPDATE", "DISTINCT"].iter().any(|words| self.eat(words)) {}
+        let ends = ["FROM", "INTO", "APPENDING", "WHERE", "UP TO", "FOR ALL", "GROUP BY", "ORDER BY", "UNION", "*"];
+        let has_ended = |parser: &Self| parser.is_done() || ends.iter().any(|words| parser.sees(words));
+        while !has_ended(self) {
+            let start = self.at;
+            let mut name = self.take_name().filter(|name| !name.ends_with('*'));
+            // Only the new syntax, which has commas, lets an entry be more than a column or an aggregate.
+            let goes_on = |parser: &Self| parser.is("*") || !(has_ended(parser) || parser.is(",") || parser.is("AS"));
+            while self.at == start || self.is("(") || (self.marks_hosts && goes_on(self)) {
+                self.at = (if self.is("(") { self.closer() } else { self.at } + 1).min(self.tokens.len());
+                name = None;
+            }
+            let entry = self.node(start, name.map_or(ExprKind::List(Vec::new()), ExprKind::Column));
+            self.push(Slot::Component, Usage::Name, entry);
+            if self.eat("AS") {
+                self.take_word();
+            }
+            self.eat(",");
+        }
+        self.at = back;
     }
 
     fn operand_keyword(&mut self) -> Option<Slot> {
@@ -176,5 +205,24 @@ impl Parser<'_> {
             self.push(slot, usage, operand);
         }
         Some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::syntax::{Slot, Tree};
+
+    #[test]
+    fn a_select_lists_its_columns_in_order() {
+        for (select, expected) in [
+            ("SELECT SINGLE a b AS c SUM( d ) INTO (x, y, z) FROM t.", "A B ?"),
+            ("SELECT DISTINCT t~a, @flag, b * 2 AS c, COUNT(*), d FROM t INTO TABLE @rows.", "T~A ? ? ? D"),
+            ("SELECT FROM t FIELDS a, b WHERE c = @x INTO TABLE @rows.", "A B"),
+            ("SELECT * FROM t INTO TABLE rows.", ""),
+        ] {
+            let tree = Tree::parse(select);
+            let columns = tree.statements()[0].all(Slot::Component).map(|entry| entry.name().unwrap_or("?"));
+            assert_eq!(columns.collect::<Vec<_>>().join(" "), expected, "{select}");
+        }
     }
 }
