@@ -1,13 +1,13 @@
 //! The deliberately broken Orders app, and the sources that can take its place.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
 use crate::Error;
-use crate::repository::{ObjectId, TABLE, as_held, holds_kernel_call, table};
+use crate::checkout::Checkout;
+use crate::repository::{ObjectId, TABLE, table};
 
 /// One way to make the app dump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,13 +39,11 @@ pub(crate) const ROWS: &str = include_str!("../app/rows.sql");
 /// those in and below the folder `src`. Files that the lab has no use for, such as `.clas.xml`, are left out.
 /// A function module has its signature inline, as ADT serves it, and an include is named `x.prog.include.abap`.
 pub fn files(src: Option<&Path>) -> Result<Vec<(String, String)>, Error> {
-    let Some(src) = src else { return Ok(as_held(embedded(&SOURCES).into_iter().collect()).into_iter().collect()) };
-    let mut found = BTreeMap::new();
-    collect(src, &mut found)?;
-    if found.is_empty() {
-        return Err(Error::NoSources(src.to_owned()));
-    }
-    Ok(as_held(found).into_iter().collect())
+    Ok(checkout(src)?.files.into_iter().collect())
+}
+
+pub(crate) fn checkout(src: Option<&Path>) -> Result<Checkout, Error> {
+    src.map_or_else(|| Ok(Checkout::of_files(embedded(&SOURCES).into_iter().collect())), Checkout::sources)
 }
 
 /// The type of the object that one of those files belongs to, such as `FUGR/FF`.
@@ -63,26 +61,4 @@ pub(crate) fn embedded(folder: &Dir) -> Vec<(String, String)> {
     let text = |file: &include_dir::File| String::from_utf8_lossy(file.contents()).into_owned();
     let sorted: BTreeMap<_, _> = folder.files().map(|file| (file.path().display().to_string(), text(file))).collect();
     sorted.into_iter().collect()
-}
-
-fn collect(folder: &Path, found: &mut BTreeMap<String, String>) -> Result<(), Error> {
-    for entry in fs::read_dir(folder).map_err(Error::at(folder))? {
-        let entry = entry.map_err(Error::at(folder))?;
-        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().to_lowercase());
-        if name.starts_with('.') {
-            continue;
-        }
-        if entry.file_type().map_err(Error::at(&path))?.is_dir() {
-            collect(&path, found)?;
-        } else if ObjectId::of_file(&name).is_some() || name.ends_with(".prog.xml") || name.ends_with(".fugr.xml") {
-            let text = fs::read_to_string(&path).map_err(Error::at(&path))?;
-            if holds_kernel_call(&text) {
-                return Err(Error::Kernel(name));
-            }
-            if found.insert(name.clone(), text.trim_start_matches('\u{feff}').to_owned()).is_some() {
-                return Err(Error::Duplicate(name));
-            }
-        }
-    }
-    Ok(())
 }

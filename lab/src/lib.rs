@@ -6,7 +6,9 @@
 mod account;
 mod adt;
 pub mod app;
+mod checkout;
 mod dump;
+mod effects;
 mod error;
 mod options;
 mod orders;
@@ -19,9 +21,10 @@ mod worker;
 
 pub use account::{Account, COLLEAGUE, DEMO, WATCHER};
 pub use app::files;
+pub use effects::{Effect, effects};
 pub use error::Error;
 pub use options::{Options, Profile, Release};
-pub use server::Lab;
+pub use server::{Fault, Lab};
 
 /// The system id, unless the options give another.
 pub const SYSTEM_ID: &str = "LAB";

@@ -14,6 +14,8 @@ pub struct Options {
     pub dir: PathBuf,
     /// A folder of abapGit files to serve as the lab package, in place of the app.
     pub src: Option<PathBuf>,
+    /// Folders of abapGit files that the lab runs as SAP's own.
+    pub lib: Vec<PathBuf>,
     /// How long after its trace line a dump appears in the feed.
     pub feed_lag: Duration,
     pub profile: Profile,
@@ -28,9 +30,10 @@ pub struct Options {
     pub empty: bool,
 }
 
-/// The release whose ADT the lab imitates. The ABAP that it executes is the same in both.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The release whose ADT the lab imitates, and whose syntax it takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Release {
+    V740,
     /// Has no dump detail, ATC or table source, and ignores the stateful header, so that no write succeeds.
     V750,
     #[default]
@@ -79,6 +82,7 @@ impl Options {
         Options {
             dir: dir.into(),
             src: None,
+            lib: Vec::new(),
             feed_lag: Duration::ZERO,
             profile: Profile::default(),
             time_limit: Duration::from_secs(10),
@@ -112,15 +116,20 @@ impl FromStr for Release {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         match text {
+            "740" => Ok(Release::V740),
             "750" => Ok(Release::V750),
             "758" => Ok(Release::V758),
-            _ => Err("the lab imitates the releases 750 and 758"),
+            _ => Err("the lab imitates the releases 740, 750 and 758"),
         }
     }
 }
 
 impl fmt::Display for Release {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Release::V750 { "750" } else { "758" })
+        f.write_str(match self {
+            Release::V740 => "740",
+            Release::V750 => "750",
+            Release::V758 => "758",
+        })
     }
 }

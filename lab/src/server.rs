@@ -1,5 +1,6 @@
 //! Starts and stops the lab: its state folder, its worker and its two listeners.
 
+use std::fs;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
+use crate::repository::{BASIS, ObjectId};
 use crate::system::System;
 use crate::{Error, Options, adt, orders};
 
@@ -31,13 +33,30 @@ pub struct Lab {
     servers: JoinSet<()>,
 }
 
+/// An object that does not compile, with its first error.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    pub object: String,
+    pub file: String,
+    pub line: usize,
+    pub message: String,
+}
+
 impl Lab {
     pub async fn start(options: Options) -> Result<Lab, Error> {
         let system = Arc::new(System::open(options).await?);
         let (stopping, _) = watch::channel(());
         let mut servers = JoinSet::new();
-        let mut serve = async |router: Router<Arc<System>>| {
-            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(Error::Listen)?;
+        // A watcher that is running, and an open Orders page, go on with a lab that was restarted.
+        let ports_file = system.options.dir.join("ports.json");
+        let ports = fs::read(&ports_file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let [adt_port, orders_port]: [u16; 2] = ports.unwrap_or_default();
+        let mut serve = async |router: Router<Arc<System>>, port: u16| {
+            let listener = match TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await {
+                Ok(listener) => listener,
+                Err(_) => TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(Error::Listen)?,
+            };
             let address = listener.local_addr().map_err(Error::Listen)?;
             let router = router.layer(middleware::from_fn_with_state(system.clone(), complete_and_log));
             let mut stopped = stopping.subscribe();
@@ -46,12 +65,35 @@ impl Lab {
             servers.spawn(async move { server.await.unwrap_or_default() });
             Ok::<_, Error>(address)
         };
-        let (adt, orders) = (serve(adt::router()).await?, serve(orders::router()).await?);
+        let (adt, orders) = (serve(adt::router(), adt_port).await?, serve(orders::router(), orders_port).await?);
+        fs::write(&ports_file, format!("{:?}\n", [adt.port(), orders.port()])).map_err(Error::at(&ports_file))?;
         Ok(Lab { system, adt, orders, stopping, servers })
     }
 
     pub fn options(&self) -> &Options {
         &self.system.options
+    }
+
+    /// The lab package, then a subpackage for each subfolder of the sources.
+    pub fn packages(&self) -> Vec<String> {
+        self.system.repository().source_packages().map(|package| package.name.clone()).collect()
+    }
+
+    /// Compiles all active objects but SAP's own. Each one that fails stops only the programs that use it.
+    pub async fn faults(&self) -> Result<Vec<Fault>, Error> {
+        let (files, objects) = {
+            let repository = self.system.repository();
+            let own = repository.objects().filter(|(_, object)| object.package != BASIS);
+            (repository.active_files(), Vec::from_iter(own.map(|(id, _)| id)))
+        };
+        let mut faults = Vec::<Fault>::new();
+        for finding in self.system.check(files, &objects).await? {
+            let object = ObjectId::of_file(&finding.file).map_or(finding.file.clone(), |id| id.name);
+            if faults.iter().all(|fault| fault.object != object) {
+                faults.push(Fault { object, file: finding.file, line: finding.line, message: finding.message });
+            }
+        }
+        Ok(faults)
     }
 
     /// The system's address, to which a client appends `/sap/bc/adt`.

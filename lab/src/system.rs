@@ -6,11 +6,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::checkout::Checkout;
 use crate::dump::{Dump, DumpLog, Entry};
 use crate::repository::{Files, ObjectId, Repository, TABLE, table};
 use crate::sessions::Sessions;
 use crate::worker::{Finding, Job, Outcome, Request, Session, Worker};
-use crate::{CLIENT, Error, Options, app};
+use crate::{CLIENT, Error, Options, app, effects};
 
 pub struct System {
     pub options: Options,
@@ -28,7 +29,9 @@ pub struct System {
 impl System {
     pub async fn open(mut options: Options) -> Result<System, Error> {
         options.name = Options::system_id(&options.name).map_err(Error::Name)?;
-        let files = if options.empty { Vec::new() } else { app::files(options.src.as_deref())? };
+        let sources = if options.empty { Checkout::default() } else { app::checkout(options.src.as_deref())? };
+        let Checkout { files: mut library, text_pools, .. } = Checkout::libraries(&options.lib)?;
+        library.extend(text_pools);
         options.dir = std::path::absolute(&options.dir).map_err(Error::at(&options.dir))?;
         let dir = &options.dir;
         fs::create_dir_all(dir).map_err(Error::at(dir))?;
@@ -38,9 +41,9 @@ impl System {
             TryLockError::Error(cause) => Error::at(dir)(cause),
         })?;
         Ok(System {
-            repository: Mutex::new(Repository::open(&options, files)?),
+            repository: Mutex::new(Repository::open(&options, sources, &library)?),
             dumps: Mutex::new(DumpLog::open(&options)?),
-            worker: Worker::start(dir).await?,
+            worker: Worker::start(&options, library).await?,
             sessions: Mutex::default(),
             activating: tokio::sync::Mutex::default(),
             worklists: tokio::sync::Mutex::default(),
@@ -96,6 +99,7 @@ impl System {
             client: CLIENT,
             user,
             database: self.options.dir.join("database.sqlite"),
+            effects: effects::file_in(&self.options.dir),
             seed: if self.options.serves_app() { app::ROWS } else { "" },
             seconds: self.options.time_limit.as_secs().max(1),
         };

@@ -12,6 +12,7 @@ mod finding;
 mod gate;
 mod reading;
 mod reply;
+mod texts;
 mod transports;
 
 use std::sync::Arc;
@@ -58,7 +59,7 @@ async fn route(call: &Call<'_>) -> Reply {
     let path = call.uri.path().strip_prefix(ADT).and_then(|path| path.strip_prefix('/')).ok_or_else(unknown)?;
     let method = if call.method == "HEAD" { "GET" } else { call.method.as_str() };
     let lower_case = path.to_lowercase();
-    let is_old = call.system.options.release == Release::V750;
+    let is_old = call.system.options.release < Release::V758;
     let exists = |path: &str| !is_old || !SINCE_751.iter().any(|newer| path.starts_with(newer));
     if !exists(&lower_case) {
         return Err(unknown());
@@ -94,6 +95,9 @@ async fn route(call: &Call<'_>) -> Reply {
         ("GET", ["cts", "transportrequests", number]) => return transports::one(call, &number.to_uppercase()),
         ("POST", ["cts", "transportrequests", number, "newreleasejobs"]) => {
             return transports::release(call, &number.to_uppercase());
+        }
+        ("GET", ["textelements", kind, name, "source", "symbols"]) => {
+            return texts::symbols(call, kind, &decoded(name));
         }
         ("GET", ["packages", name]) => return finding::package(call, &decoded(name).to_uppercase()),
         ("POST", ["oo", "classrun", name]) => return execution::classrun(call, &decoded(name).to_uppercase()).await,

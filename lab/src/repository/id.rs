@@ -82,7 +82,12 @@ static TABLE_TYPE: Kind = kind(("ttyp", "xml"), "TTYP/DA", "Table Type", "ddic/t
 static MESSAGES: Kind =
     kind(("msag", "xml"), "MSAG/N", "Message Class", "messageclass", ("mc:messageClass", "adt/MessageClass"));
 
-static KINDS: [&Kind; 11] = [
+static TYPE_POOL: Kind =
+    kind(("type", "abap"), "TYPE/DG", "Type Group", "ddic/typegroups", ("atypgr:abapTypeGroup", "adt/ddic/typegroups"));
+static LOCK_OBJECT: Kind =
+    kind(("enqu", "xml"), "ENQU/DL", "Lock Object", "ddic/lockobjects/sources", ("enqu:lockobject", "adt/ddic/enqu"));
+
+static KINDS: [&Kind; 13] = [
     &CLASS,
     &INTERFACE,
     &VIEW,
@@ -94,6 +99,8 @@ static KINDS: [&Kind; 11] = [
     &DOMAIN,
     &TABLE_TYPE,
     &MESSAGES,
+    &TYPE_POOL,
+    &LOCK_OBJECT,
 ];
 
 /// The includes of a class: ADT's name, abapGit's name, and the suffix of the include's own name.
@@ -220,7 +227,8 @@ impl ObjectId {
     /// Where ADT serves one of the object's files, below the object's own address.
     pub fn source_path(&self, file: &str) -> Option<String> {
         if file == self.main_file() {
-            return (self.kind.is_editable() || self.kind == &FUNCTION_GROUP).then(|| "source/main".to_owned());
+            return (self.kind.is_editable() || [&FUNCTION_GROUP, &TYPE_POOL].contains(&self.kind))
+                .then(|| "source/main".to_owned());
         }
         let (include, ..) =
             CLASS_INCLUDES.iter().find(|(name, ..)| self.include_file(name).as_deref() == Some(file))?;

@@ -7,12 +7,12 @@ mod programs;
 mod requests;
 pub mod table;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::{fs, io};
 
 use jiff::{SignedDuration, Timestamp};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 pub use id::{
     ADT, CLASS, CLASS_INCLUDES, FUNCTION, FUNCTION_GROUP, GROUP_INCLUDE, INCLUDE, INTERFACE, Kind, ObjectId, REPORT,
@@ -22,6 +22,7 @@ pub use packages::{BASIS, LOCAL, Package};
 pub use programs::as_held;
 pub use requests::Entry;
 
+use crate::checkout::{Checkout, object_of};
 use crate::{COLLEAGUE, Error, Options, PACKAGE, TRANSPORTABLE_PACKAGE, app, worker};
 
 /// Imported sources are dated back, so that none looks as if it had changed around the time of a dump.
@@ -35,7 +36,10 @@ pub struct Repository {
     #[serde(skip)]
     path: PathBuf,
     /// By the name of their main file.
+    #[serde(serialize_with = "without_saps_own")]
     objects: BTreeMap<String, Object>,
+    #[serde(skip)]
+    text_pools: Files,
     /// The lab package as it was last imported.
     imported: Files,
     /// Those that come with the lab.
@@ -72,8 +76,8 @@ pub struct Version {
 }
 
 impl Repository {
-    /// Loads the stored state, and imports those of `files` that differ from the last import.
-    pub fn open(options: &Options, files: Vec<(String, String)>) -> Result<Repository, Error> {
+    /// Loads the stored state, and imports those of the sources that differ from the last import.
+    pub fn open(options: &Options, sources: Checkout, library: &Files) -> Result<Repository, Error> {
         let path = options.dir.join("repository.json");
         let mut repository: Repository = match fs::read(&path) {
             Ok(bytes) => serde_json::from_slice(&bytes).map_err(|cause| Error::State { path: path.clone(), cause })?,
@@ -82,7 +86,7 @@ impl Repository {
         };
         repository.path = path;
         repository.objects.retain(|_, object| object.package != BASIS);
-        repository.given_packages = packages::given(options);
+        repository.given_packages = packages::given(options, &sources);
         // The last start may have had the lab package in its other form.
         for object in repository.objects.values_mut().filter(|_| !options.empty) {
             if [PACKAGE, TRANSPORTABLE_PACKAGE].contains(&object.package.as_str()) {
@@ -92,7 +96,7 @@ impl Repository {
         if options.transportable {
             repository.open_first_requests();
         }
-        let files = Files::from_iter(files);
+        let files = &sources.files;
         let before = std::mem::replace(&mut repository.imported, files.clone());
         for gone in before.keys().filter(|file| !files.contains_key(*file)) {
             repository.objects.remove(gone);
@@ -101,9 +105,16 @@ impl Repository {
         for (file, text) in files.iter().filter(|(file, text)| before.get(*file) != Some(text)) {
             repository.import(file, text, options.package(), COLLEAGUE.user);
         }
-        for (file, text) in app::embedded(&worker::KERNEL).iter().filter(|(file, _)| !files.contains_key(file)) {
-            repository.import(file, text, BASIS, "SAP");
+        for (file, object) in repository.objects.iter_mut().filter(|(file, _)| files.contains_key(*file)) {
+            object.package = sources.packages_of(file, options.package()).pop().unwrap_or_default();
         }
+        for saps_own in [&Files::from_iter(app::embedded(&worker::KERNEL)), library] {
+            let taken = BTreeSet::from_iter(repository.objects.keys().map(|file| object_of(file).to_owned()));
+            for (file, text) in saps_own.iter().filter(|(file, _)| !taken.contains(object_of(file))) {
+                repository.import(file, text, BASIS, "SAP");
+            }
+        }
+        repository.text_pools = sources.text_pools;
         repository.store()?;
         Ok(repository)
     }
@@ -127,10 +138,16 @@ impl Repository {
         self.objects.iter().filter_map(|(file, object)| Some((ObjectId::of_file(file)?, object)))
     }
 
-    /// What the worker runs. It has the framework already.
+    /// What the worker runs. It has SAP's own objects already.
     pub fn active_files(&self) -> Files {
         let own = self.objects.values().filter(|object| object.package != BASIS);
-        own.flat_map(|object| &object.parts).map(|(file, part)| (file.clone(), part.active.text.clone())).collect()
+        let texts = own.flat_map(|object| &object.parts).map(|(file, part)| (file, &part.active.text));
+        texts.chain(&self.text_pools).map(|(file, text)| (file.clone(), text.clone())).collect()
+    }
+
+    /// abapGit's `TPOOL` element. An object that was created over ADT has none.
+    pub fn text_pool(&self, id: &ObjectId) -> Option<&str> {
+        self.text_pools.get(&format!("{}.texts", object_of(&id.main_file()))).map(String::as_str)
     }
 
     /// A new object is inactive, and holds the skeleton `main`.
@@ -166,6 +183,11 @@ impl Repository {
         };
         write().map_err(Error::at(&self.path))
     }
+}
+
+/// Those are imported anew at each start.
+fn without_saps_own<S: Serializer>(objects: &BTreeMap<String, Object>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(objects.iter().filter(|(_, object)| object.package != BASIS))
 }
 
 impl Object {

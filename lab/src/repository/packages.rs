@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::Repository;
+use crate::checkout::Checkout;
 use crate::{Error, Options};
 
-/// The package of the framework's classes, which can be read but not changed.
+/// The package of the framework's classes and of the libraries, which can be read but not changed.
 pub const BASIS: &str = "SLAB_BASIS";
 /// The software component whose changes are not recorded.
 pub const LOCAL: &str = "LOCAL";
@@ -18,21 +19,35 @@ pub struct Package {
     pub parent: Option<String>,
 }
 
-pub fn given(options: &Options) -> Vec<Package> {
-    let own = (options.package(), "Dump lab", if options.transportable { "HOME" } else { LOCAL });
-    let always = [("$TMP", "Temporary Objects (never transported!)", LOCAL), (BASIS, "Lab framework", "SAP_BASIS")];
-    let all = (!options.empty).then_some(own).into_iter().chain(always);
-    Vec::from_iter(all.map(|(name, description, component)| Package {
+pub fn given(options: &Options, sources: &Checkout) -> Vec<Package> {
+    let package = |name: &str, description: &str, component: &str, parent: Option<&String>| Package {
         name: name.to_owned(),
         description: description.to_owned(),
         component: component.to_owned(),
-        parent: None,
-    }))
+        parent: parent.cloned(),
+    };
+    let component = if options.transportable { "HOME" } else { LOCAL };
+    let mut given = Vec::from_iter((!options.empty).then(|| package(options.package(), "Dump lab", component, None)));
+    given.push(package("$TMP", "Temporary Objects (never transported!)", LOCAL, None));
+    given.push(package(BASIS, "Lab framework", "SAP_BASIS", None));
+    for file in sources.files.keys() {
+        for pair in sources.packages_of(file, options.package()).windows(2) {
+            if given.iter().all(|known| known.name != pair[1]) {
+                given.push(package(&pair[1], "Dump lab", component, Some(&pair[0])));
+            }
+        }
+    }
+    given
 }
 
 impl Repository {
     pub fn packages(&self) -> impl Iterator<Item = &Package> {
         self.given_packages.iter().chain(&self.created_packages)
+    }
+
+    /// The lab package and the packages of its subfolders.
+    pub fn source_packages(&self) -> impl Iterator<Item = &Package> {
+        self.given_packages.iter().filter(|package| !["$TMP", BASIS].contains(&package.name.as_str()))
     }
 
     pub fn package(&self, name: &str) -> Option<&Package> {

@@ -23,8 +23,13 @@ const OLDEST_NODE: u32 = 20;
 
 type Content = Vec<(PathBuf, &'static [u8])>;
 
-/// Returns the worker's main script.
-pub fn provide(state_dir: &Path) -> Result<PathBuf, Error> {
+pub struct Installation {
+    pub main_script: PathBuf,
+    /// Where the worker keeps compiled ABAP.
+    pub compiled: PathBuf,
+}
+
+pub fn provide(state_dir: &Path) -> Result<Installation, Error> {
     require_node()?;
     let mut scripts = Content::new();
     list(&SCRIPTS, "src", &mut scripts);
@@ -32,7 +37,8 @@ pub fn provide(state_dir: &Path) -> Result<PathBuf, Error> {
     let manifests = vec![("package.json".into(), MANIFEST), ("package-lock.json".into(), LOCK_FILE)];
     let packages = unpack(&cache(state_dir)?, "lab-runtime", manifests, install_packages)?;
     // Below the packages, where Node looks for them.
-    Ok(unpack(&packages, "worker", scripts, |_| Ok(()))?.join("src/main.js"))
+    let main_script = unpack(&packages, "worker", scripts, |_| Ok(()))?.join("src/main.js");
+    Ok(Installation { main_script, compiled: packages.join("compiled") })
 }
 
 fn cache(state_dir: &Path) -> Result<PathBuf, Error> {

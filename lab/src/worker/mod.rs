@@ -3,7 +3,7 @@
 mod install;
 mod protocol;
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
 use std::process::Stdio;
 
 use serde::Serialize;
@@ -15,11 +15,14 @@ use tokio::sync::{Mutex, watch};
 pub use install::KERNEL;
 pub use protocol::{Alert, AtcFinding, Finding, Job, Outcome, Request, Session, TestClass};
 
-use crate::Error;
+use self::install::Installation;
 use crate::repository::{Files, ObjectId, table};
+use crate::{Error, Options, Release};
 
 pub struct Worker {
-    script: PathBuf,
+    installation: Installation,
+    release: Release,
+    library: Files,
     /// Empty after a failure, until the next request.
     process: Mutex<Option<Process>>,
     stopped: watch::Sender<bool>,
@@ -29,35 +32,40 @@ struct Process {
     child: Child,
     stdin: ChildStdin,
     answers: Lines<BufReader<ChildStdout>>,
+    /// The files of the last request, if there was one.
+    files: Option<Files>,
 }
 
 impl Worker {
     /// Returns while Node is still loading, so that a lab which is only read never waits for it.
-    pub async fn start(state_dir: &Path) -> Result<Worker, Error> {
-        let state_dir = state_dir.to_owned();
+    pub async fn start(options: &Options, library: Files) -> Result<Worker, Error> {
+        let state_dir = options.dir.clone();
         let installing = tokio::task::spawn_blocking(move || install::provide(&state_dir));
-        let script = installing.await.map_err(|error| Error::Install(error.to_string()))??;
-        let process = Mutex::new(Some(Process::spawn(&script)?));
-        Ok(Worker { script, process, stopped: watch::Sender::new(false) })
+        let installation = installing.await.map_err(|error| Error::Install(error.to_string()))??;
+        let process = Mutex::new(Some(Process::spawn(&installation, options.release)?));
+        Ok(Worker { installation, release: options.release, library, process, stopped: watch::Sender::new(false) })
     }
 
-    pub async fn ask<T: DeserializeOwned>(&self, mut files: Files, request: Request<'_>) -> Result<T, Error> {
+    pub async fn ask<T: DeserializeOwned>(&self, files: Files, request: Request<'_>) -> Result<T, Error> {
         #[derive(Serialize)]
         struct Message<'a> {
-            files: Files,
+            library: &'a Files,
+            changes: BTreeMap<&'a String, Option<String>>,
             #[serde(flatten)]
             request: Request<'a>,
         }
-        files.retain(|file, text| !is_blank_include(file, text));
-        // abaplint reads a table as XML only. One whose text is faulty does not exist for the code.
-        files
-            .retain(|file, text| !file.ends_with(".tabl.xml") || table::xml(file, text).map(|xml| *text = xml).is_ok());
-        let line = serde_json::to_string(&Message { files, request }).map_err(failed)? + "\n";
-
         let mut stopped = self.stopped.subscribe();
         let mut slot = self.process.lock().await;
         // Taken out, so that a process which fails halfway through an answer is killed and never asked again.
-        let mut process = slot.take().map_or_else(|| Process::spawn(&self.script), Ok)?;
+        let mut process = slot.take().map_or_else(|| Process::spawn(&self.installation, self.release), Ok)?;
+        let none = Files::new();
+        let (library, before) = process.files.as_ref().map_or((&self.library, &none), |before| (&none, before));
+        let changed = files.iter().filter(|(file, text)| before.get(*file) != Some(text));
+        let mut changes = BTreeMap::from_iter(changed.map(|(file, text)| (file, for_abaplint(file, text))));
+        changes.extend(before.keys().filter(|file| !files.contains_key(*file)).map(|file| (file, None)));
+        let line = serde_json::to_string(&Message { library, changes, request }).map_err(failed)? + "\n";
+        process.files = Some(files);
+
         let answer = tokio::select! {
             biased;
             _ = stopped.wait_for(|stopped| *stopped) => Err(failed("the lab is stopping")),
@@ -78,11 +86,12 @@ impl Worker {
 }
 
 impl Process {
-    fn spawn(script: &Path) -> Result<Process, Error> {
+    fn spawn(installation: &Installation, release: Release) -> Result<Process, Error> {
         // The worker runs other people's code, so it gets none of the keys that may lie in the environment.
         let kept = ["PATH", "HOME", "SystemRoot"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
         let mut child = Command::new("node")
-            .arg(script)
+            .args([&installation.main_script, &installation.compiled])
+            .arg(release.to_string())
             .env_clear()
             .envs(kept)
             .env("TZ", "UTC")
@@ -92,12 +101,20 @@ impl Process {
             .spawn()
             .map_err(|error| Error::Node(format!("`node` did not start: {error}")))?;
         let (stdin, stdout) = child.stdin.take().zip(child.stdout.take()).expect("both were piped");
-        Ok(Process { child, stdin, answers: BufReader::new(stdout).lines() })
+        Ok(Process { child, stdin, answers: BufReader::new(stdout).lines(), files: None })
     }
 
     async fn exchange(&mut self, line: &str) -> Result<String, Error> {
         self.stdin.write_all(line.as_bytes()).await.map_err(failed)?;
         self.answers.next_line().await.map_err(failed)?.ok_or_else(|| failed("Node ended without an answer"))
+    }
+}
+
+/// abaplint reads a table as XML only. One whose text is faulty does not exist for the code.
+fn for_abaplint(file: &str, text: &str) -> Option<String> {
+    match file.ends_with(".tabl.xml") {
+        true => table::xml(file, text).ok(),
+        false => (!is_blank_include(file, text)).then(|| text.to_owned()),
     }
 }
 

@@ -50,6 +50,7 @@ pub struct Session<'a> {
     pub client: &'a str,
     pub user: &'a str,
     pub database: PathBuf,
+    pub effects: PathBuf,
     pub seed: &'a str,
     pub seconds: u64,
 }

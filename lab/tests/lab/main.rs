@@ -2,9 +2,11 @@
 
 mod app_lint;
 mod cases;
+mod checkouts;
 mod client;
 mod dumps;
 mod editing;
+mod effects;
 mod landscape;
 mod lifecycle;
 mod logon;

@@ -124,6 +124,31 @@ const TABLE = [
   ],
 ];
 
+/** The attributes that a class adds to those of its superclass. @type {Record<string, string[]>} */
+const ATTRIBUTES = {
+  CX_ABAP_INVALID_VALUE: ["value"],
+  CX_SY_ARITHMETIC_ERROR: ["operation"],
+  CX_SY_CONVERSION_NO_NUMBER: ["value"],
+  CX_SY_CONVERSION_OVERFLOW: ["value"],
+  CX_SY_CREATE_DATA_ERROR: ["typename"],
+  CX_SY_CREATE_OBJECT_ERROR: ["classname"],
+  CX_SY_DYN_CALL_ERROR: ["function", "classname", "methodname"],
+  CX_SY_DYN_CALL_PARAMETER_ERROR: ["parameter"],
+  CX_SY_DYNAMIC_OSQL_SEMANTICS: ["token"],
+  CX_SY_MOVE_CAST_ERROR: ["source_typename", "target_typename"],
+  CX_SY_NO_HANDLER: ["classname"],
+  CX_SY_SQL_ERROR: ["sqlmsg"],
+};
+
+/** The constants for TEXTID, beside the one that is named like its class. @type {Record<string, string[]>} */
+const TEXT_IDS = {
+  CX_SY_DYN_CALL_ILLEGAL_METHOD: ["private_method"],
+  CX_SY_DYNAMIC_OSQL_SEMANTICS: ["unknown_table_name"],
+};
+
 export const EXCEPTIONS = Object.fromEntries(
-  TABLE.map(([name, parent, error, text]) => [name, { parent, error, text }]),
+  TABLE.map(([name, parent, error, text]) => [
+    name,
+    { parent, error, text, attributes: ATTRIBUTES[name] ?? [], textIds: [name, ...(TEXT_IDS[name] ?? [])] },
+  ]),
 );

@@ -1,8 +1,10 @@
 // The lab's worker: one JSON request per line on stdin, one JSON answer per line on stdout.
-// Every request carries all sources, so the worker holds nothing but caches and can be restarted at any time.
+// Its arguments are the folder for compiled code and the release. Each request carries the files that have changed.
 
 import { createInterface } from "node:readline";
+import { Catalog } from "./catalog/catalog.js";
 import { Runner } from "./runner.js";
+import { Units } from "./units.js";
 
 /** @import { Request } from "./protocol.js" */
 
@@ -10,9 +12,9 @@ import { Runner } from "./runner.js";
 process.stdin.on("close", () => process.exit(0));
 process.stdout.on("error", () => process.exit(0));
 
-const runner = new Runner();
-const { Compiler } = await import("./compile/compiler.js");
-const compiler = new Compiler();
+const catalog = new Catalog();
+const units = new Units(catalog, process.argv[2], process.argv[3]);
+const runner = new Runner((question) => units.answer(question));
 
 for await (const line of createInterface({ input: process.stdin })) {
   const answer = await serve(JSON.parse(line)).then(
@@ -24,15 +26,15 @@ for await (const line of createInterface({ input: process.stdin })) {
 
 /** @param {Request} request */
 async function serve(request) {
-  compiler.update(request.files);
+  catalog.update(request.library, request.changes);
   switch (request.kind) {
     case "check":
-      return compiler.findings(request.objects);
+      return units.findings(request.objects);
     case "atc":
-      return compiler.atc(request.name);
+      return units.atc(request.name);
     case "usages":
-      return compiler.usages(request.name);
+      return catalog.usages(request.name);
     case "run":
-      return runner.run({ program: compiler.program(), job: request.job, session: request.session });
+      return runner.run({ job: request.job, session: request.session });
   }
 }

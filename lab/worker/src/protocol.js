@@ -2,7 +2,7 @@
 // `lab/src/worker/protocol.rs` is the server's side of them.
 
 /**
- * @typedef {{ files: Record<string, string> } & (
+ * @typedef {{ library: Record<string, string>, changes: Record<string, string | null> } & (
  *   { kind: "check", objects: string[] } |
  *   { kind: "atc", name: string } |
  *   { kind: "usages", name: string } |
@@ -18,8 +18,19 @@
  * @property {string} client
  * @property {string} user
  * @property {string} database Path of the SQLite file.
+ * @property {string} effects Path of the record of effects.
  * @property {string} seed SQL that fills a new database.
  * @property {number} seconds How long the job may run.
+ *
+ * @typedef {"library" | "kernel" | "customer"} Origin Of the same object, a later one hides an earlier one.
+ *
+ * @typedef {object} Source What the compiler is shown of one object.
+ * @property {string} id Its type and its name.
+ * @property {Origin} origin
+ * @property {Record<string, string>} files
+ * @property {string} hash Of those files.
+ * @property {string[]} needs The objects that its outline names.
+ * @property {string} outline Changes with anything that other objects can see of it.
  *
  * @typedef {{ file: string, line: number, column: number, message: string }} Finding
  *
@@ -47,9 +58,10 @@
  * @property {TestClass[]} tests
  * @property {ValueHelp[]} valueHelps
  * @property {string} [clientColumn]
+ * @property {string} [schema] The SQL that creates a table or a view.
  *
- * @typedef {{ units: Unit[], schema: string[] }} Program
- * @typedef {{ program: Program, job: Job, session: Session }} Task
+ * @typedef {{ job: Job, session: Session }} Task
+ * @typedef {{ kind: "schema" } | { kind: "unit", name: string, types: string[], tested: boolean }} Question
  */
 
 export {};

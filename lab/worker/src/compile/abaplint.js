@@ -19,3 +19,12 @@ core.Expressions.Throw.prototype.getRunnable = function () {
   sequence.list[1] = optPrio(altPrio("RESUMABLE", "SHORTDUMP"));
   return sequence;
 };
+
+/** @param {() => boolean} applies A library may reach into its own classes, as SAP's kernel does. */
+export function ignoreVisibility(applies) {
+  const { prototype } = require("@abaplint/core/build/src/abap/5_syntax/_object_oriented.js").ObjectOriented;
+  const { memberNotVisible } = prototype;
+  prototype.memberNotVisible = function (/** @type {any[]} */ ...args) {
+    return applies() ? undefined : memberNotVisible.apply(this, args);
+  };
+}

@@ -24,6 +24,8 @@ export const CONFIG = {
   },
 };
 
+/** @type {Record<string, string>} */
+const OLDER_RELEASES = { 740: core.Version.v740sp08, 750: core.Version.v750 };
 const NAME_LENGTH = 30;
 const LINE_LENGTH = 255;
 
@@ -38,10 +40,29 @@ export function check(object, registry) {
     .getConfig()
     .getEnabledRules()
     .flatMap((/** @type {any} */ rule) => rule.initialize(registry).run(object));
-  const findings = issues.map((issue) => finding(issue.getFilename(), issue.getStart(), issue.getMessage()));
-  if (object instanceof core.ABAPObject) findings.push(...object.getABAPFiles().flatMap(limits));
+  // The lab keeps no attributes of a class that its source could disagree with.
+  const faults = issues.filter((issue) => issue.getKey() !== "global_class" || !issue.getMessage().includes("XML"));
+  const findings = faults.map((issue) => finding(issue.getFilename(), issue.getStart(), issue.getMessage()));
   if (object.getType() === "DDLS") findings.push(...viewName(object));
   return [...new Map(findings.map((found) => [JSON.stringify(found), found])).values()];
+}
+
+/**
+ * What a system of this release would refuse although the lab can run it.
+ * @param {any[]} objects A program and its includes, or one other object.
+ * @param {string} release
+ * @returns {Finding[]}
+ */
+export function checkRelease(objects, release) {
+  const code = objects.filter((object) => object instanceof core.ABAPObject);
+  const findings = code.flatMap((object) => object.getABAPFiles().flatMap(limits));
+  if (!(release in OLDER_RELEASES)) return findings;
+  const syntax = { ...CONFIG.syntax, version: OLDER_RELEASES[release] };
+  const registry = new core.Registry(new core.Config(JSON.stringify({ ...CONFIG, syntax, rules: { parser_error: true } })));
+  /** @type {any[]} */
+  const issues = registry.addFiles(code.flatMap((object) => object.getFiles())).findIssues();
+  const message = `Release ${release[0]}.${release.slice(1)} does not have this form of the statement.`;
+  return [...findings, ...issues.map((issue) => finding(issue.getFilename(), issue.getStart(), message))];
 }
 
 /**

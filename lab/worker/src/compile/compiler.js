@@ -1,17 +1,18 @@
-// Keeps a set of sources checked and compiled. A change costs only the objects that can see it.
+// Checks and compiles one object at a time.
 
-import { core, transpiler } from "./abaplint.js";
+import { ignoreVisibility, transpiler } from "./abaplint.js";
 import { atc } from "./atc.js";
 import { replaceCalls } from "./calls.js";
-import { CONFIG, check } from "./check.js";
-import { functionGroups } from "./function-group.js";
+import { check, checkRelease } from "./check.js";
 import { instrument } from "./instrument.js";
-import { kernelFiles } from "./kernel.js";
+import { Registry } from "./registry.js";
 import { isReport, splitReports } from "./report.js";
 import { valueHelps } from "./value-helps.js";
 
-/** @import { Module, Program, TestClass, Unit } from "../protocol.js" */
+/** @import { Module, Origin, Source, TestClass, Unit } from "../protocol.js" */
 
+const CLASS_CONSTRUCTOR = /^\s*await [^\n(]+\.class_constructor\(\);$/gm;
+const CONSTRUCTOR = /^\s*async constructor_\(INPUT\) \{$/gm;
 const OPTIONS = { ignoreSourceMap: true, sharedTypeFactories: true, unknownTypes: "compileError" };
 
 /** @type {Record<string, any>} */
@@ -23,146 +24,65 @@ const HANDLERS = {
   TABL: transpiler("handlers/handle_table").HandleTable,
   DTEL: transpiler("handlers/handle_data_element").HandleDataElement,
   TTYP: transpiler("handlers/handle_table_type").HandleTableType,
+  TYPE: transpiler("handlers/handle_type_pool").HandleTypePool,
   MSAG: transpiler("handlers/handle_msag").HandleMSAG,
 };
 
 export class Compiler {
-  #registry = new core.Registry(new core.Config(JSON.stringify(CONFIG)));
-  #kernel = kernelFiles();
-  /** @type {Map<string, string>} */
-  #files = new Map();
-  /** @type {Map<any, Unit>} */
-  #units = new Map();
+  #registry;
+  #release;
+  /** Of the object that is being compiled. @type {Origin} */
+  #origin = "customer";
 
-  constructor() {
+  /**
+   * @param {(id: string) => boolean} exists
+   * @param {string} release
+   */
+  constructor(exists, release) {
+    this.#registry = new Registry(exists);
+    this.#release = release;
     replaceCalls();
     splitReports();
-    instrument((file) => this.#kernel.get(file)?.includes("@KERNEL") ?? false);
+    instrument(() => this.#origin);
+    ignoreVisibility(() => this.#origin === "library");
   }
 
-  /** @param {Record<string, string>} sources Replace those of the last request. */
-  update(sources) {
-    const wanted = new Map([
-      ...this.#kernel,
-      ...Object.entries({ ...sources, ...functionGroups(sources), ...includeMarks(sources) }),
-    ]);
-    // A user's object wins over a kernel object of the same name, and must not inherit the kernel's trust.
-    for (const name of Object.keys(sources)) this.#kernel.delete(name);
-    const changed = new Set();
-    for (const name of new Set([...this.#files.keys(), ...wanted.keys()])) {
-      const [before, after] = [this.#files.get(name), wanted.get(name)];
-      if (before === after) continue;
-      const file = new core.MemoryFile(name, after ?? "");
-      if (before === undefined) this.#registry.addFile(file);
-      else if (after === undefined) this.#registry.removeFile(file);
-      else this.#registry.updateFile(file);
-      changed.add(file.getObjectName().toUpperCase());
-    }
-    this.#files = wanted;
-    this.#forget(changed);
-    this.#registry.parse();
+  /** @param {Source[]} sources */
+  compile(sources) {
+    this.#origin = sources[0].origin;
+    const release = this.#origin === "customer" ? this.#release : undefined;
+    return this.#registry.with(sources, (object, registry) => compile(object, registry, release));
   }
 
-  /** @param {string[]} names */
-  findings(names) {
-    const objects = this.#objects().filter((object) => names.includes(object.getName()));
-    return objects.flatMap((object) => this.#unit(object).findings);
-  }
-
-  /** @param {string} name */
-  atc(name) {
-    const objects = this.#objects().filter((object) => object.getName() === name);
-    return objects.flatMap((object) => atc(object, this.#registry));
-  }
-
-  /**
-   * The files of other objects that name this one, outside comments and literals.
-   * @param {string} name
-   */
-  usages(name) {
-    const pattern = new RegExp(`^${name.replace(/\W/g, "\\$&")}(~|$)`, "i");
-    const others = this.#objects().filter((object) => object.getName() !== name);
-    return others.flatMap((object) => {
-      if (object instanceof core.ABAPObject) {
-        const uses = (/** @type {any} */ file) =>
-          file.getTokens().some((/** @type {any} */ token, /** @type {number} */ at, /** @type {any[]} */ all) => {
-            const isCalled = all[at - 1]?.getStr().toUpperCase() === "FUNCTION";
-            return isCalled ? token.getStr().toUpperCase() === `'${name}'` : pattern.test(token.getStr());
-          });
-        return object
-          .getABAPFiles()
-          .filter(uses)
-          .map((/** @type {any} */ file) => file.getFilename());
-      }
-      const view = object.getParsedData?.();
-      const sources = [...(view?.sources ?? []), ...(view?.associations ?? []), ...(view?.relations ?? [])];
-      return sources.some((source) => pattern.test(source.name)) ? [object.findSourceFile().getFilename()] : [];
-    });
-  }
-
-  /** @returns {Program} */
-  program() {
-    const units = this.#objects().map((object) => this.#unit(object));
-    const { SQLiteDatabaseSchema } = transpiler("db/schema_generation/sqlite_database_schema");
-    const { CDSDatabaseView } = transpiler("db/cds_database_view");
-    const sound = this.#objects().filter((object) => this.#unit(object).findings.length === 0);
-    const schema = sound.map((object) => {
-      if (object.getType() === "DDLS") return new CDSDatabaseView(this.#registry).build(object);
-      const stored = object.getType() === "TABL" && object.getTableCategory() === "TRANSP";
-      return stored ? new SQLiteDatabaseSchema(this.#registry).buildTABL(object) : undefined;
-    });
-    return { units, schema: schema.filter(Boolean) };
-  }
-
-  /** @returns {any[]} */
-  #objects() {
-    return [...this.#registry.getObjects()];
-  }
-
-  /**
-   * Drops what was compiled from the named objects and from all that mention them, directly or not.
-   * @param {Set<string>} names Grows while it is read.
-   */
-  #forget(names) {
-    for (const name of names) {
-      for (const object of this.#units.keys()) {
-        const mentions = (/** @type {any} */ file) => file.getRaw().toUpperCase().includes(name);
-        if (object.getName() !== name && !object.getFiles().some(mentions)) continue;
-        this.#units.delete(object);
-        names.add(object.getName());
-      }
-    }
-    // An object may have been analysed on behalf of another without ever being compiled itself.
-    if (names.size > 0) for (const object of this.#objects()) if (!this.#units.has(object)) object.setDirty();
-  }
-
-  /** @param {any} object */
-  #unit(object) {
-    const unit = this.#units.get(object) ?? compile(object, this.#registry);
-    this.#units.set(object, unit);
-    return unit;
+  /** @param {Source[]} sources */
+  atc(sources) {
+    return this.#registry.with(sources, atc);
   }
 }
 
 /**
  * @param {any} object
  * @param {any} registry
+ * @param {string} [release] Given for the customer's objects, which must keep to its syntax and to SAP's limits.
  * @returns {Unit}
  */
-function compile(object, registry) {
+function compile(object, registry, release) {
+  const parts = [object, ...includesOf(object, registry)];
   const type = object.getType();
   /** @type {Unit} */
   const unit = {
     name: object.getName(),
     type,
-    findings: [object, ...includesOf(object, registry)].flatMap((part) => check(part, registry)),
+    findings: parts.flatMap((part) => check(part, registry)),
     modules: [],
     tests: [],
     valueHelps: [],
   };
+  if (release && unit.findings.length === 0) unit.findings = checkRelease(parts, release);
   if (unit.findings.length > 0) return unit;
   try {
     transpiler("unique_identifier").UniqueIdentifier.reset();
+    transpiler("unique_identifier").UniqueIdentifier.resetIndexBackup();
     unit.modules = HANDLERS[type] ? new HANDLERS[type](OPTIONS).runObject(object, registry).map(toModule) : [];
   } catch (/** @type {any} */ error) {
     const { file = object.getFiles()[0].getFilename(), line = 1 } = error;
@@ -174,24 +94,16 @@ function compile(object, registry) {
       exports: ["$report"],
     });
   }
-  if (["CLAS", "FUGR"].includes(type) || isReport(object))
-    unit.tests = testClasses([object, ...includesOf(object, registry)]);
+  if (["CLAS", "FUGR"].includes(type) || isReport(object)) unit.tests = testClasses(parts);
   if (type === "DDLS") unit.valueHelps = valueHelps(object);
-  if (type === "TABL") {
+  if (type === "DDLS") unit.schema = new (transpiler("db/cds_database_view").CDSDatabaseView)(registry).build(object);
+  if (type === "TABL" && object.getTableCategory() === "TRANSP") {
+    const { SQLiteDatabaseSchema } = transpiler("db/schema_generation/sqlite_database_schema");
+    unit.schema = new SQLiteDatabaseSchema(registry).buildTABL(object);
     const first = /<FIELDNAME>(\w+)<(?:(?!<FIELDNAME>).)*?<(?:DATATYPE>CLNT|ROLLNAME>MANDT)</s.exec(object.getXML());
     unit.clientColumn = first?.[1].toLowerCase();
   }
   return unit;
-}
-
-/**
- * The files that tell abaplint which programs are includes.
- * @param {Record<string, string>} sources
- */
-function includeMarks(sources) {
-  const includes = Object.keys(sources).filter((file) => file.endsWith(".prog.include.abap"));
-  const mark = "<abapGit><asx:abap><asx:values><PROGDIR><SUBC>I</SUBC></PROGDIR></asx:values></asx:abap></abapGit>";
-  return Object.fromEntries(includes.map((file) => [file.replace("include.abap", "xml"), mark]));
 }
 
 /**
@@ -214,7 +126,11 @@ function toModule(output) {
   const stem = (file) => file.replace(/\.(abap|mjs)$/, "").replaceAll("%23", "#");
   return {
     name: stem(output.filename),
-    code: output.chunk.getCode(),
+    // A class constructor runs when its class is first used, as in SAP, and not when it is loaded.
+    code: output.chunk
+      .getCode()
+      .replace(CLASS_CONSTRUCTOR, "")
+      .replace(CONSTRUCTOR, "$& if (lab.isUnprepared(this.constructor)) await lab.prepare(this.constructor);"),
     needs: output.requires.map((/** @type {any} */ required) => stem(required.filename)),
     exports: output.exports.map(transpiler("traversal").Traversal.escapeNamespace),
   };

@@ -2,14 +2,18 @@
 // notes its line there. `run/stack.js` is the other half, which the generated code knows as `lab`.
 
 import { core, transpiler } from "./abaplint.js";
+import { effectOf } from "./effects.js";
 import { describe, lineOf, raising } from "./procedure.js";
 import { assignSelectedColumns } from "./select-loop.js";
+
+/** @import { Origin } from "../protocol.js" */
 
 const { BasicTypes, Expressions, Statements, Structures } = core;
 const { Traversal } = transpiler("traversal");
 const { Chunk } = transpiler("chunk");
 
 const HEADS = [Statements.MethodImplementation, Statements.Form, Statements.FunctionModule];
+const DECLARATION = /^(DATA|TYPES|CONSTANTS|STATICS|FIELD-SYMBOLS)$/i;
 const ENDS = [Statements.EndMethod, Statements.EndForm, Statements.EndFunction];
 
 /**
@@ -18,13 +22,17 @@ const ENDS = [Statements.EndMethod, Statements.EndForm, Statements.EndFunction];
  */
 const inside = new WeakMap();
 
-/** @param {(file: string) => boolean} isNative Files that may hold JavaScript. Like SAP's kernel, they get no frames. */
-export function instrument(isNative) {
+/** Of the object that is being compiled. @type {() => Origin} */
+let origin;
+
+/** @param {() => Origin} currentOrigin */
+export function instrument(currentOrigin) {
+  origin = currentOrigin;
   // The generated code uses these names itself, so ABAP variables must not.
   for (const name of ["e", "abap", "lab"]) transpiler("keywords").DEFAULT_KEYWORDS.add(name);
 
   around(Traversal, "traverseStatement", (code, node, traversal) =>
-    isNative(traversal.getFilename()) ? code : statement(code, node, traversal),
+    isNative(traversal.getFile()) ? code : statement(code, node, traversal),
   );
   around(Traversal, "traverseStructure", (code, node, traversal) =>
     inside.has(traversal) && node.get() instanceof Structures.Normal
@@ -33,7 +41,7 @@ export function instrument(isNative) {
   );
   around(transpiler("expressions/cond").CondTranspiler, "transpile", (code, node, traversal) => {
     const line = inside.get(traversal)?.conditions.get(node);
-    return line === undefined ? code : `($f.at(${line}), ${code})`;
+    return line === undefined ? code : `(${[`$f.at(${line})`, ...classUses(node, traversal), code]})`;
   });
   around(transpiler("structures/try").TryTranspiler, "buildHandlerCode", (code) =>
     code.replace("} catch (e) {", "$& e = lab.noticed(e);"),
@@ -42,6 +50,20 @@ export function instrument(isNative) {
   around(transpiler("structures/select").SelectTranspiler, "transpile", assignSelectedColumns);
   instrumentLoopBodies();
   instrumentFunctionModules();
+}
+
+/** @type {WeakMap<object, boolean>} */
+const native = new WeakMap();
+
+/** @param {any} file Those of the lab's own that hold JavaScript get no frames, like SAP's kernel. */
+function isNative(file) {
+  if (!native.has(file)) native.set(file, origin() === "kernel" && file.getRaw().includes("@KERNEL"));
+  return native.get(file);
+}
+
+/** @param {any} node */
+function isJavaScript(node) {
+  return node.get() instanceof Statements.Write && /@KERNEL/i.test(node.concatTokens());
 }
 
 // In a LOOP the transpiler steps over the node that holds each statement or block, and that gets its line elsewhere.
@@ -99,15 +121,20 @@ function instrumentFunctionModules() {
  */
 function statement(code, node, traversal) {
   const kind = node.get();
-  // The server refuses this word too, but a macro can put it together from pieces.
-  if (kind instanceof Statements.Write && /@KERNEL/i.test(node.concatTokens())) {
+  if (isJavaScript(node)) {
+    if (origin() === "library") return code.replaceAll("await import(", "lab.nodeModule(");
+    // The server refuses this word too, but a macro can put it together from pieces.
     throw Object.assign(new Error("@KERNEL is refused."), { file: traversal.getFilename(), line: lineOf(node) });
+  }
+  if (origin() === "library" && kind instanceof Statements.Assert && /'todo'|^ASSERT 1 = 2\./i.test(node.concatTokens())) {
+    return 'throw new Error("The library does not implement this.");\n';
   }
   if (HEADS.some((head) => kind instanceof head)) return code + open(node, traversal);
   if (ENDS.some((end) => kind instanceof end)) return code + close(traversal);
   if (kind instanceof Statements.Raise) return raise(code, node);
   // Only ASSIGN may look behind an empty data reference.
-  return kind instanceof Statements.Assign ? code : outsideLiterals(code, ".dereference()", ".follow()");
+  if (kind instanceof Statements.Assign) return code;
+  return effectOf(node, traversal) + outsideLiterals(code, ".dereference()", ".follow()");
 }
 
 /**
@@ -122,13 +149,15 @@ export function open(head, traversal, block) {
   const repeated = body.filter(
     (node) => node.get() instanceof Statements.ElseIf || node.get() instanceof Statements.While,
   );
-  const declared = raising(head, traversal)?.map((name) => traversal.lookupClassOrInterface(name, head.getLastToken()));
+  // A library stands in for code whose RAISING clauses are right, whatever its own say.
+  const raised = origin() === "library" ? undefined : raising(head, traversal);
+  const declared = raised?.map((name) => traversal.lookupClassOrInterface(name, head.getLastToken()));
   inside.set(traversal, {
     closing: ` catch ($x) { throw lab.escaping($x, ${declared && `[${declared}]`}); } finally { lab.leave(); }\n}`,
     conditions: new Map(repeated.map((node) => [node.findDirectExpression(Expressions.Cond), lineOf(node)])),
   });
 
-  const owner = procedure.kind === "METHOD" ? useClass(procedure.name.split("=>")[0], head, traversal) : "";
+  const owner = procedure.kind === "METHOD" ? `${useClass(procedure.name.split("=>")[0], head, traversal)}; ` : "";
   const cases = accessors.map((accessor, index) => `case ${index}: return ${accessor};`).join(" ");
   // The description is a JSON text in a literal, so a call costs nothing for it until there is a dump.
   const description = JSON.stringify(JSON.stringify(procedure));
@@ -159,13 +188,28 @@ export function close(traversal) {
  * @param {any} traversal
  */
 export function before(node, traversal) {
+  // A library's JavaScript may go on over several statements.
+  if (isJavaScript(node)) return "";
+  const isDeclaration = DECLARATION.test(node.getFirstToken().getStr()) && !(node.get() instanceof Statements.Move);
+  const uses = isDeclaration ? [] : classUses(node, traversal);
+  return [`$f.at(${lineOf(node)}${assignsPacked(node, traversal) ? ", true" : ""})`, ...uses, ""].join("; ");
+}
+
+/**
+ * The code that prepares each class whose static components are used here. To use its types is not to use the class.
+ * @param {any} node
+ * @param {any} traversal
+ */
+function classUses(node, traversal) {
   /** @type {any[]} */
-  const tokens = node.getTokens();
+  const tokens = node.getAllTokens?.() ?? node.getTokens();
+  if (!tokens.some((token) => token.getStr() === "=>")) return [];
+  const types = node.findAllExpressionsMulti([Expressions.TypeName, Expressions.TypeNameOrInfer], true);
+  const inTypes = new Set(types.map((/** @type {any} */ type) => type.getFirstToken()));
   const classes = tokens.filter(
-    (_, index) => tokens[index + 1]?.getStr() === "=>" && /^[\w/]+$/.test(tokens[index].getStr()),
+    (token, index) => tokens[index + 1]?.getStr() === "=>" && /^[\w/]+$/.test(token.getStr()) && !inTypes.has(token),
   );
-  const uses = classes.map((token) => useClass(token.getStr(), node, traversal)).join("");
-  return `$f.at(${lineOf(node)}${assignsPacked(node, traversal) ? ", true" : ""}); ${uses}`;
+  return [...new Set(classes.map((token) => useClass(token.getStr(), node, traversal)))];
 }
 
 /**
@@ -175,7 +219,8 @@ export function before(node, traversal) {
  * @param {any} traversal
  */
 function useClass(name, node, traversal) {
-  return `if (lab.unprepared.size) await lab.prepare(${traversal.lookupClassOrInterface(name, node.getLastToken())}); `;
+  const type = traversal.lookupClassOrInterface(name, node.getLastToken());
+  return `lab.isUnprepared(${type}) && await lab.prepare(${type})`;
 }
 
 /**

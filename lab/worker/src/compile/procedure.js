@@ -170,7 +170,7 @@ function firstStepOf(node) {
 function accessorOf(node, traversal) {
   try {
     const code = traversal.traverse(node).getCode();
-    return /^[\w$#.'"[\]()/-]+$/.test(code) ? code : undefined;
+    return /^[\w$#.'"[\]()/-]+$/.test(code) && !code.endsWith(".") ? code : undefined;
   } catch {
     // The parser also takes type and column names for fields. They have no value to show.
     return undefined;

@@ -1,7 +1,7 @@
 // Calls of forms, function modules and reports. `compile/calls.js` and `compile/report.js` generate the other half.
 
 import { RuntimeError, requireAssigned, systemException } from "./errors.js";
-import { forgetReport, loadReport } from "./load.js";
+import { forgetReport, loadProgram } from "./load.js";
 import { abap, isTable, resolved, sy } from "./runtime.js";
 import { inOwnSession } from "./stack.js";
 
@@ -52,7 +52,7 @@ function constant(text) {
  * @param {boolean} ifFound
  */
 export async function perform(program, name, input, ifFound) {
-  const report = await loadReport(program);
+  const report = loadProgram(program);
   if (report && !report.started) await inOrder(report, /^LOAD-OF-PROGRAM$/);
   const form = abap.Forms[`${program} ${name}`];
   if (!form && ifFound) return;
@@ -71,7 +71,7 @@ export async function perform(program, name, input, ifFound) {
  */
 export async function submit(name, selections) {
   forgetReport(name);
-  const report = await loadReport(name);
+  const report = loadProgram(name);
   if (!report) throw new RuntimeError("LOAD_PROGRAM_NOT_FOUND", { reason: `Program "${name}" not found.` });
   await inOwnSession(async () => {
     await inOrder(report, /^LOAD-OF-PROGRAM$/, /^INITIALIZATION$/);

@@ -1,9 +1,11 @@
 // The lab's database: a SQLite file that is read when a job first uses it, and written back if the job committed.
 
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { effect } from "./effects.js";
+import { schema, unitOf } from "./objects.js";
 import { abap, isTable, patch, require, resolved, sy } from "./runtime.js";
 
-/** @import { Task } from "../protocol.js" */
+/** @import { Session } from "../protocol.js" */
 
 const QUERIES = ["select", "openCursor"];
 const CHANGES = ["insert", "update", "delete"];
@@ -15,16 +17,19 @@ export class Database {
   /** @type {any} */
   #client;
   #changed = false;
+  #session;
+  /** @type {Set<string>} */
+  #doubled = new Set();
 
-  /** @param {Task} task */
-  constructor(task) {
-    this.task = task;
+  /** @param {Session} session */
+  constructor(session) {
+    this.#session = session;
     current = this;
     /** @type {Record<string, Function>} */
     const connection = { commit: () => this.#client?.commit(), rollback: () => this.rollback() };
     for (const method of [...QUERIES, ...CHANGES]) {
       connection[method] = async (/** @type {any} */ options) => {
-        this.#changed ||= CHANGES.includes(method);
+        if (CHANGES.includes(method)) this.#noteChange(method, options.table.replace(/['"]/g, "").trim().toUpperCase());
         return (await this.#connect())[method](options);
       };
     }
@@ -47,15 +52,15 @@ export class Database {
   /** @param {string} table Is hidden behind an empty temporary table until that is dropped. */
   async double(table) {
     const client = await this.#connect();
-    const created = this.task.program.schema.find((sql) =>
-      sql.toLowerCase().startsWith(`create table '${table.toLowerCase()}'`),
-    );
+    const created = unitOf(table.toUpperCase(), ["TABL"])?.schema;
+    this.#doubled.add(table.toUpperCase());
     const view = `CREATE TEMP TABLE IF NOT EXISTS ${quoted(table)} AS SELECT * FROM main.${quoted(table)} WHERE 0`;
     await client.execute(created?.replace(/^CREATE TABLE/i, "CREATE TEMP TABLE IF NOT EXISTS") ?? view);
   }
 
   /** @param {"DELETE FROM" | "DROP TABLE"} command Applied to every double. */
   async onDoubles(command) {
+    if (command === "DROP TABLE") this.#doubled.clear();
     if (!this.#client) return;
     const { rows } = await this.#client.select({ select: "SELECT name FROM sqlite_temp_master WHERE type = 'table'" });
     for (const { name } of rows) await this.#client.execute(`${command} temp.${quoted(name)}`);
@@ -68,7 +73,7 @@ export class Database {
   /** Commits what is open, as the end of a request does. */
   async close() {
     if (!this.#client) return;
-    const path = this.task.session.database;
+    const path = this.#session.database;
     if (this.#changed) {
       writeFileSync(`${path}.new`, this.#client.export());
       renameSync(`${path}.new`, path);
@@ -76,14 +81,24 @@ export class Database {
     await this.#client.disconnect();
   }
 
+  /**
+   * @param {string} method
+   * @param {string} table
+   */
+  #noteChange(method, table) {
+    if (this.#doubled.has(table)) return;
+    this.#changed = true;
+    effect("database_write", `${method.toUpperCase()} ${table}`);
+  }
+
   async #connect() {
     if (this.#client) return this.#client;
-    const { session, program } = this.task;
+    const session = this.#session;
     const stored = existsSync(session.database) ? readFileSync(session.database) : undefined;
     const client = new (require("@abaplint/database-sqlite").SQLiteDatabaseClient)();
     await client.connect(stored);
     // Views are temporary: they follow the active source, and see test doubles in place of their tables.
-    for (const sql of program.schema) {
+    for (const sql of schema()) {
       await client.execute(
         sql.replace(/^CREATE TABLE/i, "$& IF NOT EXISTS").replace(/^CREATE VIEW/i, "CREATE TEMP VIEW"),
       );
@@ -117,9 +132,7 @@ export function fillClientColumn() {
       const tableName = String(table.get?.() ?? table)
         .trimEnd()
         .toUpperCase();
-      const column = current.task.program.units.find(
-        (unit) => unit.type === "TABL" && unit.name === tableName,
-      )?.clientColumn;
+      const column = unitOf(tableName, ["TABL"])?.clientColumn;
       const filled = { ...options };
       for (const source of ["values", "from", "table"].filter((source) => column && resolved(options[source]))) {
         const data = (filled[source] = resolved(options[source]).clone());

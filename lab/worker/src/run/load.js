@@ -1,16 +1,11 @@
-// Loads a compiled program into the runtime, each module after those it builds on.
+// Loads each object into the runtime when a program first reaches it, as SAP does.
 
 import { compileFunction } from "node:vm";
 import { RuntimeError } from "./errors.js";
+import { unitOf } from "./objects.js";
 import { abap, resetRuntime } from "./runtime.js";
-import { unprepared } from "./stack.js";
 
-/** @import { Finding, Module, Task } from "../protocol.js" */
-
-const CLASS_CONSTRUCTOR = /^await (.+)\.class_constructor\(\);$/gm;
-
-/** Compiled modules, kept across jobs. @type {Map<string, { source: string, run: Function }>} */
-const compiled = new Map();
+/** @import { Module, Session, Unit } from "../protocol.js" */
 
 /**
  * @typedef {object} Report
@@ -19,97 +14,108 @@ const compiled = new Map();
  * @property {boolean} [started]
  */
 
-/** The reports of this session, which are loaded when they are first used. @type {Map<string, () => Promise<Report>>} */
-const loaders = new Map();
-/** @type {Map<string, Report>} */
-const reports = new Map();
+/** The runtime's registries, each with the types of the objects that fill it. */
+const REGISTRIES = {
+  Classes: ["CLAS", "INTF"],
+  DDIC: ["TABL", "DTEL", "TTYP"],
+  FunctionModules: ["FUGR"],
+  MSAG: ["MSAG"],
+  TypePools: ["TYPE"],
+};
 
-/** @param {string} name */
-export async function loadReport(name) {
-  const report = reports.get(name) ?? (await loaders.get(name)?.());
-  if (report) reports.set(name, report);
-  return report;
-}
-
-/** @param {string} name */
-export function forgetReport(name) {
-  reports.delete(name);
-}
+/** Kept across jobs. @type {Map<string, { source: string, run: Function }>} */
+const compiled = new Map();
+/** What each module of this session exports. @type {Map<string, Record<string, any>>} */
+const loaded = new Map();
+/** The object whose tests this session runs. @type {Unit | undefined} */
+let tested;
 
 /**
  * Starts an internal session.
- * @param {Task} task
- * @param {string} [tested] The object whose tests are loaded too.
+ * @param {Session} session
+ * @param {Unit} [withTests] Is loaded at once, with its test classes.
  */
-export async function load({ program, session }, tested) {
+export function startSession(session, withTests) {
   resetRuntime(session);
-  for (const state of [unprepared, loaders, reports]) state.clear();
-  for (const { name, type, findings } of program.units) {
-    if (findings.length === 0 || (type !== "CLAS" && type !== "INTF")) continue;
-    const reason = syntaxError(name, findings[0]);
-    Object.defineProperty(abap.Classes, name, {
-      get() {
-        throw new RuntimeError("SYNTAX_ERROR", { reason });
-      },
-    });
-  }
+  loaded.clear();
+  tested = withTests;
+  for (const [registry, types] of Object.entries(REGISTRIES)) abap[registry] = filledOnDemand(types);
+  if (tested) loadUnit(tested);
+}
 
-  const isCode = (/** @type {string} */ type) => ["CLAS", "INTF", "FUGR"].includes(type);
-  const units = program.units
-    .filter(({ type }) => type !== "PROG")
-    .toSorted((a, b) => Number(isCode(a.type)) - Number(isCode(b.type)));
-  const wanted = units.flatMap((unit) =>
-    unit.modules.filter((m) => unit.name === tested || !m.name.endsWith(".testclasses")),
-  );
-  const modules = new Map(wanted.map((module) => [module.name, module]));
-  /** @type {Map<string, object>} */
-  const loaded = new Map();
+/**
+ * Loads a report or a function group by the name of its main program.
+ * @param {string} name
+ * @returns {Report | undefined}
+ */
+export function loadProgram(name) {
+  const group = name.replace(/^(\/\w+\/)?SAPL/, "$1");
+  const unit = find(name, ["PROG"]) ?? (group === name ? undefined : find(group, ["FUGR"]));
+  if (unit) loadUnit(unit);
+  return unit && loaded.get(unit.modules[0]?.name)?.$report;
+}
 
-  /** @param {Module} module */
-  async function loadModule(module) {
-    if (loaded.has(module.name)) return;
-    loaded.set(module.name, {});
-    const imports = {};
-    for (const need of module.needs.flatMap((name) => modules.get(name) ?? [])) {
-      await loadModule(need);
-      Object.assign(imports, loaded.get(need.name));
-    }
-    try {
-      loaded.set(module.name, await functionOf(module, Object.keys(imports))(imports));
-    } catch (/** @type {any} */ error) {
-      // One object that cannot be loaded stops only those programs that use it.
-      const failure =
-        error instanceof RuntimeError ? error : new RuntimeError("LAB_NOT_SUPPORTED", { reason: error.message });
-      const name = module.name.split(".")[0].toUpperCase().replaceAll("#", "/");
-      Object.defineProperty(abap.Classes, name, {
-        configurable: true,
-        enumerable: false,
-        get() {
-          throw new RuntimeError(failure.error, { reason: `${name}: ${failure.reason}` });
-        },
-        set() {},
-      });
-    }
-  }
-  for (const module of wanted) await loadModule(module);
+/** @param {string} name A report, whose global data is fresh at its next use. */
+export function forgetReport(name) {
+  loaded.delete(find(name, ["PROG"])?.modules[0]?.name ?? "");
+}
 
-  for (const { name, findings, modules } of program.units.filter(({ type }) => type === "PROG")) {
-    if (findings.length === 0 && modules.length === 0) continue;
-    loaders.set(name, async () => {
-      if (findings.length > 0) throw new RuntimeError("SYNTAX_ERROR", { reason: syntaxError(name, findings[0]) });
-      const imports = Object.assign({}, ...modules[0].needs.map((need) => loaded.get(need)));
-      return (await functionOf(modules[0], Object.keys(imports))(imports)).$report;
-    });
-  }
-  if (tested) await loadReport(tested);
+/**
+ * A registry whose prototype is asked for whatever it does not hold yet.
+ * @param {string[]} types
+ */
+function filledOnDemand(types) {
+  /** @type {ProxyHandler<object>} */
+  const missing = {
+    get(_, name, registry) {
+      const unit = typeof name === "string" && /^[A-Z0-9_/]+$/.test(name) ? find(name, types) : undefined;
+      if (unit) loadUnit(unit);
+      return Object.hasOwn(registry, name) ? registry[name] : undefined;
+    },
+  };
+  return Object.create(new Proxy({}, missing));
 }
 
 /**
  * @param {string} name
- * @param {Finding} finding
+ * @param {string[]} types
  */
-function syntaxError(name, { line, message }) {
-  return `${name}, line ${line}: ${message}`;
+function find(name, types) {
+  const unit = tested?.name === name && types.includes(tested.type) ? tested : unitOf(name, types);
+  // A dictionary object with a fault is not active, and so does not exist.
+  return unit?.findings.length && !["CLAS", "INTF", "PROG", "FUGR"].includes(unit.type) ? undefined : unit;
+}
+
+/** @param {Unit} unit */
+function loadUnit(unit) {
+  const [finding] = unit.findings;
+  if (finding) throw new RuntimeError("SYNTAX_ERROR", { reason: `${unit.name}, line ${finding.line}: ${finding.message}` });
+  const wanted = unit.modules.filter(({ name }) => unit === tested || !name.endsWith(".testclasses"));
+  for (const module of wanted) loadModule(module, unit);
+}
+
+/**
+ * @param {Module} module
+ * @param {Unit} unit
+ */
+function loadModule(module, unit) {
+  if (loaded.has(module.name)) return;
+  loaded.set(module.name, {});
+  try {
+    const imports = {};
+    for (const need of module.needs) {
+      const name = need.split(".")[0].toUpperCase().replaceAll("#", "/");
+      const sibling = unit.modules.find((other) => other.name === need);
+      if (sibling) loadModule(sibling, unit);
+      else void abap.Classes[name];
+      Object.assign(imports, loaded.get(need));
+    }
+    loaded.set(module.name, functionOf(module, Object.keys(imports))(imports));
+  } catch (/** @type {any} */ error) {
+    loaded.delete(module.name);
+    if (error instanceof RuntimeError) throw error;
+    throw new RuntimeError("LAB_NOT_SUPPORTED", { reason: `${unit.name}: ${error.message}` });
+  }
 }
 
 /**
@@ -117,8 +123,7 @@ function syntaxError(name, { line, message }) {
  * @param {string[]} imports
  */
 function functionOf(module, imports) {
-  const code = module.code.replace(CLASS_CONSTRUCTOR, "lab.unprepared.add($1);");
-  const source = `"use strict"; const {${imports}} = $imports; return (async () => {\n${code}\nreturn {${module.exports}};\n})();`;
+  const source = `"use strict"; const {${imports}} = $imports; {\n${module.code}\nreturn {${module.exports}};\n}`;
   let entry = compiled.get(module.name);
   if (entry?.source !== source) {
     entry = { source, run: compileFunction(source, ["$imports"], { filename: module.name }) };

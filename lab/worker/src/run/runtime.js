@@ -23,7 +23,7 @@ const INITIAL_SY = abap.builtin.sy.clone();
  * @param {Session} session
  */
 export function resetRuntime(session) {
-  for (const registry of ["Classes", "Forms", "DDIC", "FunctionModules", "MSAG"]) abap[registry] = {};
+  abap.Forms = {};
   abap.eventing = new abap.eventing.constructor();
   abap.internalIdCounter = 1;
   abap.console.clear();

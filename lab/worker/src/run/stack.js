@@ -27,8 +27,8 @@ export const statement = {
   emptyReference: undefined,
 };
 
-/** Classes whose class constructor has not run yet. @type {Set<any>} */
-export const unprepared = new Set();
+/** Classes whose class constructor has been started. @type {WeakSet<object>} */
+const prepared = new WeakSet();
 
 export class Frame {
   /** Reads a variable by its index in the procedure's description. @type {(index: number) => any} */
@@ -62,6 +62,16 @@ export class Frame {
 /** @param {number} seconds */
 export function limitTime(seconds) {
   deadline = Date.now() + seconds * 1000;
+}
+
+/** @param {number} milliseconds That the program has waited for the compiler. */
+export function extendTime(milliseconds) {
+  deadline += milliseconds;
+}
+
+/** Innermost first. */
+export function callStack() {
+  return frames.toReversed();
 }
 
 /**
@@ -99,12 +109,17 @@ export async function inOwnSession(run) {
   }
 }
 
+/** @param {any} type */
+export function isUnprepared(type) {
+  return type?.INTERNAL_NAME !== undefined && !prepared.has(type);
+}
+
 /** @param {any} type Its class constructor runs now, after those of its superclasses, unless it has already. */
 export async function prepare(type) {
-  if (!type?.INTERNAL_NAME) return;
-  const pending = unprepared.delete(type);
+  if (!isUnprepared(type)) return;
+  prepared.add(type);
   await prepare(Object.getPrototypeOf(type));
-  if (pending) await type.class_constructor();
+  if (Object.hasOwn(type, "class_constructor")) await type.class_constructor();
 }
 
 /**

@@ -5,8 +5,10 @@ import { assert } from "./assertions.js";
 import * as calls from "./calls.js";
 import { Database, assignColumns, database, fillClientColumn } from "./database.js";
 import { dumpOf } from "./dump.js";
+import { callsFunction, effect, nodeModule, recordEffectsOf } from "./effects.js";
 import { defaultText } from "./errors.js";
-import { load } from "./load.js";
+import { startSession } from "./load.js";
+import { forgetObjects, unitOf } from "./objects.js";
 import { abap, isTable, resolved } from "./runtime.js";
 import * as stack from "./stack.js";
 import { strictAccess } from "./strict-access.js";
@@ -27,10 +29,13 @@ let output = [];
 
 // All that generated code and the kernel's classes call.
 const lab = { ...stack, ...calls, assert, assignColumns, database, defaultText, valueHelps, write };
+Object.assign(lab, { callsFunction, effect, nodeModule });
 Object.assign(globalThis, { lab });
 
 parentPort?.on("message", async (/** @type {Task} */ task) => {
-  const connection = new Database(task);
+  const connection = new Database(task.session);
+  forgetObjects();
+  recordEffectsOf(task);
   output = [];
   stack.limitTime(task.session.seconds);
   const result = await perform(task).catch(async (failure) => {
@@ -44,8 +49,8 @@ parentPort?.on("message", async (/** @type {Task} */ task) => {
 /** @param {Task} task */
 async function perform(task) {
   const { job } = task;
-  if (job.kind === "unit") return runTests(task, job);
-  await load(task);
+  if (job.kind === "unit") return runTests(task.session, job);
+  startSession(task.session);
   if (job.kind === "rows") return { rows: await database().rows(job.table) };
   const type = abap.Classes[job.class];
   if (job.kind === "call") {
@@ -70,5 +75,5 @@ function write(data) {
 
 /** @param {string} view */
 function valueHelps(view) {
-  return database().task.program.units.find(({ name, type }) => name === view && type === "DDLS")?.valueHelps ?? [];
+  return unitOf(view, ["DDLS"])?.valueHelps ?? [];
 }

@@ -4,18 +4,19 @@ import { FailedAssertion, tolerated } from "./assertions.js";
 import { database } from "./database.js";
 import { dumpOf, stackOf } from "./dump.js";
 import { isException } from "./errors.js";
-import { load } from "./load.js";
+import { startSession } from "./load.js";
+import { unitOf } from "./objects.js";
 import { abap } from "./runtime.js";
-import { noticed } from "./stack.js";
+import { noticed, prepare } from "./stack.js";
 
-/** @import { Task, TestClass } from "../protocol.js" */
+/** @import { Session, TestClass } from "../protocol.js" */
 
 /**
- * @param {Task} task
+ * @param {Session} session
  * @param {{ name: string, type: string, risks: string[], durations: string[] }} job
  */
-export async function runTests(task, job) {
-  const unit = task.program.units.find(({ name, type }) => name === job.name && type === job.type);
+export async function runTests(session, job) {
+  const unit = unitOf(job.name, [job.type], true);
   const classes = [];
   for (const test of unit?.tests ?? []) {
     const head = { name: test.name, risk: test.risk, duration: test.duration };
@@ -25,8 +26,8 @@ export async function runTests(task, job) {
       classes.push({ ...head, alerts: [{ kind: "warning", severity: "tolerable", title }] });
       continue;
     }
-    await load(task, job.name);
     try {
+      startSession(session, unit);
       classes.push({ ...head, ...(await runClass(abap.Classes[`${job.type}-${job.name}-${test.name}`], test)) });
     } catch (failure) {
       // A runtime error ends the session, and the results of the methods before it are lost with it.
@@ -43,6 +44,7 @@ export async function runTests(task, job) {
  * @param {TestClass} test
  */
 async function runClass(type, test) {
+  await prepare(type);
   const alerts = await alertsOf(() => type.class_setup?.());
   if (alerts.length > 0) return { alerts };
   const methods = [];

@@ -42,9 +42,12 @@ pub struct ServeLab {
     /// The folder for the lab's state and the configuration
     #[arg(long)]
     pub dir: PathBuf,
-    /// A folder of abapGit-named files to serve in place of the Orders app
+    /// An abapGit checkout, or a folder of abapGit-named files, to serve in place of the Orders app
     #[arg(long)]
     pub src: Option<PathBuf>,
+    /// A folder of abapGit files to run as SAP's own, such as open-abap-core's. Can be repeated
+    #[arg(long, value_name = "DIR")]
+    pub lib: Vec<PathBuf>,
     /// `realistic` takes 80 ms for a request and 1 s for an activation or a test run, and lists dumps 12 s late
     #[arg(long, default_value = "instant", value_name = "instant|realistic")]
     pub profile: lab::Profile,
@@ -57,7 +60,7 @@ pub struct ServeLab {
     /// Record changes to the lab package in transport requests
     #[arg(long)]
     pub transportable: bool,
-    /// 750 has no dump detail and no ATC, and cannot be written to
+    /// 740, 750 or 758: the release whose syntax and ADT the lab has
     #[arg(long, default_value_t)]
     pub release: lab::Release,
     /// Start without a lab package, like a new trial system
@@ -74,15 +77,25 @@ pub async fn run(command: LabCommand, load: impl Fn() -> Result<Config>, json: b
 }
 
 async fn serve(flags: ServeLab) -> Result<()> {
-    let ServeLab { dir, src, profile, feed_lag, name, transportable, release, empty } = flags;
+    let ServeLab { dir, src, lib, profile, feed_lag, name, transportable, release, empty } = flags;
     let stop = service::stop_signal()?;
     let src = src.map(|src| src.canonicalize().with_context(|| format!("--src {}", src.display())));
     let src = src.transpose().map_err(Usage::wrap)?;
     let mut options = Options::new(std::path::absolute(&dir)?);
-    (options.src, options.profile) = (src.clone(), profile);
+    (options.src, options.lib, options.profile) = (src.clone(), lib, profile);
     options.feed_lag = feed_lag.map_or(profile.feed_lag(), |seconds| Duration::from_secs(seconds.into()));
     (options.name, options.transportable, options.release, options.empty) = (name, transportable, release, empty);
     let lab = Lab::start(options).await?;
+    tokio::pin!(stop);
+    if src.is_some() {
+        let faults = tokio::select! {
+            faults = lab.faults() => faults?,
+            _ = &mut stop => return Ok(()),
+        };
+        for lab::Fault { object, file, line, message, .. } in faults {
+            terminal::say(&format!("{object} does not compile, and stops what uses it: {file}:{line}: {message}"));
+        }
+    }
 
     let file = dir.join(config::DEFAULT_FILE);
     let earlier = match crate::config::text_file::read(&file) {
@@ -184,10 +197,13 @@ demo_password = "{}"
     document["system"][0]["url"] = value(lab.url());
     document["system"][0]["name"] = value(&lab.options().name);
     let is_lab_package = |name: &str| [lab::PACKAGE, lab::TRANSPORTABLE_PACKAGE].contains(&name);
-    let packages = document["system"][0].get_mut("packages").and_then(|packages| packages.as_array_mut());
-    for package in packages.into_iter().flat_map(|packages| packages.iter_mut()) {
-        if package.as_str().is_some_and(is_lab_package) {
+    if let Some(packages) = document["system"][0].get_mut("packages").and_then(|packages| packages.as_array_mut()) {
+        for package in packages.iter_mut().filter(|package| package.as_str().is_some_and(is_lab_package)) {
             *package = lab.options().package().into();
+        }
+        let listed = Vec::from_iter(packages.iter().filter_map(|package| package.as_str().map(str::to_owned)));
+        if listed.iter().any(|name| is_lab_package(name)) {
+            packages.extend(lab.packages().into_iter().filter(|name| !listed.contains(name)));
         }
     }
     document["lab"]["src"] = src.map_or(toml_edit::Item::None, |src| value(src.to_string_lossy().as_ref()));

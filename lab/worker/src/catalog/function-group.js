@@ -12,33 +12,26 @@ const SECTIONS = {
 };
 
 /**
- * The XML of each group, and its modules without their signatures. Every line keeps its number.
- * @param {Record<string, string>} sources
- * @returns {Record<string, string>}
+ * What the group's XML must list, and its modules without their signatures. Every line keeps its number.
+ * @param {string} group As it stands in file names.
+ * @param {Record<string, string>} files
  */
-export function functionGroups(sources) {
+export function functionGroup(group, files) {
   /** @type {Record<string, string>} */
-  const files = {};
-  /** @type {Record<string, { includes: string, modules: string }>} */
-  const groups = {};
-  for (const [file, text] of Object.entries(sources)) {
-    const [group, type, member] = file.split(".");
-    if (type !== "fugr") continue;
-    const lists = (groups[group] ??= { includes: "", modules: "" });
+  const modules = {};
+  let [includes, functions] = ["", ""];
+  for (const [file, text] of Object.entries(files)) {
+    const member = file.split(".")[2];
     const name = member.toUpperCase().replaceAll("#", "/");
     if (member.replace(/^(#\w+#)?(sap)?l/, "$1!").startsWith(group.replace(/^(#\w+#)?/, "$1!"))) {
-      lists.includes += `<SOBJ_NAME>${name}</SOBJ_NAME>`;
+      includes += `<SOBJ_NAME>${name}</SOBJ_NAME>`;
       continue;
     }
     const { signature, rest } = split(text);
-    lists.modules += `<item><FUNCNAME>${name}</FUNCNAME>${signature}</item>`;
-    files[file] = rest;
+    functions += `<item><FUNCNAME>${name}</FUNCNAME>${signature}</item>`;
+    modules[file] = rest;
   }
-  for (const [group, { includes, modules }] of Object.entries(groups)) {
-    const values = `<INCLUDES>${includes}</INCLUDES><FUNCTIONS>${modules}</FUNCTIONS>`;
-    files[`${group}.fugr.xml`] = `<abapGit><asx:abap><asx:values>${values}</asx:values></asx:abap></abapGit>`;
-  }
-  return files;
+  return { modules, values: `<INCLUDES>${includes}</INCLUDES><FUNCTIONS>${functions}</FUNCTIONS>` };
 }
 
 /**

@@ -30,6 +30,8 @@ const DATA_ELEMENTS = {
   symsgty: ["CHAR", 1],
   symsgv: ["CHAR", 50],
   scx_attrname: ["CHAR", 255],
+  syrepid: ["CHAR", 40],
+  sotr_conc: ["CHAR", 32],
   sysubrc: ["INT4", 10],
   sysuuid_x16: ["RAW", 16],
   sysuuid_c32: ["CHAR", 32],
@@ -42,10 +44,7 @@ const DATA_ELEMENTS = {
 /** @returns {Map<string, string>} Text by abapGit file name. */
 export function kernelFiles() {
   const files = new Map(readdirSync(FOLDER).map((name) => [name, readFileSync(new URL(name, FOLDER), "utf8")]));
-  for (const [name, { parent }] of Object.entries(EXCEPTIONS)) {
-    const definition = `CLASS ${name} DEFINITION PUBLIC INHERITING FROM ${parent} CREATE PUBLIC.\nENDCLASS.`;
-    files.set(`${name.toLowerCase()}.clas.abap`, `${definition}\nCLASS ${name} IMPLEMENTATION.\nENDCLASS.\n`);
-  }
+  for (const name of Object.keys(EXCEPTIONS)) files.set(`${name.toLowerCase()}.clas.abap`, exceptionClass(name));
   for (const [name, [type, length, decimals = 0]] of Object.entries(DATA_ELEMENTS)) {
     const fields = `<DATATYPE>${type}</DATATYPE><LENG>${length}</LENG><DECIMALS>${decimals}</DECIMALS>`;
     files.set(`${name}.dtel.xml`, abapGit(`<DD04V><ROLLNAME>${name.toUpperCase()}</ROLLNAME>${fields}</DD04V>`));
@@ -62,7 +61,30 @@ export function kernelFiles() {
   return files;
 }
 
+/**
+ * Its constructor takes the attributes of the class and of its superclasses.
+ * @param {string} name
+ */
+function exceptionClass(name) {
+  /** @type {(type: string) => string[]} */
+  const all = (type) => (type in EXCEPTIONS ? [...all(EXCEPTIONS[type].parent), ...EXCEPTIONS[type].attributes] : []);
+  const { parent, attributes, textIds } = EXCEPTIONS[name];
+  const each = (/** @type {string[]} */ names, /** @type {string} */ text) =>
+    names.map((own) => `${text.replaceAll("&", own)}\n`).join("");
+  const inherited = ["textid", "previous", ...all(parent)];
+  const [declared, implemented] =
+    attributes.length === 0
+      ? ["", ""]
+      : [
+          `METHODS constructor IMPORTING\n${each([...inherited, ...attributes], "& LIKE & OPTIONAL")}.\n`,
+          `METHOD constructor.\nsuper->constructor(\n${each(inherited, "& = &")}).\n${each(attributes, "me->& = &.")}ENDMETHOD.\n`,
+        ];
+  const components = each(textIds, "CONSTANTS & TYPE sotr_conc VALUE '&'.") + each(attributes, "DATA & TYPE string.");
+  const head = `CLASS ${name} DEFINITION PUBLIC INHERITING FROM ${parent} CREATE PUBLIC.\nPUBLIC SECTION.\n`;
+  return `${head}${components}${declared}ENDCLASS.\nCLASS ${name} IMPLEMENTATION.\n${implemented}ENDCLASS.\n`;
+}
+
 /** @param {string} values */
-function abapGit(values) {
+export function abapGit(values) {
   return `<abapGit><asx:abap><asx:values>${values}</asx:values></asx:abap></abapGit>`;
 }
