@@ -14,4 +14,5 @@ mod promises;
 mod scene;
 mod setup;
 mod support;
+mod values;
 mod whole_way;
