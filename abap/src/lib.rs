@@ -9,6 +9,7 @@ mod layout;
 mod object;
 mod outline;
 mod program;
+pub mod semantics;
 mod signature;
 mod source;
 mod statement;

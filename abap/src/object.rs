@@ -155,6 +155,12 @@ impl ObjectName {
         format!("{namespace}SAPL{own}")
     }
 
+    /// An include of the function group of this name: `LZATOP` for `ZA` and `TOP`.
+    pub fn group_include(&self, suffix: &str) -> String {
+        let (namespace, own) = split_namespace(&self.0);
+        format!("{namespace}L{own}{suffix}")
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -166,8 +172,7 @@ impl ObjectName {
 
     /// This function group with the `F01` of `LZAF01`, if that is one of the group's own includes.
     fn with_suffix_in(self, include: &str) -> Option<(Self, &str)> {
-        let (namespace, own) = split_namespace(&self.0);
-        let suffix = include.strip_prefix(&format!("{namespace}L{own}"))?;
+        let suffix = include.strip_prefix(&self.group_include(""))?;
         Some((self, suffix))
     }
 }

@@ -60,7 +60,7 @@ pub(super) const FORMS: &[(Kind, &str)] = &[
     (CreateObject, "CREATE OBJECT write:target [ FOR TESTING ] @creation"),
     (System, "CREATE OBJECT write:target @reads"),
     (RaiseEvent, "RAISE EVENT @event"),
-    (SetHandler, "SET HANDLER name:name { !FOR !ACTIVATION name:name } [ FOR ( ALL INSTANCES | read:source ) ] [ ACTIVATION read ]"),
+    (SetHandler, "SET HANDLER member:name { !FOR !ACTIVATION member:name } [ FOR ( ALL INSTANCES | read:source ) ] [ ACTIVATION read ]"),
     (CallTransformation, "CALL TRANSFORMATION name:name { ( OPTIONS | PARAMETERS | OBJECTS ) { pair | !SOURCE !RESULT !OPTIONS read } \
         | SOURCE ( XML read:source | pair:source { pair:source } | read:source ) \
         | RESULT ( XML change:target | name = write:target { name = write:target } | change:target ) }"),

@@ -84,6 +84,7 @@ fn operand(word: &str) -> Element {
         "bind" => (|parser| parser.operand(), Usage::Bind),
         "name" => (|parser| parser.name_or_dynamic(), Usage::Name),
         "column" => (|parser| parser.operand().map(Expr::into_column), Usage::Name),
+        "member" => (|parser| parser.operand(), Usage::Name),
         "test" => (|parser| parser.condition(), Usage::Read),
         "filter" => (|parser| parser.filter(), Usage::Read),
         "pair" => (|parser| parser.pair(), Usage::Read),

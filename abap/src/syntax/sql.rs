@@ -54,6 +54,8 @@ impl Parser<'_> {
             } else {
                 let total = ["COUNT", "SUM", "MIN", "MAX", "AVG"].into_iter().find(|name| token.is(name));
                 self.keywords.extend(total.filter(|_| in_columns && self.is_at(1, "(")));
+                self.keywords
+                    .extend((in_columns && token.is("*") && !token.glued && !self.is_at(1, ")")).then_some("*"));
                 self.at += 1;
             }
         }
