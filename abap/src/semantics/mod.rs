@@ -50,6 +50,7 @@ mod procedure;
 mod scope;
 mod standard;
 mod stop;
+mod trace;
 mod types;
 mod variable;
 
@@ -65,6 +66,7 @@ pub use place::Place;
 pub use procedure::{Procedure, ProcedureKind};
 pub use standard::is_harmless;
 pub use stop::Stop;
+pub use trace::{Slice, Step, trace};
 pub use types::{Builtin, ClassName, Shape, Table, Type};
 pub use variable::{Variable, VariableKind};
 

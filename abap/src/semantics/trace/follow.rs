@@ -1,0 +1,465 @@
+//! Follows a value backwards: through assignments, out to the callers on the stack, and into the callees.
+
+use std::collections::{HashSet, VecDeque};
+
+use super::fault::Suspect;
+use super::{Active, Step, quote, shortened, title};
+use crate::Direction;
+use crate::semantics::{Invocation, Place, Procedure, Variable, VariableKind};
+use crate::syntax::{Callee, Construct, Expr, ExprKind, Kind, Passing, Slot, Usage};
+
+/// Bounds the slice, and with it the work.
+const MOST_STEPS: usize = 20;
+const MOST_VISITS: usize = 200;
+const MOST_BRANCHES: usize = 4;
+
+#[derive(Default)]
+pub(super) struct Way<'p> {
+    /// The likeliest way.
+    pub main: Vec<Link<'p>>,
+    pub others: Vec<Link<'p>>,
+}
+
+pub(super) struct Link<'p> {
+    pub step: Step<'p>,
+    pub how: How,
+    /// Whether the dump shows that the statement was running.
+    pub on_stack: bool,
+    /// Whether no other statement could have given the value so far.
+    pub is_sure: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum How {
+    Copied,
+    Passed,
+    Returned,
+    Computed,
+    /// Looked up, which may find nothing.
+    Looked,
+    /// A literal, or nothing at all.
+    Fixed,
+}
+
+impl How {
+    pub fn is_source(self) -> bool {
+        matches!(self, Self::Computed | Self::Looked | Self::Fixed)
+    }
+}
+
+#[derive(Clone)]
+struct Value<'p> {
+    place: Place<'p>,
+    of: Of<'p>,
+    focus: Vec<String>,
+    is_pointer: bool,
+    /// The frame of the dump's stack that it lies in or under. `None` in code that ran earlier.
+    frame: Option<usize>,
+    /// The calls that the walk has gone into, outermost first.
+    entered: Vec<Invocation<'p>>,
+}
+
+#[derive(Clone, Copy)]
+enum Of<'p> {
+    Expr(&'p Expr),
+    Variable(Variable<'p>),
+}
+
+/// One way back from a value: what is to be said, and the values to follow from there.
+struct Branch<'p> {
+    said: Option<(Place<'p>, How, String)>,
+    from: Vec<Value<'p>>,
+}
+
+impl<'p> Way<'p> {
+    pub fn of(suspects: &[Suspect<'p>], stack: &[Active<'_, 'p>]) -> Self {
+        let start = |Suspect { place, expr, focus, is_pointer, .. }: Suspect<'p>| Value {
+            place,
+            of: Of::Expr(expr),
+            focus,
+            is_pointer,
+            frame: Some(0),
+            entered: Vec::new(),
+        };
+        let mut pending: VecDeque<_> =
+            suspects.iter().cloned().map(start).enumerate().map(|(at, own)| (own, at == 0)).collect();
+        let (mut way, mut said, mut is_sure) = (Self::default(), HashSet::from([stack[0].place]), true);
+        for _ in 0..MOST_VISITS {
+            let Some((value, is_main)) = pending.pop_front() else { break };
+            let mut branches = value.back(stack);
+            branches.retain(|branch| {
+                branch.said.as_ref().is_none_or(|(place, how, _)| !said.contains(place) || *how == How::Returned)
+            });
+            is_sure &= !is_main || branches.len() == 1;
+            for (at, Branch { said: saying, from }) in branches.into_iter().take(MOST_BRANCHES).enumerate() {
+                let is_main = is_main && at == 0;
+                if let Some((place, how, why)) = saying.filter(|_| way.main.len() + way.others.len() < MOST_STEPS) {
+                    said.insert(place);
+                    let on_stack = stack.iter().any(|frame| frame.place == place);
+                    let link = Link { step: Step { place, why }, how, on_stack, is_sure };
+                    let list = if is_main { &mut way.main } else { &mut way.others };
+                    list.extend(
+                        Some(link).filter(|new| {
+                            list.iter().all(|old| old.step.place != place || old.step.why != new.step.why)
+                        }),
+                    );
+                }
+                for (at, next) in from.into_iter().take(MOST_BRANCHES).enumerate() {
+                    if is_main && at == 0 { pending.push_front((next, true)) } else { pending.push_back((next, false)) }
+                }
+            }
+        }
+        way
+    }
+}
+
+impl<'p> Value<'p> {
+    fn back(&self, stack: &[Active<'_, 'p>]) -> Vec<Branch<'p>> {
+        let expr = match self.of {
+            Of::Variable(variable) => return self.writes_of(variable, stack),
+            Of::Expr(expr) => expr.ungrouped(),
+        };
+        let silently = |from| vec![Branch { said: None, from }];
+        let mut steps = std::iter::successors(Some(expr), |step| step.base());
+        let focus = [components(self.place, expr), self.focus.clone()].concat();
+        if expr.covers_subrc() {
+            let sources = self.place.subrc_source().into_iter();
+            return sources.map(|place| self.at(place).looked("sets sy-subrc")).collect();
+        }
+        if let Some(variable) = self.place.variable(expr) {
+            return silently(vec![Self { of: Of::Variable(variable), focus, ..self.clone() }]);
+        }
+        if let Some(call) = steps.find(|step| step.call().is_some_and(|call| !call.is_builtin())) {
+            return Self { focus, ..self.clone() }.result_of(call);
+        }
+        match handed_on(expr, &self.focus) {
+            Some(parts) => silently(parts.into_iter().map(|(part, focus)| Self { focus, ..self.with(part) }).collect()),
+            None => silently(self.operands(expr)),
+        }
+    }
+
+    fn writes_of(&self, variable: Variable<'p>, stack: &[Active<'_, 'p>]) -> Vec<Branch<'p>> {
+        let reaching = self.place.search(|place| self.write_in(place, variable).map(|write| write.replaces));
+        let mut writes = reaching.writes;
+        // A start value and a sum say less than what is added.
+        writes.sort_by_key(|place| {
+            place.kind == Kind::Clear || place.get(Slot::Source).is_some_and(|own| own.constant().is_some())
+        });
+        let mut branches: Vec<_> = writes.into_iter().filter_map(|place| self.at(place).written(variable)).collect();
+        if reaching.from_start {
+            let outside = self.at_start(variable, stack, branches.is_empty());
+            // What a caller passes to be changed is older than any change.
+            branches.extend(outside);
+        }
+        branches
+    }
+
+    /// How a statement writes the part of the variable that matters.
+    fn write_in(&self, place: Place<'p>, variable: Variable<'p>) -> Option<Write<'p>> {
+        let mut writes = place.parts().iter().flat_map(|part| part.writes());
+        let found = writes.find_map(|(target, usage)| {
+            let is_own = place.variable(target) == Some(variable);
+            let behind = || place.pointed_at(target).into_iter().find(|data| place.variable(data) == Some(variable));
+            let path = match is_own {
+                true if self.is_pointer && usage != Usage::Bind => return None,
+                true => components(place, target),
+                false if usage == Usage::Bind || self.is_pointer => return None,
+                false => [components(place, behind()?), components(place, target)].concat(),
+            };
+            let is_whole = is_own && target.path().is_some() && path.len() <= self.focus.len();
+            let is_certain = matches!(
+                place.kind,
+                Kind::Assign | Kind::Clear | Kind::CreateObject | Kind::Call | Kind::Concatenate | Kind::Split
+            );
+            let replaces = usage == Usage::Bind || (is_whole && usage == Usage::Write && is_certain);
+            let rest = self.focus.get(path.len()..).unwrap_or_default().to_vec();
+            path.iter().zip(&self.focus).all(|(a, b)| a == b).then_some(Write { target, rest, replaces })
+        });
+        let by_subroutine = || place.written_paths().into_iter().find(|path| place.variable(path) == Some(variable));
+        let changed = |target| Write { target, rest: self.focus.clone(), replaces: false };
+        found.or_else(|| (place.kind == Kind::Perform).then(by_subroutine)?.map(changed))
+    }
+
+    /// Where this statement takes what it writes from.
+    fn written(&self, variable: Variable<'p>) -> Option<Branch<'p>> {
+        let (place, Write { target, rest, .. }) = (self.place, self.write_in(self.place, variable)?);
+        let (own, name) = (Self { focus: rest, is_pointer: false, ..self.clone() }, name_of(place, target));
+        let statement =
+            place.parts().iter().find(|part| part.writes().iter().any(|(own, _)| std::ptr::eq(*own, target)));
+        let statement = statement.unwrap_or(place.statement());
+        let is_argument = |invocation: &Invocation| {
+            invocation.call.is_some_and(|call| call.arguments.iter().any(|a| std::ptr::eq(&a.value, target)))
+        };
+        if let Some(invocation) = place.invocations().into_iter().find(is_argument) {
+            let parameter = invocation.arguments().into_iter().find(|(_, own)| std::ptr::eq(*own, target));
+            return Some(own.entering(invocation, parameter.map(|(parameter, _)| parameter), &name));
+        }
+        let says = |how, why: String, from| Some(Branch { said: Some((place, how, why)), from });
+        let (source, table) = (statement.get(Slot::Source), statement.get(Slot::Table));
+        let is_dynamic = statement.sets_subrc();
+        match statement.kind {
+            Kind::Clear => says(How::Fixed, format!("clears {name}"), Vec::new()),
+            Kind::Unassign => says(How::Computed, format!("unassigns {name}"), Vec::new()),
+            Kind::CreateObject | Kind::CreateData => says(How::Fixed, format!("creates {name}"), Vec::new()),
+            Kind::Loop => says(
+                How::Copied,
+                format!("takes {name} from the rows of {}", quote(place, table?)),
+                vec![own.with(table?)],
+            ),
+            Kind::ReadTable | Kind::Select => Some(own.looked(&format!("fills {name} only if it finds a row"))),
+            Kind::AssignField if is_dynamic => Some(own.looked(&format!("assigns {name} only if it succeeds"))),
+            Kind::Assign
+            | Kind::MoveCorresponding
+            | Kind::AssignField
+            | Kind::GetReference
+            | Kind::Append
+            | Kind::Insert
+            | Kind::Collect
+            | Kind::Modify
+                if statement.kind != Kind::Assign
+                    || statement.has_addition("=")
+                    || statement.has_addition("?=")
+                    || statement.has_addition("MOVE") =>
+            {
+                let Some(source) = source else {
+                    return says(How::Copied, format!("adds a row to {name}"), Vec::new());
+                };
+                let (how, parts) = own.making(source);
+                let verb = if table.is_some() { "fills" } else { "sets" };
+                let shown = if let [(part, _)] = parts[..] { part } else { source };
+                let with = if table.is_some() { "with" } else { "to" };
+                says(how, format!("{verb} {name} {with} {}", quote(place, shown)), vec![own.with(source)])
+            }
+            // Sorting and deleting make no value.
+            Kind::Sort => None,
+            Kind::Delete => says(
+                How::Computed,
+                format!("deletes rows of {name}: {}", shortened(&place.text())),
+                vec![own.variable(variable)],
+            ),
+            _ => {
+                let from =
+                    statement.reads().into_iter().map(|read| Self { focus: Vec::new(), ..own.with(read) }).collect();
+                says(How::Computed, format!("works out {name}: {}", shortened(&place.text())), from)
+            }
+        }
+    }
+
+    /// Whether an expression makes its value or only hands one on, and the parts of it that matter.
+    fn making(&self, source: &'p Expr) -> (How, Vec<(&'p Expr, Vec<String>)>) {
+        let mut parts = vec![(source.ungrouped(), self.focus.clone())];
+        while let [(only, focus)] = &parts[..]
+            && let Some(inner) = handed_on(only, focus)
+        {
+            parts = inner;
+        }
+        let is_constant = |expr: &Expr| expr.reads().is_empty() && expr.walk().all(|own| own.call().is_none());
+        let is_plain = |expr: &Expr| {
+            let mut steps = std::iter::successors(Some(expr), |step| step.base());
+            !steps.any(|step| matches!(step.kind, ExprKind::Substring { .. }))
+                && (expr.is_data() || expr.base().is_some() || expr.call().is_some_and(|call| !call.is_builtin()))
+        };
+        let is_optional = |expr: &Expr| matches!(&expr.kind, ExprKind::Construct(own) if own.parts.iter().any(|part| part.word == "OPTIONAL"));
+        let how = match () {
+            () if is_optional(source) => How::Looked,
+            () if parts.iter().all(|(part, _)| is_constant(part)) => How::Fixed,
+            () if parts.iter().all(|(part, _)| is_plain(part) || is_constant(part)) => How::Copied,
+            () => How::Computed,
+        };
+        (how, parts)
+    }
+
+    fn looked(&self, why: &str) -> Branch<'p> {
+        let from = self.place.statement().reads().into_iter().rev().map(|read| Self {
+            focus: Vec::new(),
+            is_pointer: false,
+            ..self.with(read)
+        });
+        Branch {
+            said: Some((self.place, How::Looked, format!("{why}: {}", shortened(&self.place.text())))),
+            from: from.collect(),
+        }
+    }
+
+    fn result_of(&self, call: &'p Expr) -> Vec<Branch<'p>> {
+        let is_it = |invocation: &Invocation| invocation.call.zip(call.call()).is_some_and(|(a, b)| std::ptr::eq(a, b));
+        let invocation = self.place.invocations().into_iter().find(is_it);
+        let invocation = invocation.filter(|own| !matches!(own.call.map(|call| &call.callee), Some(Callee::New(_))));
+        let returning = |invocation: Invocation<'p>| {
+            let parameter = invocation.method().and_then(|method| method.returning());
+            self.entering(invocation, parameter, "the value")
+        };
+        invocation.map(returning).into_iter().collect()
+    }
+
+    /// Goes on at the end of each procedure that the call may run.
+    fn entering(&self, invocation: Invocation<'p>, parameter: Option<Variable<'p>>, name: &str) -> Branch<'p> {
+        let callees: Vec<Procedure> =
+            invocation.procedures().filter(|own| own.class().is_none_or(|class| !class.is_for_testing())).collect();
+        let called = match (&callees[..], invocation.call.map(|call| &call.callee)) {
+            ([only], _) => title(only.first()),
+            (_, Some(Callee::Static(class, name))) => format!("{class}=>{name}"),
+            (
+                _,
+                Some(Callee::Own(name) | Callee::Method(_, name) | Callee::Function(name) | Callee::Form { name, .. }),
+            ) => name.clone(),
+            _ => "a dynamic call".into(),
+        };
+        let entered = [self.entered.clone(), vec![invocation.clone()]].concat();
+        let inside = |callee: &Procedure<'p>| {
+            Some(Self {
+                place: callee.footer()?,
+                of: Of::Variable(parameter?),
+                entered: entered.clone(),
+                ..self.clone()
+            })
+        };
+        let is_recursion = self.entered.iter().any(|earlier| earlier.place == self.place);
+        let mut from: Vec<_> = callees.iter().filter(|_| !is_recursion).filter_map(inside).collect();
+        if callees.is_empty() {
+            let inputs = invocation
+                .call
+                .into_iter()
+                .flat_map(|call| &call.arguments)
+                .filter(|own| own.passing == Passing::Exporting);
+            from.extend(inputs.map(|own| Self { focus: Vec::new(), ..self.with(&own.value) }));
+        }
+        Branch { said: Some((self.place, How::Returned, format!("gets {name} from {called}"))), from }
+    }
+
+    /// The value that a variable has when the procedure starts.
+    fn at_start(&self, variable: Variable<'p>, stack: &[Active<'_, 'p>], is_only: bool) -> Vec<Branch<'p>> {
+        let (name, declared) = (variable.name(), variable.place());
+        let fixed = |place, why: String| vec![Branch { said: Some((place, How::Fixed, why)), from: Vec::new() }];
+        let initially = || match variable.value() {
+            Some(value) => fixed(declared, format!("gives {name} the value {}", quote(declared, value))),
+            None if declared.has_addition("PARAMETERS") || declared.has_addition("SELECT-OPTIONS") => {
+                fixed(declared, format!("lets the user enter {name}"))
+            }
+            None if is_only => fixed(declared, format!("declares {name}, and nothing sets it before its use")),
+            None => Vec::new(),
+        };
+        match variable.kind() {
+            VariableKind::Parameter(Direction::Importing | Direction::Changing) => self.passed_in(variable, stack),
+            VariableKind::Parameter(_) => fixed(self.place, format!("can be reached without a value in {name}")),
+            VariableKind::Local | VariableKind::Constant => initially(),
+            _ => {
+                let is_test = |place: &Place| place.class().is_some_and(|class| class.is_for_testing());
+                let elsewhere = variable
+                    .writers()
+                    .into_iter()
+                    .filter(|place| place.procedure() != self.place.procedure() && !is_test(place));
+                let earlier = |place| Self { frame: None, entered: Vec::new(), ..self.at(place) }.written(variable);
+                let branches: Vec<_> = elsewhere.filter_map(earlier).take(MOST_BRANCHES).collect();
+                if branches.is_empty() { initially() } else { branches }
+            }
+        }
+    }
+
+    fn passed_in(&self, parameter: Variable<'p>, stack: &[Active<'_, 'p>]) -> Vec<Branch<'p>> {
+        let Some(procedure) = self.place.procedure() else { return Vec::new() };
+        let mut outer = Self { is_pointer: false, ..self.clone() };
+        let calls = match (outer.entered.pop(), self.frame) {
+            (Some(invocation), _) => vec![invocation],
+            (None, Some(frame)) if frame + 1 < stack.len() => {
+                outer.frame = Some(frame + 1);
+                let calls = stack[frame + 1].place.invocations().into_iter();
+                calls.filter(|own| own.call.is_some() && own.procedures().any(|callee| callee == procedure)).collect()
+            }
+            // The stack ends here, so whoever else calls it was not the caller.
+            (None, Some(_)) if stack.len() > 1 => Vec::new(),
+            (None, _) => {
+                outer.frame = None;
+                procedure
+                    .callers()
+                    .into_iter()
+                    .filter(|own| own.place.class().is_none_or(|class| !class.is_for_testing()))
+                    .collect()
+            }
+        };
+        let passed = |invocation: Invocation<'p>| {
+            let (place, name) = (invocation.place, parameter.name());
+            let Some(argument) = invocation.argument(name) else {
+                return Branch {
+                    said: Some((place, How::Fixed, format!("leaves out the optional {name}"))),
+                    from: Vec::new(),
+                };
+            };
+            let (caller, why) = (outer.at(place), format!("passes {} as {name}", quote(place, argument)));
+            let how = if caller.making(argument).0 == How::Computed { How::Computed } else { How::Passed };
+            // On the way out of a callee, the call has been told already.
+            Branch { said: self.entered.is_empty().then_some((place, how, why)), from: vec![caller.with(argument)] }
+        };
+        calls.into_iter().map(passed).collect()
+    }
+
+    /// The results and the data that a calculation uses.
+    fn operands(&self, expr: &'p Expr) -> Vec<Self> {
+        let calls = expr.walk().filter(|own| own.call().is_some_and(|call| !call.is_builtin()));
+        calls
+            .chain(expr.reads())
+            .filter(|own| !std::ptr::eq(*own, expr))
+            .map(|own| Self { focus: Vec::new(), ..self.with(own) })
+            .collect()
+    }
+
+    fn at(&self, place: Place<'p>) -> Self {
+        Self { place, ..self.clone() }
+    }
+
+    fn with(&self, expr: &'p Expr) -> Self {
+        Self { of: Of::Expr(expr), ..self.clone() }
+    }
+
+    fn variable(&self, variable: Variable<'p>) -> Self {
+        Self { of: Of::Variable(variable), ..self.clone() }
+    }
+}
+
+struct Write<'p> {
+    target: &'p Expr,
+    /// What is left of the focus inside the target.
+    rest: Vec<String>,
+    replaces: bool,
+}
+
+/// The components that a path selects inside its variable.
+fn components(place: Place, path: &Expr) -> Vec<String> {
+    let is_component = |step: &Expr| match &step.kind {
+        ExprKind::Component(..) => true,
+        ExprKind::Attribute(reference, _) => place.index.class_of(&place.type_of(reference)).is_none(),
+        _ => false,
+    };
+    let steps = std::iter::successors(Some(path), |step| step.base());
+    let inside = steps.take_while(|step| is_component(step) || !matches!(step.kind, ExprKind::Attribute(..)));
+    let mut names: Vec<String> = inside
+        .filter_map(|step| match &step.kind {
+            ExprKind::Component(_, name) | ExprKind::Attribute(_, name) => Some(name.clone()),
+            _ => None,
+        })
+        .collect();
+    names.reverse();
+    names
+}
+
+/// The operands of a constructor expression that become the part in focus, each with what is left of the focus.
+fn handed_on<'p>(expr: &'p Expr, focus: &[String]) -> Option<Vec<(&'p Expr, Vec<String>)>> {
+    let ExprKind::Construct(construct) = &expr.kind else { return None };
+    let Construct { operator, parts, .. } = &**construct;
+    let is_result = |word| match operator.as_str() {
+        "COND" | "SWITCH" => matches!(word, "THEN" | "ELSE"),
+        _ => matches!(word, "" | "BASE" | "DEFAULT" | "LINES OF"),
+    };
+    let handed = parts.iter().filter(|part| is_result(part.word)).filter_map(|part| {
+        let inside = match (&part.name, focus.split_first()) {
+            (Some(name), Some((first, rest))) => (name == first).then_some(rest)?,
+            _ => focus,
+        };
+        Some((part.value.as_ref()?.ungrouped(), inside.to_vec()))
+    });
+    (operator != "REDUCE").then(|| handed.collect())
+}
+
+fn name_of(place: Place, target: &Expr) -> String {
+    if let ExprKind::Inline(name) = &target.kind { name.to_lowercase() } else { quote(place, target) }
+}
