@@ -10,7 +10,7 @@ use crate::checkout::Checkout;
 use crate::dump::{Dump, DumpLog, Entry};
 use crate::repository::{Files, ObjectId, Repository, TABLE, table};
 use crate::sessions::Sessions;
-use crate::worker::{Finding, Job, Outcome, Request, Session, Worker};
+use crate::worker::{Finding, Job, Outcome, Request, Session, Start, Worker};
 use crate::{CLIENT, Error, Options, app, effects};
 
 pub struct System {
@@ -32,6 +32,8 @@ impl System {
         let sources = if options.empty { Checkout::default() } else { app::checkout(options.src.as_deref())? };
         let Checkout { files: mut library, text_pools, .. } = Checkout::libraries(&options.lib)?;
         library.extend(text_pools);
+        // Without a library, sources are written for the lab, and an unknown name in them is a mistake.
+        let imported = if library.is_empty() { Files::new() } else { sources.files.clone() };
         options.dir = std::path::absolute(&options.dir).map_err(Error::at(&options.dir))?;
         let dir = &options.dir;
         fs::create_dir_all(dir).map_err(Error::at(dir))?;
@@ -43,7 +45,7 @@ impl System {
         Ok(System {
             repository: Mutex::new(Repository::open(&options, sources, &library)?),
             dumps: Mutex::new(DumpLog::open(&options)?),
-            worker: Worker::start(&options, library).await?,
+            worker: Worker::start(&options, Start { library, imported }).await?,
             sessions: Mutex::default(),
             activating: tokio::sync::Mutex::default(),
             worklists: tokio::sync::Mutex::default(),

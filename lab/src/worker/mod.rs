@@ -13,7 +13,7 @@ use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::sync::{Mutex, watch};
 
 pub use install::KERNEL;
-pub use protocol::{Alert, AtcFinding, Finding, Job, Outcome, Request, Session, TestClass};
+pub use protocol::{Alert, AtcFinding, Finding, Job, Outcome, Request, Session, Start, TestClass};
 
 use self::install::Installation;
 use crate::repository::{Files, ObjectId, table};
@@ -22,7 +22,7 @@ use crate::{Error, Options, Release};
 pub struct Worker {
     installation: Installation,
     release: Release,
-    library: Files,
+    start: Start,
     /// Empty after a failure, until the next request.
     process: Mutex<Option<Process>>,
     stopped: watch::Sender<bool>,
@@ -38,18 +38,18 @@ struct Process {
 
 impl Worker {
     /// Returns while Node is still loading, so that a lab which is only read never waits for it.
-    pub async fn start(options: &Options, library: Files) -> Result<Worker, Error> {
+    pub async fn start(options: &Options, start: Start) -> Result<Worker, Error> {
         let state_dir = options.dir.clone();
         let installing = tokio::task::spawn_blocking(move || install::provide(&state_dir));
         let installation = installing.await.map_err(|error| Error::Install(error.to_string()))??;
         let process = Mutex::new(Some(Process::spawn(&installation, options.release)?));
-        Ok(Worker { installation, release: options.release, library, process, stopped: watch::Sender::new(false) })
+        Ok(Worker { installation, release: options.release, start, process, stopped: watch::Sender::new(false) })
     }
 
     pub async fn ask<T: DeserializeOwned>(&self, files: Files, request: Request<'_>) -> Result<T, Error> {
         #[derive(Serialize)]
         struct Message<'a> {
-            library: &'a Files,
+            start: Option<&'a Start>,
             changes: BTreeMap<&'a String, Option<String>>,
             #[serde(flatten)]
             request: Request<'a>,
@@ -58,12 +58,12 @@ impl Worker {
         let mut slot = self.process.lock().await;
         // Taken out, so that a process which fails halfway through an answer is killed and never asked again.
         let mut process = slot.take().map_or_else(|| Process::spawn(&self.installation, self.release), Ok)?;
-        let none = Files::new();
-        let (library, before) = process.files.as_ref().map_or((&self.library, &none), |before| (&none, before));
+        let start = process.files.is_none().then_some(&self.start);
+        let before = process.files.take().unwrap_or_default();
         let changed = files.iter().filter(|(file, text)| before.get(*file) != Some(text));
         let mut changes = BTreeMap::from_iter(changed.map(|(file, text)| (file, for_abaplint(file, text))));
         changes.extend(before.keys().filter(|file| !files.contains_key(*file)).map(|file| (file, None)));
-        let line = serde_json::to_string(&Message { library, changes, request }).map_err(failed)? + "\n";
+        let line = serde_json::to_string(&Message { start, changes, request }).map_err(failed)? + "\n";
         process.files = Some(files);
 
         let answer = tokio::select! {

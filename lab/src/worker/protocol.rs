@@ -6,6 +6,15 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::dump::{Failure, Frame};
+use crate::repository::Files;
+
+/// Goes with the first request.
+#[derive(Serialize)]
+pub struct Start {
+    pub library: Files,
+    /// Sources that come from a real system, which is presumed to have the objects of SAP's that they name.
+    pub imported: Files,
+}
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]

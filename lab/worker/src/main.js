@@ -26,7 +26,8 @@ for await (const line of createInterface({ input: process.stdin })) {
 
 /** @param {Request} request */
 async function serve(request) {
-  catalog.update(request.library, request.changes);
+  if (request.start) catalog.start(request.start.library, request.start.imported);
+  catalog.update(request.changes);
   switch (request.kind) {
     case "check":
       return units.findings(request.objects);

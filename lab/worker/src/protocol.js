@@ -2,7 +2,8 @@
 // `lab/src/worker/protocol.rs` is the server's side of them.
 
 /**
- * @typedef {{ library: Record<string, string>, changes: Record<string, string | null> } & (
+ * @typedef {Record<string, string>} Files
+ * @typedef {{ start?: { library: Files, imported: Files }, changes: Record<string, string | null> } & (
  *   { kind: "check", objects: string[] } |
  *   { kind: "atc", name: string } |
  *   { kind: "usages", name: string } |

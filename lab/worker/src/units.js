@@ -128,8 +128,7 @@ export class Units {
   }
 
   async #loadCompiler() {
-    const exists = (/** @type {string} */ id) => this.#catalog.has(id);
-    return (this.#compiler ??= new (await import("./compile/compiler.js")).Compiler(exists, this.#release));
+    return (this.#compiler ??= new (await import("./compile/compiler.js")).Compiler(this.#catalog, this.#release));
   }
 }
 

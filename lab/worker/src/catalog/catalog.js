@@ -20,14 +20,35 @@ export class Catalog {
   #entries = new Map();
   /** A function group also answers to the names of its modules. @type {Map<string, Entry[]>} */
   #named = new Map();
+  /** The words of sources that came from a real system. @type {Set<string>} */
+  #presumed = new Set();
+  /** @type {WeakMap<Texts, string>} */
+  #hashes = new WeakMap();
 
   /**
+   * Comes before any other call.
    * @param {Record<string, string>} library
+   * @param {Record<string, string>} imported Sources whose use of SAP's objects is taken on trust.
+   */
+  start(library, imported) {
+    this.#files.library = new Map(Object.entries(library));
+    this.#presumed = new Set(Object.values(imported).flatMap(wordsOf));
+  }
+
+  /**
+   * Whether the real system is taken to have this object of SAP's, even if the lab has not.
+   * @param {string} name
+   */
+  isPresumed(name) {
+    const [word = ""] = wordsOf(name);
+    return !/^[YZ]|^L(CL|IF|CX|TC)_/.test(word) && this.#presumed.has(word);
+  }
+
+  /**
    * @param {Record<string, string | null>} changes To the customer's files. Null removes one.
    */
-  update(library, changes) {
+  update(changes) {
     if (this.#entries.size > 0 && Object.keys(changes).length === 0) return;
-    for (const [file, text] of Object.entries(library)) this.#files.library.set(file, text);
     for (const [file, text] of Object.entries(changes)) {
       if (text === null) this.#files.customer.delete(file);
       else this.#files.customer.set(file, text);
@@ -79,7 +100,8 @@ export class Catalog {
     for (const other of needed) for (const further of this.#needs(other.outline)) needed.add(further);
     return [...needed].map((other) => {
       const needs = this.#needs(other.outline).map(({ id }) => id);
-      const { files, hash } = other === entry ? own : other.outline;
+      const texts = other === entry ? own : other.outline;
+      const [files, hash] = [texts.files, other.isCustomers ? this.#hashWithTrust(texts) : texts.hash];
       return { id: other.id, origin: other.origin, files, hash, needs, outline: `${other.outline.hash} ${needs}` };
     });
   }
@@ -95,6 +117,13 @@ export class Catalog {
     const users = this.entries.filter((entry) => entry.isCustomers && entry.name !== name);
     const files = users.flatMap((entry) => Object.entries(entry.whole.files));
     return files.filter(([file, text]) => !file.endsWith(".xml") && uses(text)).map(([file]) => file);
+  }
+
+  /** @param {Texts} texts They compile differently where other names are presumed. */
+  #hashWithTrust(texts) {
+    const hash = this.#hashes.get(texts) ?? hashOf([texts.hash, [...texts.words].filter((word) => this.#presumed.has(word)).join()]);
+    this.#hashes.set(texts, hash);
+    return hash;
   }
 
   /** @param {Texts} texts */
@@ -157,13 +186,17 @@ class Texts {
   }
 
   get words() {
-    const words = (/** @type {string} */ text) => text.toUpperCase().match(/(?:\/\w+\/)?\w+/g) ?? [];
-    return (this.#words ??= new Set(Object.values(this.files).flatMap(words).sort()));
+    return (this.#words ??= new Set(Object.values(this.files).flatMap(wordsOf).sort()));
   }
 
   get prefixes() {
     return (this.#prefixes ??= new Set([...this.words].map((word) => word.split("_")[0])));
   }
+}
+
+/** @param {string} text */
+function wordsOf(text) {
+  return [...new Set(text.toUpperCase().match(/(?:\/\w+\/)?\w+/g))];
 }
 
 /** @param {string[]} texts */

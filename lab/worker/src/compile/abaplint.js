@@ -28,3 +28,25 @@ export function ignoreVisibility(applies) {
     return applies() ? undefined : memberNotVisible.apply(this, args);
   };
 }
+
+/**
+ * Passes the code that a method of the transpiler returns through `edit`.
+ * @param {any} owner
+ * @param {string} method
+ * @param {(code: string, node: any, traversal: any) => string} edit
+ */
+export function around(owner, method, edit) {
+  const { Chunk } = transpiler("chunk");
+  const original = owner.prototype[method];
+  owner.prototype[method] = function (/** @type {any[]} */ ...args) {
+    const chunk = original.apply(this, args);
+    const code = chunk?.getCode();
+    const edited = chunk && edit(code, args[0], args[1] ?? this);
+    return edited === code ? chunk : new Chunk(edited);
+  };
+}
+
+/** @param {string} reason Why the code that is returned stops the program with LAB_NOT_SUPPORTED. */
+export function refusal(reason) {
+  return `throw new Error(${JSON.stringify(reason)});\n`;
+}

@@ -9,11 +9,14 @@ import { Registry } from "./registry.js";
 import { isReport, splitReports } from "./report.js";
 import { valueHelps } from "./value-helps.js";
 
-/** @import { Module, Origin, Source, TestClass, Unit } from "../protocol.js" */
+/** @import { Module, Source, TestClass, Unit } from "../protocol.js" */
+/** @import { Catalog } from "../catalog/catalog.js" */
+/** @import { Subject } from "./instrument.js" */
 
 const CLASS_CONSTRUCTOR = /^\s*await [^\n(]+\.class_constructor\(\);$/gm;
+const UNKNOWN_TYPE = /\(\(\) => \{ throw new Error\("Void type: ([^"]*)"\) \}\)\(\)/g;
 const CONSTRUCTOR = /^\s*async constructor_\(INPUT\) \{$/gm;
-const OPTIONS = { ignoreSourceMap: true, sharedTypeFactories: true, unknownTypes: "compileError" };
+const OPTIONS = { ignoreSourceMap: true, sharedTypeFactories: true, unknownTypes: "runtimeError" };
 
 /** @type {Record<string, any>} */
 const HANDLERS = {
@@ -31,27 +34,26 @@ const HANDLERS = {
 export class Compiler {
   #registry;
   #release;
-  /** Of the object that is being compiled. @type {Origin} */
-  #origin = "customer";
+  /** @type {Subject} */
+  #subject = { origin: "customer", faults: [] };
 
   /**
-   * @param {(id: string) => boolean} exists
+   * @param {Catalog} catalog
    * @param {string} release
    */
-  constructor(exists, release) {
-    this.#registry = new Registry(exists);
+  constructor(catalog, release) {
+    this.#registry = new Registry(catalog);
     this.#release = release;
     replaceCalls();
     splitReports();
-    instrument(() => this.#origin);
-    ignoreVisibility(() => this.#origin === "library");
+    instrument(() => this.#subject);
+    ignoreVisibility(() => this.#subject.origin === "library");
   }
 
   /** @param {Source[]} sources */
   compile(sources) {
-    this.#origin = sources[0].origin;
-    const release = this.#origin === "customer" ? this.#release : undefined;
-    return this.#registry.with(sources, (object, registry) => compile(object, registry, release));
+    this.#subject = { origin: sources[0].origin, faults: [] };
+    return this.#registry.with(sources, (object, registry) => compile(object, registry, this.#subject, this.#release));
   }
 
   /** @param {Source[]} sources */
@@ -63,10 +65,11 @@ export class Compiler {
 /**
  * @param {any} object
  * @param {any} registry
- * @param {string} [release] Given for the customer's objects, which must keep to its syntax and to SAP's limits.
+ * @param {Subject} subject
+ * @param {string} release
  * @returns {Unit}
  */
-function compile(object, registry, release) {
+function compile(object, registry, subject, release) {
   const parts = [object, ...includesOf(object, registry)];
   const type = object.getType();
   /** @type {Unit} */
@@ -78,7 +81,8 @@ function compile(object, registry, release) {
     tests: [],
     valueHelps: [],
   };
-  if (release && unit.findings.length === 0) unit.findings = checkRelease(parts, release);
+  if (subject.origin === "library") subject.faults = unit.findings.splice(0);
+  if (subject.origin === "customer" && unit.findings.length === 0) unit.findings = checkRelease(parts, release);
   if (unit.findings.length > 0) return unit;
   try {
     transpiler("unique_identifier").UniqueIdentifier.reset();
@@ -130,6 +134,7 @@ function toModule(output) {
     code: output.chunk
       .getCode()
       .replace(CLASS_CONSTRUCTOR, "")
+      .replace(UNKNOWN_TYPE, 'new lab.Lacking("$1")')
       .replace(CONSTRUCTOR, "$& if (lab.isUnprepared(this.constructor)) await lab.prepare(this.constructor);"),
     needs: output.requires.map((/** @type {any} */ required) => stem(required.filename)),
     exports: output.exports.map(transpiler("traversal").Traversal.escapeNamespace),

@@ -1,14 +1,14 @@
 // Makes the transpiler emit code that keeps an ABAP call stack: each procedure enters a frame, and each statement
 // notes its line there. `run/stack.js` is the other half, which the generated code knows as `lab`.
 
-import { core, transpiler } from "./abaplint.js";
+import { around, core, refusal, transpiler } from "./abaplint.js";
 import { effectOf } from "./effects.js";
 import { describe, lineOf, raising } from "./procedure.js";
 import { assignSelectedColumns } from "./select-loop.js";
 
-/** @import { Origin } from "../protocol.js" */
+/** @import { Finding, Origin } from "../protocol.js" */
 
-const { BasicTypes, Expressions, Statements, Structures } = core;
+const { Expressions, Statements, Structures } = core;
 const { Traversal } = transpiler("traversal");
 const { Chunk } = transpiler("chunk");
 
@@ -22,22 +22,24 @@ const ENDS = [Statements.EndMethod, Statements.EndForm, Statements.EndFunction];
  */
 const inside = new WeakMap();
 
-/** Of the object that is being compiled. @type {() => Origin} */
-let origin;
+/**
+ * @typedef {object} Subject The object that is being compiled.
+ * @property {Origin} origin
+ * @property {Finding[]} faults A library's syntax errors, which stop only the statements that have them.
+ */
 
-/** @param {() => Origin} currentOrigin */
-export function instrument(currentOrigin) {
-  origin = currentOrigin;
+/** @type {() => Subject} */
+let subject;
+const origin = () => subject().origin;
+
+/** @param {() => Subject} currentSubject */
+export function instrument(currentSubject) {
+  subject = currentSubject;
   // The generated code uses these names itself, so ABAP variables must not.
   for (const name of ["e", "abap", "lab"]) transpiler("keywords").DEFAULT_KEYWORDS.add(name);
 
   around(Traversal, "traverseStatement", (code, node, traversal) =>
     isNative(traversal.getFile()) ? code : statement(code, node, traversal),
-  );
-  around(Traversal, "traverseStructure", (code, node, traversal) =>
-    inside.has(traversal) && node.get() instanceof Structures.Normal
-      ? before(node.getFirstStatement(), traversal) + code
-      : code,
   );
   around(transpiler("expressions/cond").CondTranspiler, "transpile", (code, node, traversal) => {
     const line = inside.get(traversal)?.conditions.get(node);
@@ -48,7 +50,7 @@ export function instrument(currentOrigin) {
   );
   around(transpiler("expressions/throw").ThrowTranspiler, "transpile", raise);
   around(transpiler("structures/select").SelectTranspiler, "transpile", assignSelectedColumns);
-  instrumentLoopBodies();
+  instrumentSteps();
   instrumentFunctionModules();
 }
 
@@ -66,35 +68,44 @@ function isJavaScript(node) {
   return node.get() instanceof Statements.Write && /@KERNEL/i.test(node.concatTokens());
 }
 
-// In a LOOP the transpiler steps over the node that holds each statement or block, and that gets its line elsewhere.
-function instrumentLoopBodies() {
+// A step is a statement or a block in a procedure. It notes its line, and refuses to run if it cannot be compiled.
+function instrumentSteps() {
+  // In a LOOP the transpiler steps over the node that holds each of them.
   const held = new WeakSet();
   const { prototype } = transpiler("structures/loop").LoopTranspiler;
-  const original = prototype.transpile;
+  const { transpile } = prototype;
   prototype.transpile = function (/** @type {any} */ node, /** @type {any} */ traversal) {
     for (const holder of node.findDirectStructure(Structures.Body)?.getChildren() ?? []) held.add(holder.getFirstChild());
-    return original.call(this, node, traversal);
+    return transpile.call(this, node, traversal);
   };
   for (const method of ["traverseStatement", "traverseStructure"]) {
-    around(Traversal, method, (code, node, traversal) =>
-      inside.has(traversal) && held.has(node) ? before(node.getFirstStatement?.() ?? node, traversal) + code : code,
-    );
+    const original = Traversal.prototype[method];
+    Traversal.prototype[method] = function (/** @type {any} */ node) {
+      const isStep = inside.has(this) && (held.has(node) || node.get() instanceof Structures.Normal);
+      if (!isStep) return original.call(this, node);
+      const first = node.getFirstStatement?.() ?? node;
+      const code = orRefusal(first, this, () => original.call(this, node).getCode());
+      return new Chunk(before(first, this) + code);
+    };
   }
 }
 
 /**
- * Passes the code that a method of the transpiler returns through `edit`.
- * @param {any} owner
- * @param {string} method
- * @param {(code: string, node: any, traversal: any) => string} edit
+ * @param {any} first The statement that the step begins with.
+ * @param {any} traversal
+ * @param {() => string} compile
  */
-function around(owner, method, edit) {
-  const original = owner.prototype[method];
-  owner.prototype[method] = function (/** @type {any[]} */ ...args) {
-    const chunk = original.apply(this, args);
-    const edited = chunk && edit(chunk.getCode(), args[0], args[1] ?? this);
-    return edited === chunk?.getCode() ? chunk : new Chunk(edited);
-  };
+function orRefusal(first, traversal, compile) {
+  const isHere = (/** @type {Finding} */ { file, line }) =>
+    file === traversal.getFilename() && line >= lineOf(first) && line <= first.getLastToken().getRow();
+  let reason = subject().faults.find(isHere)?.message;
+  try {
+    if (!reason) return compile();
+  } catch (/** @type {any} */ error) {
+    if (error.file) throw error;
+    reason = error.message ?? error;
+  }
+  return refusal(`The lab cannot run this statement: ${reason}`);
 }
 
 // Function modules are the one kind of procedure whose first and last statement the transpiler writes in passing.
@@ -127,7 +138,7 @@ function statement(code, node, traversal) {
     throw Object.assign(new Error("@KERNEL is refused."), { file: traversal.getFilename(), line: lineOf(node) });
   }
   if (origin() === "library" && kind instanceof Statements.Assert && /'todo'|^ASSERT 1 = 2\./i.test(node.concatTokens())) {
-    return 'throw new Error("The library does not implement this.");\n';
+    return refusal("The library does not implement this.");
   }
   if (HEADS.some((head) => kind instanceof head)) return code + open(node, traversal);
   if (ENDS.some((end) => kind instanceof end)) return code + close(traversal);
@@ -192,7 +203,7 @@ export function before(node, traversal) {
   if (isJavaScript(node)) return "";
   const isDeclaration = DECLARATION.test(node.getFirstToken().getStr()) && !(node.get() instanceof Statements.Move);
   const uses = isDeclaration ? [] : classUses(node, traversal);
-  return [`$f.at(${lineOf(node)}${assignsPacked(node, traversal) ? ", true" : ""})`, ...uses, ""].join("; ");
+  return [`$f.at(${lineOf(node)})`, ...uses, ""].join("; ");
 }
 
 /**
@@ -221,20 +232,6 @@ function classUses(node, traversal) {
 function useClass(name, node, traversal) {
   const type = traversal.lookupClassOrInterface(name, node.getLastToken());
   return `lab.isUnprepared(${type}) && await lab.prepare(${type})`;
-}
-
-/**
- * The target's type counts towards the type of a calculation, and so decides what a division by zero is called.
- * @param {any} node
- * @param {any} traversal
- */
-function assignsPacked(node, traversal) {
-  if (!(node.get() instanceof Statements.Move) || !/ (\/=?|DIV|MOD) /i.test(node.concatTokens())) return false;
-  const target = node.findDirectExpression(Expressions.Target);
-  const [first, ...components] = target.concatTokens().replace(/^me->/i, "").split("-");
-  let type = traversal.findCurrentScopeByToken(node.getFirstToken())?.findVariable(first)?.getType();
-  for (const component of components) type = type?.getComponentByName?.(component);
-  return type instanceof BasicTypes.PackedType;
 }
 
 /**

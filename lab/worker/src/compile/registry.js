@@ -4,17 +4,19 @@
 import { core } from "./abaplint.js";
 import { CONFIG } from "./check.js";
 
+/** @import { Catalog } from "../catalog/catalog.js" */
 /** @import { Source } from "../protocol.js" */
 
 export class Registry {
   #registry = new core.Registry(new core.Config(JSON.stringify(CONFIG)));
   /** Each object as it was when the others were analysed. @type {Map<string, Source>} */
   #known = new Map();
-  #exists;
+  #catalog;
 
-  /** @param {(id: string) => boolean} exists */
-  constructor(exists) {
-    this.#exists = exists;
+  /** @param {Catalog} catalog */
+  constructor(catalog) {
+    this.#catalog = catalog;
+    this.#registry.inErrorNamespace = (/** @type {string} */ name) => !catalog.isPresumed(name);
   }
 
   /**
@@ -24,7 +26,7 @@ export class Registry {
    */
   with(sources, work) {
     const differs = (/** @type {Source} */ { id, outline }) => this.#known.get(id)?.outline !== outline;
-    const gone = [...this.#known.keys()].filter((id) => !this.#exists(id));
+    const gone = [...this.#known.keys()].filter((id) => !this.#catalog.has(id));
     this.#forget(new Set([...sources.filter(differs).map(({ id }) => id), ...gone]));
     this.#remove(sources[0].id);
     for (const source of sources.filter(({ id }) => !this.#object(id))) {

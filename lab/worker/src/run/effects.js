@@ -1,7 +1,7 @@
 // The record of what programs have done beyond their own memory. `compile/effects.js` marks the statements.
 
 import { appendFileSync } from "node:fs";
-import { RuntimeError } from "./errors.js";
+import { notSupported } from "./errors.js";
 import { require } from "./runtime.js";
 import { callStack } from "./stack.js";
 
@@ -64,5 +64,5 @@ export function callsFunction(name) {
 export function nodeModule(name) {
   if (HARMLESS_MODULES.includes(name)) return require(name);
   effect(name === "fs" ? "file" : "network", name);
-  throw new RuntimeError("LAB_NOT_SUPPORTED", { reason: "The lab gives ABAP no access to files or the network." });
+  throw notSupported("The lab gives ABAP no access to files or the network.");
 }

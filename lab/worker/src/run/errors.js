@@ -17,6 +17,11 @@ export class RuntimeError extends Error {
   }
 }
 
+/** @param {string} reason What SAP can do and the lab cannot. */
+export function notSupported(reason) {
+  return new RuntimeError("LAB_NOT_SUPPORTED", { reason });
+}
+
 /**
  * @param {string} name A class of `EXCEPTIONS`.
  * @param {string} [error] The runtime error if nobody catches it, where that is not the class's usual one.

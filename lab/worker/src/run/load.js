@@ -1,9 +1,10 @@
 // Loads each object into the runtime when a program first reaches it, as SAP does.
 
 import { compileFunction } from "node:vm";
-import { RuntimeError } from "./errors.js";
+import { RuntimeError, notSupported } from "./errors.js";
 import { unitOf } from "./objects.js";
 import { abap, resetRuntime } from "./runtime.js";
+import { statement } from "./stack.js";
 
 /** @import { Module, Session, Unit } from "../protocol.js" */
 
@@ -70,6 +71,7 @@ function filledOnDemand(types) {
     get(_, name, registry) {
       const unit = typeof name === "string" && /^[A-Z0-9_/]+$/.test(name) ? find(name, types) : undefined;
       if (unit) loadUnit(unit);
+      else if (typeof name === "string") statement.missing = name;
       return Object.hasOwn(registry, name) ? registry[name] : undefined;
     },
   };
@@ -114,7 +116,7 @@ function loadModule(module, unit) {
   } catch (/** @type {any} */ error) {
     loaded.delete(module.name);
     if (error instanceof RuntimeError) throw error;
-    throw new RuntimeError("LAB_NOT_SUPPORTED", { reason: `${unit.name}: ${error.message}` });
+    throw notSupported(`${unit.name}: ${error.message}`);
   }
 }
 

@@ -2,7 +2,8 @@
 // failure arose. ABAP runs one statement at a time, so one stack is enough although the code is asynchronous.
 
 import { getHeapStatistics } from "node:v8";
-import { RuntimeError, isException, requireAssigned, systemException, unhandled } from "./errors.js";
+import { endCalculation } from "./arithmetic.js";
+import { RuntimeError, isException, notSupported, requireAssigned, systemException, unhandled } from "./errors.js";
 import { abap, sy } from "./runtime.js";
 
 /** @import { Procedure } from "../protocol.js" */
@@ -22,7 +23,8 @@ let executed = 0;
 
 /** What is known of the statement being executed. */
 export const statement = {
-  assignsPacked: false,
+  /** The object that was last looked for in vain. @type {string | undefined} */
+  missing: undefined,
   /** The kind of reference that was last found empty. @type {"object" | "data" | undefined} */
   emptyReference: undefined,
 };
@@ -33,6 +35,9 @@ const prepared = new WeakSet();
 export class Frame {
   /** Reads a variable by its index in the procedure's description. @type {(index: number) => any} */
   read = () => undefined;
+  /** As they were when the statement began. A failure that leaves a loop resets them before it is noticed. */
+  index = 0;
+  tabix = 0;
 
   /**
    * @param {string} description
@@ -49,9 +54,11 @@ export class Frame {
   }
 
   /** @param {number} line */
-  at(line, assignsPacked = false) {
+  at(line) {
     this.line = line;
-    statement.assignsPacked = assignsPacked;
+    this.index = sy.index.value;
+    this.tabix = sy.tabix.value;
+    statement.missing = undefined;
     statement.emptyReference = undefined;
     if (++executed % STATEMENTS_PER_CHECK !== 0) return;
     if (getHeapStatistics().used_heap_size > MAX_HEAP) throw new RuntimeError("TSV_TNEW_PAGE_ALLOC_FAILED");
@@ -80,7 +87,10 @@ export function callStack() {
  * @param {Record<string, any>} [input] The arguments. A fault in them is the caller's.
  */
 export function enter(description, line, input) {
-  for (const name in input) requireAssigned(input[name]);
+  for (const name in input) {
+    requireAssigned(input[name]);
+    endCalculation(input[name]);
+  }
   if (frames.length >= MAX_DEPTH) throw new RuntimeError("SYSTEM_NO_ROLL");
   const frame = new Frame(description, line);
   frames.push(frame);
@@ -100,13 +110,17 @@ export async function inOwnSession(run) {
   try {
     await run();
   } catch (thrown) {
-    const failure = noticed(thrown);
-    const error = unhandled(failure);
-    origins.set(error, originOf(failure));
-    throw error;
+    throw ending(noticed(thrown));
   } finally {
     frames.push(...callers);
   }
+}
+
+/** @param {any} failure Becomes the runtime error that it ends in, at the place where it arose. */
+function ending(failure) {
+  const error = unhandled(failure);
+  origins.set(error, originOf(failure));
+  return error;
 }
 
 /** @param {any} type */
@@ -129,10 +143,10 @@ export async function prepare(type) {
 export function noticed(thrown) {
   if (origins.has(thrown)) return thrown;
   const failure = translate(thrown);
-  origins.set(failure, {
-    frames: frames.map((frame) => ({ frame, line: frame.line })).reverse(),
-    system: Object.fromEntries(SYSTEM_FIELDS.map((name) => [name, String(sy[name].get()).trimEnd()])),
-  });
+  const system = Object.fromEntries(SYSTEM_FIELDS.map((name) => [name, String(sy[name].get()).trimEnd()]));
+  const top = frames.at(-1);
+  if (top) Object.assign(system, { index: String(top.index), tabix: String(top.tabix) });
+  origins.set(failure, { frames: frames.map((frame) => ({ frame, line: frame.line })).reverse(), system });
   return failure;
 }
 
@@ -143,6 +157,11 @@ export function noticed(thrown) {
  */
 export function escaping(thrown, declared) {
   const failure = noticed(thrown);
+  if (failure instanceof abap.ClassicError) {
+    // Only the direct caller of a method or a function module can handle its classic exception.
+    if (failure.$left) return ending(failure);
+    failure.$left = frames.at(-1)?.procedure.kind !== "FORM";
+  }
   if (!declared || !isException(failure)) return failure;
   if ([abap.Classes.CX_NO_CHECK, ...declared].some((type) => type && failure instanceof type)) return failure;
   const violation = Object.assign(systemException("CX_SY_NO_HANDLER"), { $undeclared: failure });
@@ -189,5 +208,6 @@ function translate(thrown) {
     const calls = top?.procedure.statements.some(({ line, calls }) => calls && line === top.line);
     return calls ? systemException("CX_SY_REF_IS_INITIAL") : new RuntimeError("OBJECTS_OBJREF_NOT_ASSIGNED_NO");
   }
-  return new RuntimeError("LAB_NOT_SUPPORTED", { reason: message });
+  if (thrown instanceof TypeError && statement.missing) return notSupported(`The lab does not have ${statement.missing}.`);
+  return notSupported(message);
 }

@@ -30,7 +30,8 @@ function fieldSymbols() {
     return set(value);
   });
   abap.compare = { ...abap.compare };
-  for (const name of Object.keys(abap.compare).filter((name) => name !== "assigned")) {
+  // `arithmetic.js` sees to the operators that can compare numbers.
+  for (const name of Object.keys(abap.compare).filter((name) => !/^(assigned|eq|ne|[lg][te])$/.test(name))) {
     patch(abap.compare, name, (compare, ...operands) => {
       operands.forEach(requireAssigned);
       return compare(...operands);

@@ -1,18 +1,19 @@
 // The thread that executes ABAP: takes one task at a time and answers with output, test results or a dump.
 
 import { parentPort } from "node:worker_threads";
+import { calculateAsSap } from "./arithmetic.js";
 import { assert } from "./assertions.js";
 import * as calls from "./calls.js";
 import { Database, assignColumns, database, fillClientColumn } from "./database.js";
 import { dumpOf } from "./dump.js";
 import { callsFunction, effect, nodeModule, recordEffectsOf } from "./effects.js";
 import { defaultText } from "./errors.js";
+import { Lacking } from "./lacking.js";
 import { startSession } from "./load.js";
 import { forgetObjects, unitOf } from "./objects.js";
 import { abap, isTable, resolved } from "./runtime.js";
 import * as stack from "./stack.js";
 import { strictAccess } from "./strict-access.js";
-import { strictArithmetic } from "./strict-arithmetic.js";
 import { strictTables } from "./strict-tables.js";
 import { runTests } from "./unit.js";
 import { text } from "./values.js";
@@ -20,7 +21,7 @@ import { text } from "./values.js";
 /** @import { Task } from "../protocol.js" */
 
 strictAccess();
-strictArithmetic();
+calculateAsSap();
 strictTables();
 fillClientColumn();
 
@@ -29,7 +30,7 @@ let output = [];
 
 // All that generated code and the kernel's classes call.
 const lab = { ...stack, ...calls, assert, assignColumns, database, defaultText, valueHelps, write };
-Object.assign(lab, { callsFunction, effect, nodeModule });
+Object.assign(lab, { Lacking, callsFunction, effect, nodeModule });
 Object.assign(globalThis, { lab });
 
 parentPort?.on("message", async (/** @type {Task} */ task) => {

@@ -1,6 +1,7 @@
 // ABAP values as text, and as the bytes that a dump prints under the text.
 
 import { className } from "./errors.js";
+import { Lacking } from "./lacking.js";
 import { abap, isTable, resolved } from "./runtime.js";
 
 /**
@@ -58,6 +59,7 @@ export function dumped(variable) {
 export function text(variable) {
   const value = resolved(variable);
   if (typeof value !== "object") return String(value);
+  if (value instanceof Lacking) return "";
   if (isTable(value)) {
     const length = value.getArrayLength();
     return length ? `Table IT_${handle(value)}[${length}x${memory(value.getRowType()).length}]` : "Table[initial]";
