@@ -7,7 +7,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::wire::{Jar, Renewal, Request, Wire};
-use crate::{Error, Route};
+use crate::{Error, OAuth, Route, Shape};
 
 /// A connection to one client of one SAP system. Clones share their cookies and the memory of a refused logon.
 #[derive(Clone)]
@@ -41,6 +41,23 @@ impl Client {
     /// [`Error::ReadOnly`], without sending it. So do its clones and sessions, and there is no way back.
     pub fn read_only(self) -> Self {
         Self { wire: Arc::new(self.wire.read_only()), ..self }
+    }
+
+    /// A client that logs on with these tokens, and sends no password.
+    pub fn with_oauth(self, oauth: OAuth) -> Self {
+        let mut wire = Wire::clone(&self.wire);
+        wire.oauth = Some(oauth);
+        Self { wire: Arc::new(wire), ..self }
+    }
+
+    /// From now on, this client and its clones note the shape of each reply.
+    pub fn record_shapes(&self) {
+        self.wire.shapes().get_or_insert_default();
+    }
+
+    /// Each shape that was noted, once.
+    pub fn shapes(&self) -> Vec<Shape> {
+        self.wire.shapes().iter().flatten().cloned().collect()
     }
 
     pub fn is_logon_refused(&self) -> bool {

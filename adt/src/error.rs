@@ -10,6 +10,10 @@ pub enum Error {
     )]
     LogonRefused,
 
+    /// There are no OAuth tokens, or they can no longer be renewed. Nothing was sent to SAP.
+    #[error("nobody is signed in to SAP, or the sign-in has expired. Run `watcher login`; open cases then go on")]
+    SignInNeeded,
+
     /// No answer, a time-out, or an overloaded server. SAP may or may not have carried out the request.
     #[error("SAP did not answer ({0}). Check the address and the network, then try again")]
     Unreachable(String),
@@ -57,9 +61,9 @@ pub enum Error {
 
 impl Error {
     /// Whether the same work can succeed later with nobody doing anything. A foreign lock does not count, since it
-    /// lasts until a person leaves the editor.
+    /// lasts until a person leaves the editor. A missing sign-in does: trying again costs nothing, and finds the new one.
     pub fn is_transient(&self) -> bool {
-        matches!(self, Self::Unreachable(_) | Self::LockLost)
+        matches!(self, Self::Unreachable(_) | Self::LockLost | Self::SignInNeeded)
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use reqwest::{Certificate, ClientBuilder, Proxy, redirect};
+use reqwest::{Certificate, ClientBuilder, Identity, Proxy, redirect};
 
 use crate::Error;
 
@@ -19,6 +19,8 @@ pub struct Route {
     pub proxy: Option<String>,
     /// The certificates of a private CA, trusted besides the system's.
     pub ca_pem: Option<Vec<u8>>,
+    /// A client certificate with its chain and its key. With it, the logon's password may be empty.
+    pub identity_pem: Option<Vec<u8>>,
     /// Every connection goes to this Unix socket. HTTP and TLS still use the host name in the URL.
     pub socket: Option<PathBuf>,
     /// For ordinary requests; a minute by default. Those that activate or run ABAP get ten times as long.
@@ -55,6 +57,11 @@ impl Route {
             }
             http = certificates.into_iter().fold(http, ClientBuilder::add_root_certificate);
         }
+        if let Some(pem) = &self.identity_pem {
+            let problem = "the client certificate or its key cannot be read. Both must be PEM, and the key must have no \
+                           passphrase. `openssl pkcs12 -in FILE.p12 -noenc -out FILE.pem` converts a PKCS #12 file";
+            http = http.identity(Identity::from_pem(pem).map_err(|_| invalid(problem))?);
+        }
         Ok(http)
     }
 }
@@ -65,6 +72,7 @@ impl fmt::Debug for Route {
             // Whatever precedes an `@` can be a password.
             .field("proxy", &self.proxy.as_ref().and_then(|proxy| proxy.rsplit('@').next()))
             .field("has_private_ca", &self.ca_pem.is_some())
+            .field("has_certificate", &self.identity_pem.is_some())
             .field("socket", &self.socket)
             .field("timeout", &self.timeout)
             .finish()

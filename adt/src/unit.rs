@@ -41,7 +41,7 @@ pub struct Alert {
     /// `fatal`, `critical` or `tolerable`.
     pub severity: String,
     pub title: String,
-    /// Nested details follow their parent.
+    /// Nested details follow their parent. `Expected [..] Actual [..]` is one, though SAP parts it for long texts.
     pub details: Vec<String>,
     /// Innermost first.
     pub stack: Vec<StackEntry>,
@@ -138,11 +138,20 @@ impl Alert {
     }
 
     fn parse(alert: Node) -> Self {
+        let mut details =
+            Vec::from_iter(alert.all("detail").filter_map(|detail| detail.attr("text")).map(str::to_owned));
+        details.dedup_by(|actual, expected| {
+            let is_pair = expected.starts_with("Expected [") && actual.starts_with("Actual [");
+            if is_pair {
+                *expected = format!("{expected} {actual}");
+            }
+            is_pair
+        });
         Self {
             kind: alert.attr_or_empty("kind"),
             severity: alert.attr_or_empty("severity"),
             title: alert.child_text("title").unwrap_or_default().to_owned(),
-            details: alert.all("detail").filter_map(|detail| detail.attr("text")).map(str::to_owned).collect(),
+            details,
             stack: alert.list("stack", "stackEntry").map(StackEntry::parse).collect(),
         }
     }

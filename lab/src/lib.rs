@@ -20,6 +20,7 @@ mod templates;
 mod worker;
 
 pub use account::{Account, COLLEAGUE, DEMO, WATCHER};
+pub use adt::Quirk;
 pub use app::files;
 pub use effects::{Effect, effects};
 pub use error::Error;

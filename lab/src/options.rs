@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::{PACKAGE, SYSTEM_ID, TRANSPORTABLE_PACKAGE};
+use crate::{PACKAGE, Quirk, SYSTEM_ID, TRANSPORTABLE_PACKAGE};
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -26,6 +26,7 @@ pub struct Options {
     /// Changes to the lab package are recorded in transport requests.
     pub transportable: bool,
     pub release: Release,
+    pub quirks: Vec<Quirk>,
     /// There is no lab package, as on a trial system that was just set up.
     pub empty: bool,
 }
@@ -89,6 +90,7 @@ impl Options {
             name: SYSTEM_ID.to_owned(),
             transportable: false,
             release: Release::default(),
+            quirks: Vec::new(),
             empty: false,
         }
     }

@@ -7,6 +7,7 @@ mod decisions;
 mod engines;
 mod faults;
 mod findings;
+mod first_run;
 mod intake;
 mod kinds;
 mod landscape;

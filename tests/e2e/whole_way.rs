@@ -11,7 +11,8 @@ use crate::support::sshd::Sshd;
 
 #[tokio::test]
 async fn a_dump_seen_over_ssh_is_fixed_by_the_approve_button_of_its_push() -> Result<()> {
-    let (mut rig, sshd) = (orders_lab().await?, Sshd::start());
+    let least_friendly = ["--quirk", "no-logoff,expired-is-401,decimal-comma"];
+    let (mut rig, sshd) = (lab_with(&least_friendly).await?, Sshd::start());
     let phone = Phone::for_rig(&mut rig);
     let Sshd { port, user, key_file, known_hosts, .. } = &sshd;
     let ssh = format!(

@@ -4,20 +4,23 @@ mod gate;
 mod jar;
 mod reply;
 mod request;
+mod shape;
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use reqwest::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, COOKIE};
-use reqwest::{Method, StatusCode, Url};
+use reqwest::{Method, RequestBuilder, StatusCode, Url};
 
-use crate::{Error, Logon, Route};
+use crate::{Error, Logon, OAuth, Route};
 use gate::Gate;
 pub(crate) use jar::{Cookies, Jar};
 use reply::Reply;
 use request::Purpose;
 pub(crate) use request::Request;
+pub use shape::Shape;
 
 const TOKEN_HEADER: &str = "x-csrf-token";
 const SESSION_TYPE_HEADER: &str = "x-sap-adt-sessiontype";
@@ -30,7 +33,12 @@ pub(crate) struct Wire {
     timeout: Duration,
     pub is_read_only: bool,
     pub gate: Arc<Gate>,
+    /// Takes the place of the password.
+    pub oauth: Option<OAuth>,
+    has_certificate: bool,
     has_logoff: Arc<AtomicBool>,
+    /// `None` until somebody asks for them.
+    shapes: Arc<Mutex<Option<BTreeSet<Shape>>>>,
 }
 
 /// Whether a stale token or a dead context may be replaced. Under a lock it may not: the request would go on in a
@@ -55,7 +63,10 @@ impl Wire {
             timeout: route.request_timeout(),
             is_read_only: false,
             gate: Arc::default(),
+            oauth: None,
+            has_certificate: route.identity_pem.is_some(),
             has_logoff: Arc::new(true.into()),
+            shapes: Arc::default(),
         })
     }
 
@@ -155,8 +166,28 @@ impl Wire {
         Ok(Reply::of_expired_session())
     }
 
+    pub fn shapes(&self) -> MutexGuard<'_, Option<BTreeSet<Shape>>> {
+        self.shapes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     async fn unless_refused(&self, jar: &Jar, request: &Request) -> Result<Option<Reply>, Error> {
-        let builder = self.prepare(jar, request).basic_auth(&self.logon.user, Some(&self.logon.password));
+        let (builder, Logon { user, password, .. }) = (self.prepare(jar, request), &self.logon);
+        let Some(oauth) = &self.oauth else {
+            let needs_password = !(self.has_certificate && password.is_empty());
+            let builder = if needs_password { builder.basic_auth(user, Some(password)) } else { builder };
+            return self.transmit(builder, jar, request).await;
+        };
+        let token = oauth.access_token(None).await?;
+        if let Some(reply) = self.transmit(builder.bearer_auth(&token), jar, request).await? {
+            return Ok(Some(reply));
+        }
+        // SAP has not looked at the request, and the cookies keep its context. So this is safe under a lock too.
+        let token = oauth.access_token(Some(token)).await?;
+        self.transmit(self.prepare(jar, request).bearer_auth(token), jar, request).await
+    }
+
+    /// `None` if the logon is turned down.
+    async fn transmit(&self, builder: RequestBuilder, jar: &Jar, request: &Request) -> Result<Option<Reply>, Error> {
         let response = builder.send().await.map_err(unreachable)?;
         if response.status() == StatusCode::UNAUTHORIZED && request.purpose != Purpose::Lock {
             // This does not wait for the body, which could break off and hide the refusal.
@@ -164,10 +195,13 @@ impl Wire {
         }
         jar.keep(response.headers());
         let reply = Reply::receive(response).await.map_err(unreachable)?;
+        if let Some(shapes) = &mut *self.shapes() {
+            shapes.insert(Shape::of(request, &reply));
+        }
         Ok((!reply.refuses_logon(request)).then_some(reply))
     }
 
-    fn prepare(&self, jar: &Jar, request: &Request) -> reqwest::RequestBuilder {
+    fn prepare(&self, jar: &Jar, request: &Request) -> RequestBuilder {
         // Dump texts and labels follow the logon language.
         let target = request.target(&[("sap-client", &self.logon.client), ("sap-language", "EN")]);
         let mut builder = self
@@ -220,6 +254,13 @@ fn unreachable(error: reqwest::Error) -> Error {
              the certificate lists"
         ));
     }
+    let alerts = ["CertificateRequired", "BadCertificate", "CertificateExpired", "CertificateUnknown", "UnknownCA"];
+    if alerts.iter().any(|alert| causes.contains(&format!("fatal alert: {alert}"))) {
+        return Error::Configuration(format!(
+            "SAP wants a client certificate that it trusts ({causes}). Check that one is configured, that it has not \
+             expired, and that its CA is in the server's PSE in STRUST"
+        ));
+    }
     if causes.contains("proxy authorization required") {
         return proxy_wants_logon();
     }
@@ -231,7 +272,7 @@ fn proxy_wants_logon() -> Error {
 }
 
 /// The whole chain of causes, without the URL, which can hold a lock handle.
-fn describe(error: reqwest::Error) -> String {
+pub(crate) fn describe(error: reqwest::Error) -> String {
     let error = error.without_url();
     let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |cause| cause.source());
     causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")

@@ -9,7 +9,7 @@ use crate::xml::{self, Element};
 
 pub(crate) struct Reply {
     pub status: StatusCode,
-    headers: HeaderMap,
+    pub headers: HeaderMap,
     pub body: String,
 }
 
@@ -93,7 +93,7 @@ impl Reply {
             },
             (403, None) => Error::Refused { status, kind: None, message: format!("no access to {path}") },
             (300..400, None) => Error::Unexpected(format!(
-                "{path} redirects (HTTP {status}). Configure the final address, with logon by password"
+                "{path} redirects (HTTP {status}). Configure the final address, with no single sign-on in front"
             )),
             (_, None) => Error::Unexpected(format!("HTTP {} for {path}", self.status)),
         }
@@ -115,7 +115,7 @@ impl Reply {
     }
 
     /// The content type alone does not tell: SAP labels empty replies as HTML, and a program can print HTML as text.
-    fn is_web_page(&self) -> bool {
+    pub fn is_web_page(&self) -> bool {
         let start: String = self.body.trim_start().chars().take(512).collect::<String>().to_ascii_lowercase();
         let content_type = self.header(CONTENT_TYPE.as_str());
         start.starts_with('<')

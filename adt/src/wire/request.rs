@@ -122,6 +122,10 @@ impl Request {
         }
     }
 
+    pub(super) fn parameters(&self) -> impl Iterator<Item = &'static str> {
+        self.query.iter().map(|(name, _)| *name)
+    }
+
     /// The path and the query, with these parameters last.
     pub(super) fn target(&self, common: &[(&str, &str)]) -> String {
         let own = self.query.iter().map(|(name, value)| (*name, value.as_str()));

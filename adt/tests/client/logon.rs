@@ -180,6 +180,19 @@ async fn a_switched_off_service_is_not_a_missing_object() {
     assert!(sap.client.metadata(&class("ZCL_A")).await.unwrap_err().to_string().contains("SICF"));
 }
 
+#[tokio::test]
+async fn a_shape_holds_names_of_saps_own_and_nothing_else() {
+    let document = ok(r#"<abapClass name="HUSH"><packageRef name="HUSH">hush</packageRef></abapClass>"#);
+    let sap = Sap::answering_in_turn([document.with("set-cookie", "hush=hush"), page(503, "hush")]).await;
+    sap.client.record_shapes();
+    sap.client.metadata(&class("ZCL_HUSH")).await.unwrap();
+    sap.client.search("HUSH", 1).await.unwrap_err();
+    let shapes = sap.client.shapes();
+    assert_eq!(shapes[0].request, "GET /sap/bc/adt/oo/classes/*");
+    assert!(shapes[0].body.contains("abapClass/packageRef@name") && shapes[1].body.contains("web page"));
+    assert!(!format!("{shapes:?}").to_lowercase().contains("hush"), "{shapes:?}");
+}
+
 #[test]
 fn a_bad_address_is_refused_and_no_password_is_ever_printed() {
     for url in ["", "sap.example:44300", "ftp://sap.example", "https://sap.example/x", "https://me:secret@sap.example"]

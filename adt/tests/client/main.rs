@@ -3,6 +3,7 @@
 mod atc;
 mod dumps;
 mod logon;
+mod oauth;
 mod objects;
 mod read_only;
 mod replies;

@@ -1,17 +1,18 @@
-//! HTTPS with a private CA, a proxy, a Unix socket and the timeout.
+//! HTTPS with a private CA and a client certificate, a proxy, a Unix socket and the timeout.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use adt::{Client, Error, Route};
+use adt::{Client, Error, Logon, Route};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
+use rcgen::{BasicConstraints, Certificate, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader, copy_bidirectional};
 use tokio::net::{TcpListener, TcpStream, UnixListener};
 use tokio_rustls::TlsAcceptor;
-use tokio_rustls::rustls::ServerConfig;
 use tokio_rustls::rustls::crypto::ring;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer};
+use tokio_rustls::rustls::server::WebPkiClientVerifier;
+use tokio_rustls::rustls::{RootCertStore, ServerConfig};
 
 use crate::sap::*;
 
@@ -37,8 +38,25 @@ async fn https_trusts_the_configured_ca_for_the_certified_name_only() {
 #[tokio::test]
 async fn a_self_signed_certificate_serves_as_its_own_ca() {
     let (sap, own) = (no_hits().await, rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap());
-    let url = format!("https://{}", front(&sap, own.cert.der().clone(), &own.signing_key).await);
+    let url = format!("https://{}", front(&sap, own.cert.der().clone(), &own.signing_key, None).await);
     assert_eq!(search(&url, |route| route.ca_pem = Some(own.cert.pem().into())).await, Ok(()));
+}
+
+#[tokio::test]
+async fn a_client_certificate_takes_the_place_of_the_password() {
+    let (sap, ca, other) = (no_hits().await, Ca::new("Ours"), Ca::new("Other"));
+    let (certificate, key) = ca.issue("127.0.0.1");
+    let url = format!("https://{}", front(&sap, certificate.into(), &key, Some(&ca)).await);
+    let with = async |identity: Option<(Certificate, KeyPair)>| {
+        let pem = identity.map(|(certificate, key)| (certificate.pem() + &key.serialize_pem()).into_bytes());
+        let route = route(|route| (route.ca_pem, route.identity_pem) = (Some(ca.pem()), pem));
+        Client::via(Logon { password: String::new(), ..logon(&url) }, route)?.search("Z*", 1).await
+    };
+    for stranger in [None, Some(other.issue("watcher"))] {
+        assert!(with(stranger).await.is_err());
+    }
+    assert_eq!(with(Some(ca.issue("watcher"))).await, Ok(vec![]));
+    assert_eq!(Vec::from_iter(sap.requests().iter().map(|asked| asked.header("authorization"))), [""]);
 }
 
 #[tokio::test]
@@ -95,6 +113,7 @@ fn a_route_that_cannot_work_is_refused_and_its_password_is_never_printed() {
     const PROXY: &str = "http://gate:hush@127.0.0.1:1";
     for (route, expected) in [
         (route(|route| route.ca_pem = Some(vec![0x30, 0x82])), "Export it as PEM"),
+        (route(|route| route.identity_pem = Some(b"hush".into())), "converts a PKCS #12 file"),
         (route(|route| route.proxy = Some("http://gate:hush@[".into())), "not a URL"),
         (route(|route| (route.proxy, route.socket) = (Some(PROXY.into()), Some("socket".into()))), "Keep one"),
         (route(|route| route.timeout = Some(Duration::ZERO)), "timeout is zero"),
@@ -132,20 +151,30 @@ impl Ca {
         self.0.pem().into()
     }
 
-    async fn front(&self, sap: &Sap, name: &str) -> String {
+    fn issue(&self, name: &str) -> (Certificate, KeyPair) {
         let key = KeyPair::generate().unwrap();
-        let certificate = CertificateParams::new([name.into()]).unwrap().signed_by(&key, &self.0).unwrap();
-        front(sap, certificate.into(), &key).await
+        (CertificateParams::new([name.into()]).unwrap().signed_by(&key, &self.0).unwrap(), key)
+    }
+
+    async fn front(&self, sap: &Sap, name: &str) -> String {
+        let (certificate, key) = self.issue(name);
+        front(sap, certificate.into(), &key, None).await
     }
 }
 
-/// The address of a TLS server that stands in front of `sap`.
-async fn front(sap: &Sap, certificate: CertificateDer<'static>, key: &KeyPair) -> String {
+/// The address of a TLS server that stands in front of `sap`. With `clients`, it wants a certificate of that CA.
+async fn front(sap: &Sap, certificate: CertificateDer<'static>, key: &KeyPair, clients: Option<&Ca>) -> String {
     let key = PrivatePkcs8KeyDer::from(key.serialize_der()).into();
     #[allow(deprecated, reason = "ring is the one back end in this workspace")]
-    let builder = ServerConfig::builder_with_provider(ring::default_provider().into());
+    let provider = Arc::new(ring::default_provider());
+    let verifier = clients.map_or_else(WebPkiClientVerifier::no_client_auth, |ca| {
+        let mut roots = RootCertStore::empty();
+        roots.add(ca.0.der().clone()).unwrap();
+        WebPkiClientVerifier::builder_with_provider(roots.into(), provider.clone()).build().unwrap()
+    });
+    let builder = ServerConfig::builder_with_provider(provider);
     let builder = builder.with_safe_default_protocol_versions().unwrap();
-    let config = builder.with_no_client_auth().with_single_cert(vec![certificate], key).unwrap();
+    let config = builder.with_client_cert_verifier(verifier).with_single_cert(vec![certificate], key).unwrap();
     let (acceptor, target, (listener, own)) = (TlsAcceptor::from(Arc::new(config)), address(sap), listen().await);
     tokio::spawn(async move {
         while let Ok((stream, _)) = listener.accept().await {

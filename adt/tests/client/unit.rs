@@ -66,3 +66,11 @@ async fn run_with([run, program, test_class, method]: [&str; 4]) -> TestRun {
     );
     Sap::answering(ok(&result)).await.client.run_tests(&class("ZCL_A")).await.unwrap()
 }
+
+#[tokio::test]
+async fn the_two_texts_of_a_long_comparison_are_one_detail() {
+    let details = r#"<detail text="Different"><detail text="Expected [ab]"/><detail text="Actual [ac]"/></detail>"#;
+    let sap = Sap::answering(ok(&format!("<runResult><alerts><alert>{details}</alert></alerts></runResult>"))).await;
+    let run = sap.client.run_tests(&class("ZCL_A")).await.unwrap();
+    assert_eq!(run.alerts[0].details, ["Different", "Expected [ab] Actual [ac]"]);
+}

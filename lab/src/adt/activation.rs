@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::call::{Call, referenced_objects};
 use super::checks::message;
+use super::quirks::{Quirk, rearranged};
 use super::reply::{Refusal, Reply, XML, rendered};
 use crate::repository::{CLASS, Object, ObjectId, VIEW, Version, source_uri};
 
@@ -45,7 +46,14 @@ pub async fn activate(call: &Call<'_>) -> Reply {
     files.extend(drafts.iter().map(|(file, draft)| (file.clone(), draft.text.clone())));
     let findings = call.system.check(files, &ids).await?;
     if findings.is_empty() {
-        call.system.repository().activate(&drafts, call.user)?;
+        let mut repository = call.system.repository();
+        for id in ids.iter().filter(|id| id.kind == &CLASS && call.has(Quirk::RearrangesClasses)) {
+            if let Some(draft) = drafts.get_mut(&id.main_file()) {
+                *draft = Version::new(&rearranged(&draft.text), &draft.user);
+                repository.save_draft(id, &id.main_file(), draft.clone())?;
+            }
+        }
+        repository.activate(&drafts, call.user)?;
     }
     let data = json!({
         "checked": true,

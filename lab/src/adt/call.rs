@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use roxmltree::{Document, Node};
 
+use super::quirks::Quirk;
 use super::reply::Refusal;
 use crate::repository::{Object, ObjectId};
 use crate::system::System;
@@ -22,6 +23,10 @@ pub struct Call<'a> {
 }
 
 impl Call<'_> {
+    pub fn has(&self, quirk: Quirk) -> bool {
+        self.system.options.quirks.contains(&quirk)
+    }
+
     pub fn parameter(&self, name: &str) -> Option<&str> {
         self.query.get(name).map(String::as_str)
     }

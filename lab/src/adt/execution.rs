@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::call::{Call, attribute, elements, referenced_objects};
 use super::checks::message;
+use super::quirks::{Quirk, comparison};
 use super::reply::{PLAIN, Refusal, Reply, body, page, rendered};
 use crate::dump::{Dump, Entry, Frame};
 use crate::repository::{CLASS, FUNCTION_GROUP, ObjectId, REPORT, source_uri};
@@ -70,7 +71,7 @@ pub async fn unit_tests(call: &Call<'_>) -> Reply {
 fn test_class(call: &Call, id: &ObjectId, class: TestClass) -> Result<Value, Refusal> {
     let within = |test: String| format!("{test} in Main Program '{}'", id.program());
     let place = within(format!("Test Class '{}'", class.name));
-    let mut alerts = Vec::from_iter(class.alerts.iter().map(|found| alert(found, &place)));
+    let mut alerts = Vec::from_iter(class.alerts.iter().map(|found| alert(call, found, &place)));
     if let Some(failure) = class.dump {
         alerts.push(abortion(&call.system.dumps().record(call.user, Entry::UnitTest, failure)?));
     }
@@ -80,7 +81,7 @@ fn test_class(call: &Call, id: &ObjectId, class: TestClass) -> Result<Value, Ref
             "name": method.name,
             "key": format!("{:<30}{}", class.name, method.name).replace(' ', "%20"),
             "seconds": method.seconds,
-            "alerts": Vec::from_iter(method.alerts.iter().map(|found| alert(found, &place))),
+            "alerts": Vec::from_iter(method.alerts.iter().map(|found| alert(call, found, &place))),
         })
     });
     Ok(json!({
@@ -104,8 +105,9 @@ fn syntax_alert(id: &ObjectId, finding: &Finding) -> Value {
 }
 
 /// The first detail says what kind of fault it is, and the others hang below it.
-fn alert(alert: &Alert, place: &str) -> Value {
-    let first = alert.details.split_first().map(|(text, below)| json!({ "text": text, "below": below }));
+fn alert(call: &Call, alert: &Alert, place: &str) -> Value {
+    let details = comparison(&alert.details, call.has(Quirk::DecimalComma));
+    let first = details.split_first().map(|(text, below)| json!({ "text": text, "below": below }));
     json!({
         "kind": alert.kind,
         "severity": alert.severity,

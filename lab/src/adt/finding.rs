@@ -69,7 +69,9 @@ pub fn package_content(call: &Call) -> Reply {
     let name = call.required("parent_name")?.to_uppercase();
     let repository = call.system.repository();
     let content = repository.objects().filter(|(id, object)| object.package == name && id.group().is_none());
-    rendered(ABAP_XML, "package-content.xml", &Vec::from_iter(content.map(|(id, object)| reference(&id, object))))
+    let below = repository.packages().filter(|package| package.parent.as_ref() == Some(&name)).map(package_reference);
+    let nodes = below.chain(content.map(|(id, object)| reference(&id, object)));
+    rendered(ABAP_XML, "package-content.xml", &Vec::from_iter(nodes))
 }
 
 pub async fn where_used(call: &Call<'_>) -> Reply {

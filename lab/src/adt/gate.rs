@@ -11,6 +11,7 @@ use axum::response::{AppendHeaders, IntoResponse, Response};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::call::{Call, header};
+use super::quirks::Quirk;
 use super::reply::page;
 use crate::server::ServedTo;
 use crate::sessions::Logon;
@@ -31,6 +32,9 @@ pub async fn admit(
     headers: HeaderMap,
     body: String,
 ) -> Response {
+    if uri.path() == LOGOFF && system.options.quirks.contains(&Quirk::NoLogoff) {
+        return page(StatusCode::FORBIDDEN, "Service cannot be reached", &[]);
+    }
     let client = query.get("sap-client").map(String::as_str).or(header(&headers, "sap-client")).unwrap_or(CLIENT);
     let logon = if client == CLIENT { log_on(&system, &headers) } else { None };
     let Some(logon) = logon else {
@@ -87,7 +91,11 @@ fn log_on(system: &System, headers: &HeaderMap) -> Option<Logon> {
         None => None,
     };
     let credentials = decoded.as_deref().map(|text| text.split_once(':').unwrap_or((text, "")));
-    system.sessions().log_on(credentials, cookie(headers, &session_cookie(system)), Instant::now())
+    let session = cookie(headers, &session_cookie(system));
+    if session.is_some() && system.options.quirks.contains(&Quirk::ExpiredIs401) {
+        system.sessions().log_on(None, session, Instant::now())?;
+    }
+    system.sessions().log_on(credentials, session, Instant::now())
 }
 
 fn session_cookie(system: &System) -> String {
@@ -103,7 +111,7 @@ fn enter_context(
     headers: &HeaderMap,
     added: &mut Vec<(&str, String)>,
 ) -> Result<Option<String>, ContextIsGone> {
-    if system.options.release == Release::V750 {
+    if system.options.release < Release::V758 {
         return Ok(None);
     }
     let (mut sessions, now) = (system.sessions(), Instant::now());

@@ -10,6 +10,7 @@ mod editing;
 mod execution;
 mod finding;
 mod gate;
+mod quirks;
 mod reading;
 mod reply;
 mod texts;
@@ -22,6 +23,7 @@ use axum::http::StatusCode;
 use serde_json::json;
 
 use self::call::Call;
+pub use self::quirks::Quirk;
 use self::reply::{Refusal, Reply, XML, rendered};
 use crate::Release;
 use crate::repository::{ADT, Kind, ObjectId};
@@ -91,6 +93,7 @@ async fn route(call: &Call<'_>) -> Reply {
     }
     match (method, &path.split('/').collect::<Vec<_>>()[..]) {
         ("GET", ["runtime", "dump", id, form @ ..]) => return dumps::one(call, &decoded(id), form),
+        ("GET", ["atc", "runs", id]) => return atc::status(call, id).await,
         ("GET", ["atc", "worklists", id]) => return atc::worklist(call, id).await,
         ("GET", ["cts", "transportrequests", number]) => return transports::one(call, &number.to_uppercase()),
         ("POST", ["cts", "transportrequests", number, "newreleasejobs"]) => {

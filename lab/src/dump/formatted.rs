@@ -1,9 +1,11 @@
 //! The long text of a dump, as ST22 and ADT's `/formatted` show it.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use super::boxes::Boxes;
-use super::{Dump, HOST, Value};
+use super::{Dump, Frame, HOST, Value, Variable};
 use crate::CLIENT;
 use crate::repository::Repository;
 
@@ -127,19 +129,50 @@ fn variables(boxes: &mut Boxes, dump: &Dump) {
     boxes.rule();
     boxes.row("Name");
     boxes.indented("Val.");
+    let mut printed = HashSet::new();
     for (number, frame) in dump.numbered_frames() {
         column_titles(
             boxes,
             &[&format!("No.{number:>8} Ty.          {}", frame.kind), &format!("Name  {}", frame.name)],
         );
-        for variable in &frame.variables {
-            boxes.row(&variable.name);
-            value(boxes, &variable.value);
+        // SAP lists a name with no value before an operand of some statements.
+        for (index, each) in (1..).zip(&frame.variables) {
+            if index == frame.variables.len() {
+                boxes.row("%_ITAB_DELETE_LIST");
+            }
+            variable(boxes, each, &mut printed);
         }
-        let program = format!("{:<40}", frame.program);
-        let hex = hex::encode(program.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-        boxes.row("SY-REPID");
-        value(boxes, &Value::Characters { text: program, hex });
+        saps_own(frame).iter().for_each(|each| variable(boxes, each, &mut printed));
+    }
+}
+
+/// What the compiler puts into any procedure, and so into most frames of a real dump.
+fn saps_own(frame: &Frame) -> Vec<Variable> {
+    let characters = |text: &str| {
+        let hex = hex::encode(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+        Value::Characters { text: text.to_owned(), hex }
+    };
+    let program = characters(&format!("{:<40}", frame.program));
+    let own = [
+        ("SYST-REPID", program.clone()),
+        ("SY-REPID", program),
+        ("SPACE", characters(" ")),
+        ("ABAP_TRUE", characters("X")),
+        ("<%_L006>", Value::Unassigned),
+        ("SCREEN", Value::Bytes { text: "{;;;;}".to_owned(), hex: "2000".repeat(5) }),
+    ];
+    let own = own.into_iter().filter(|(name, _)| frame.variables.iter().all(|listed| listed.name != *name));
+    own.map(|(name, value)| Variable { name: name.to_owned(), value }).collect()
+}
+
+/// A table's fields and rows are printed at its first mention only.
+fn variable(boxes: &mut Boxes, variable: &Variable, printed: &mut HashSet<usize>) {
+    boxes.row(&variable.name);
+    match variable.value {
+        Value::Table { id, length: length @ 1.., width, .. } if !printed.insert(id) => {
+            boxes.indented(&format!("Table IT_{id}[{length}x{width}]"));
+        }
+        _ => value(boxes, &variable.value),
     }
 }
 
@@ -168,7 +201,9 @@ fn value(boxes: &mut Boxes, shown: &Value) {
                 boxes.indented(&format!("{name:<24}= {number:<6}(0x{:08X})", number.swap_bytes()));
             }
             for row in rows {
-                boxes.row("");
+                if *length > 1 {
+                    boxes.row("");
+                }
                 value(boxes, row);
             }
         }

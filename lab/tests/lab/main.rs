@@ -13,6 +13,7 @@ mod logon;
 mod orders;
 mod outside_client;
 mod programs;
+mod quirks;
 mod reading;
 mod runtime;
 mod unit;

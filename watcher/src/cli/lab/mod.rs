@@ -63,6 +63,9 @@ pub struct ServeLab {
     /// 740, 750 or 758: the release whose syntax and ADT the lab has
     #[arg(long, default_value_t)]
     pub release: lab::Release,
+    /// Behave as some real systems do, such as no-logoff. Give it once for each quirk, or with commas between them
+    #[arg(long, value_delimiter = ',')]
+    pub quirk: Vec<lab::Quirk>,
     /// Start without a lab package, like a new trial system
     #[arg(long, conflicts_with_all = ["src", "transportable"])]
     pub empty: bool,
@@ -77,7 +80,7 @@ pub async fn run(command: LabCommand, load: impl Fn() -> Result<Config>, json: b
 }
 
 async fn serve(flags: ServeLab) -> Result<()> {
-    let ServeLab { dir, src, lib, profile, feed_lag, name, transportable, release, empty } = flags;
+    let ServeLab { dir, src, lib, profile, feed_lag, name, transportable, release, quirk, empty } = flags;
     let stop = service::stop_signal()?;
     let src = src.map(|src| src.canonicalize().with_context(|| format!("--src {}", src.display())));
     let src = src.transpose().map_err(Usage::wrap)?;
@@ -85,6 +88,7 @@ async fn serve(flags: ServeLab) -> Result<()> {
     (options.src, options.lib, options.profile) = (src.clone(), lib, profile);
     options.feed_lag = feed_lag.map_or(profile.feed_lag(), |seconds| Duration::from_secs(seconds.into()));
     (options.name, options.transportable, options.release, options.empty) = (name, transportable, release, empty);
+    options.quirks = quirk;
     let lab = Lab::start(options).await?;
     tokio::pin!(stop);
     if src.is_some() {

@@ -26,8 +26,8 @@ impl Atc {
             Ok(None) => Self::Absent,
             Ok(Some(all)) if all.len() >= MOST_FINDINGS => Self::Failed("it finds too much to compare".into()),
             Ok(Some(all)) => Self::Found(all.iter().map(|one| format!("ATC, {}: {}", one.check, one.text)).collect()),
-            // The user may lack the right, or the system a default check variant.
-            Err(adt::Error::Refused { status: 400..500, message, .. }) => Self::Failed(message),
+            // The user may lack the right, or ATC may not be set up.
+            Err(adt::Error::Refused { status: ..500, message, .. }) => Self::Failed(message),
             Err(error) => return Err(error.into()),
         })
     }

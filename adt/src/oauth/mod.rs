@@ -1,0 +1,149 @@
+//! Logon by OAuth, as the ABAP environment on BTP needs it: a person signs in once, and the tokens are renewed from then on.
+//!
+//! ADT wants a user behind the token, so the client's own credentials will not do. The tokens lie in a file that the
+//! service and the commands share. A renewal can use up the refresh token, so only one process renews at a time.
+
+mod service_key;
+mod sign_in;
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+pub use service_key::ServiceKey;
+pub use sign_in::SignIn;
+
+use crate::wire::describe;
+use crate::{Error, Route};
+
+/// A token that ends within this many seconds is renewed before it is used.
+const MARGIN: i64 = 30;
+
+/// The tokens of one system, and the server that gives them.
+#[derive(Clone)]
+pub struct OAuth(Arc<Server>);
+
+struct Server {
+    key: ServiceKey,
+    file: PathBuf,
+    http: reqwest::Client,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Tokens {
+    access: String,
+    refresh: String,
+    /// In seconds since 1970.
+    ends: Option<i64>,
+}
+
+/// What the token endpoint answers, whether it agrees or not.
+#[derive(Default, Deserialize)]
+struct Grant {
+    access_token: Option<String>,
+    refresh_token: Option<String>,
+    expires_in: Option<i64>,
+    error: Option<String>,
+}
+
+impl OAuth {
+    /// Sends nothing yet. The OAuth server is reached through the route's proxy, and never through its socket.
+    pub fn new(key: ServiceKey, token_file: PathBuf, route: &Route) -> Result<Self, Error> {
+        let route = Route { socket: None, identity_pem: None, ..route.clone() };
+        let http = route.http_client()?.timeout(route.request_timeout()).build();
+        let http = http.map_err(|error| Error::Configuration(describe(error)))?;
+        Ok(Self(Arc::new(Server { key, file: token_file, http })))
+    }
+
+    /// A token that has not expired, and is not the one that SAP has just turned down.
+    pub(crate) async fn access_token(&self, turned_down: Option<String>) -> Result<String, Error> {
+        let is_good = move |tokens: &Tokens| {
+            turned_down.as_ref() != Some(&tokens.access)
+                && tokens.ends.is_none_or(|ends| ends - MARGIN > Timestamp::now().as_second())
+        };
+        let tokens = self.0.load()?;
+        if is_good(&tokens) {
+            return Ok(tokens.access);
+        }
+        // In a task of its own, the new refresh token is saved even if the caller stops waiting.
+        let server = self.0.clone();
+        let renewal = tokio::spawn(async move {
+            let _turn = server.turn().await?;
+            let tokens = server.load()?;
+            if is_good(&tokens) {
+                return Ok(tokens.access);
+            }
+            let grant = [("grant_type", "refresh_token"), ("refresh_token", &tokens.refresh)];
+            let renewed = server.ask(&grant, Some(&tokens.refresh)).await;
+            if renewed == Err(Error::SignInNeeded) {
+                // From now on nothing is sent until somebody has signed in.
+                fs::remove_file(&server.file).map_err(|error| server.file_error(&error))?;
+            }
+            renewed
+        });
+        renewal.await.map_err(|_| Error::Unreachable("the renewal of the token was cut off".into()))?
+    }
+}
+
+impl Server {
+    /// Trades a code or a refresh token for new tokens, saves them, and returns the access token.
+    async fn ask(&self, grant: &[(&str, &str)], old_refresh: Option<&str>) -> Result<String, Error> {
+        let unreachable = |cause| Error::Unreachable(format!("its OAuth server: {cause}"));
+        let request = self.http.post(self.key.endpoint("token")).header("accept", "application/json");
+        let request = request.basic_auth(&self.key.client_id, Some(&self.key.client_secret)).form(grant);
+        let response = request.send().await.map_err(|error| unreachable(describe(error)))?;
+        let status = response.status();
+        let body = response.text().await.map_err(|error| unreachable(describe(error)))?;
+        let grant: Grant = serde_json::from_str(&body).unwrap_or_default();
+        let access = match (grant.access_token, grant.error.as_deref()) {
+            (Some(access), _) if status.is_success() => access,
+            // SAP's server calls an expired refresh token `invalid_token`.
+            (_, Some("invalid_grant" | "invalid_token")) => return Err(Error::SignInNeeded),
+            (_, Some(_)) if matches!(status.as_u16(), 400 | 401 | 403) => {
+                return Err(Error::Configuration("the OAuth server refuses the service key. Create a new one".into()));
+            }
+            _ => return Err(unreachable(format!("HTTP {status} and no token"))),
+        };
+        let no_refresh = || Error::Configuration("the OAuth server gives this service key no refresh token".into());
+        let tokens = Tokens {
+            access,
+            refresh: grant.refresh_token.or(old_refresh.map(str::to_owned)).ok_or_else(no_refresh)?,
+            ends: grant.expires_in.map(|seconds| Timestamp::now().as_second().saturating_add(seconds)),
+        };
+        self.save(&tokens).map_err(|error| self.file_error(&error))?;
+        Ok(tokens.access)
+    }
+
+    fn load(&self) -> Result<Tokens, Error> {
+        match fs::read(&self.file) {
+            Ok(bytes) => serde_json::from_slice(&bytes).map_err(|_| Error::SignInNeeded),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Error::SignInNeeded),
+            Err(error) => Err(self.file_error(&error)),
+        }
+    }
+
+    fn save(&self, tokens: &Tokens) -> io::Result<()> {
+        let beside = self.file.with_extension("new");
+        let mut file = OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(&beside)?;
+        file.write_all(&serde_json::to_vec(tokens)?)?;
+        file.sync_all()?;
+        fs::rename(beside, &self.file)
+    }
+
+    /// The turn lasts while the file is open.
+    async fn turn(&self) -> Result<File, Error> {
+        let path = self.file.with_extension("lock");
+        let locked = tokio::task::spawn_blocking(|| File::create(path).and_then(|file| file.lock().map(|()| file)));
+        locked.await.map_err(io::Error::other).flatten().map_err(|error| self.file_error(&error))
+    }
+
+    /// A full disk passes, so this is worth waiting out.
+    fn file_error(&self, error: &io::Error) -> Error {
+        Error::Unreachable(format!("the tokens in {} cannot be used: {error}", self.file.display()))
+    }
+}
