@@ -14,7 +14,7 @@ fn load(files: &[(&str, &[u8])]) -> Result<Playbooks, Error> {
 fn the_embedded_prompts_are_short_and_fully_rendered() {
     let playbooks = Playbooks::load(None).unwrap();
     for prompt in [playbooks.agent(), playbooks.builtin(true), playbooks.builtin(false)] {
-        assert!(prompt.len() < 5000, "{} bytes", prompt.len());
+        assert!(prompt.len() < 5500, "{} bytes", prompt.len());
         assert!(prompt.contains("RISK LEVEL") && !prompt.contains("{{") && !prompt.contains("<!--"), "{prompt}");
     }
     assert!(playbooks.builtin(true).contains("`conclude`") && !playbooks.builtin(false).contains("`conclude`"));

@@ -3,12 +3,16 @@
 use std::collections::HashSet;
 
 use abap::dump::{Dump, Frame, Value, Variable};
-use abap::statements;
+use abap::semantics::{Builtin, Procedure, Program, Type};
+use abap::syntax::{Statement, Tree};
 
 use super::text::{clipped, fenced, first_lines, quoted};
+use super::types::component_names;
 use crate::Briefing;
 
 const SYSTEM_FIELDS: [&str; 5] = ["SY-SUBRC", "SY-TABIX", "SY-INDEX", "SY-DBCNT", "SY-MSG"];
+/// What the kernel lists in any frame.
+const NOISE: [&str; 7] = ["SY", "SYST", "SY-REPID", "SYST-REPID", "SPACE", "SCREEN", "ABAP_TRUE"];
 const LINES_AROUND_STOP: usize = 6;
 const TOP_FRAMES: usize = 10;
 const CALLING_FRAMES: usize = 3;
@@ -20,11 +24,11 @@ struct Detail {
     table_bytes: usize,
 }
 
-const BRIEF: Detail = Detail { value_bytes: 260, table_bytes: 700 };
+const BRIEF: Detail = Detail { value_bytes: 300, table_bytes: 700 };
 const FULL: Detail = Detail { value_bytes: 2000, table_bytes: 4000 };
 
-/// Stays below about 14 kB.
-pub(super) fn condensed(briefing: &Briefing) -> String {
+/// Stays below about 11 kB.
+pub(super) fn condensed(briefing: &Briefing, program: &Program) -> String {
     let dump = &briefing.dump;
     let mut text = format!("# The dump\n{}", fenced(&header(dump)));
     let mut section = |title: &str, body: String| {
@@ -32,28 +36,34 @@ pub(super) fn condensed(briefing: &Briefing) -> String {
             text += &format!("{title}:\n{}", fenced(&body));
         }
     };
-    section("Where it stopped (>), in the dump's own extract", extract(dump));
+    // Where the source is at hand and still the same, one line says which statement is meant.
+    let is_shown = program.stop(dump).is_some_and(|stop| !stop.differs && !stop.procedure.is_standard());
+    let around = if is_shown { 0 } else { LINES_AROUND_STOP };
+    section("Where it stopped (>), in the dump's own extract", first_lines(extract(dump, around), 1000));
 
     let is_suspect = |frame: &Frame| {
         frame.object().is_some_and(|object| briefing.suspects.iter().any(|suspect| suspect.object == object))
     };
     let frames = dump.stack.iter().enumerate().filter(|(at, frame)| *at < TOP_FRAMES || is_suspect(frame));
-    section("Call stack, innermost first", first_lines(frames.map(|(_, frame)| frame_line(frame)), 1600));
+    section("Call stack, innermost first", first_lines(frames.map(|(_, frame)| frame_line(frame)), 1000));
 
-    section("Variables where it stopped", first_lines(lines(by_relevance(briefing), BRIEF), 4500));
+    if let Some(top) = dump.stack.first() {
+        section("Variables where it stopped", first_lines(lines(program, top, by_relevance(briefing), BRIEF), 3600));
+    }
     let callers = dump.stack.iter().skip(usize::from(!dump.variables().is_empty()));
     for frame in callers.filter(|frame| !frame.variables.is_empty() && is_suspect(frame)).take(CALLING_FRAMES) {
-        section(&format!("Variables of frame {}", frame.number), first_lines(lines(&frame.variables, BRIEF), 1000));
+        let lines = lines(program, frame, &frame.variables, BRIEF);
+        section(&format!("Variables of frame {}", frame.number), first_lines(lines, 700));
     }
     text
 }
 
 /// The variables of one frame at greater length, all or those whose name contains `name`.
-pub(crate) fn variables(frame: &Frame, name: &str, most_bytes: usize) -> String {
+pub(crate) fn variables(program: &Program, frame: &Frame, name: &str, most_bytes: usize) -> String {
     let name = name.to_uppercase();
     let chosen = frame.variables.iter().filter(|variable| variable.name.contains(&name));
     let detail = if name.is_empty() { BRIEF } else { FULL };
-    fenced(&format!("{}\n{}", frame_line(frame), first_lines(lines(chosen, detail), most_bytes)))
+    fenced(&format!("{}\n{}", frame_line(frame), first_lines(lines(program, frame, chosen, detail), most_bytes)))
 }
 
 fn header(dump: &Dump) -> String {
@@ -61,11 +71,11 @@ fn header(dump: &Dump) -> String {
         ("Runtime error", dump.runtime_error.clone(), 60),
         ("Exception", dump.exception.clone(), 60),
         ("Place", Some(dump.place()), 160),
-        ("Short text", dump.short_text.clone(), 300),
-        ("Error analysis", dump.error_analysis.clone(), 1200),
+        ("Short text", dump.short_text.clone(), 200),
+        ("Error analysis", dump.error_analysis.clone().filter(|text| Some(text) != dump.short_text.as_ref()), 900),
         ("The dump lacks", Some(dump.missing().join(", ")).filter(|missing| !missing.is_empty()), 200),
     ];
-    let facts = facts.into_iter().filter_map(|(name, text, most)| Some(format!("{name}: {}\n", quoted(&text?, most))));
+    let facts = facts.into_iter().filter_map(|(name, text, most)| Some(format!("{name}: {}", quoted(&text?, most))));
     let pair = |(name, value): &(String, String)| format!("{} = {}", clipped(name, 60), quoted(value, 200));
     let exceptions = dump.exceptions.iter().flat_map(|exception| {
         let attributes = exception.attributes.iter().filter(|(_, value)| !value.trim().is_empty());
@@ -73,17 +83,16 @@ fn header(dump: &Dump) -> String {
             .into_iter()
             .chain(attributes.map(|a| format!("  {}", pair(a))))
     });
-    let telling = dump
-        .system_fields
-        .iter()
-        .filter(|(name, value)| SYSTEM_FIELDS.iter().any(|field| name.starts_with(field)) && !value.trim().is_empty());
-    facts.chain([first_lines(exceptions, 1300), first_lines(telling.map(pair), 500)]).collect()
+    let telling = dump.system_fields.iter().filter(|(name, value)| {
+        SYSTEM_FIELDS.iter().any(|field| name.starts_with(field)) && !value.trim_matches([' ', '0']).is_empty()
+    });
+    [first_lines(facts, 1900), first_lines(exceptions, 1000), first_lines(telling.map(pair), 400)].concat()
 }
 
-fn extract(dump: &Dump) -> String {
+fn extract(dump: &Dump, around: usize) -> impl Iterator<Item = String> {
     let stop = dump.source.iter().position(|line| line.stop).unwrap_or(0);
-    let near = dump.source.iter().skip(stop.saturating_sub(LINES_AROUND_STOP)).take(2 * LINES_AROUND_STOP + 1);
-    near.map(|line| format!("{} {}\n", if line.stop { '>' } else { ' ' }, clipped(&line.text, 120))).collect()
+    let near = dump.source.iter().take(stop + around + 1).skip(stop.saturating_sub(around));
+    near.map(|line| format!("{} {}", if line.stop { '>' } else { ' ' }, clipped(&line.text, 120)))
 }
 
 fn frame_line(frame: &Frame) -> String {
@@ -98,40 +107,79 @@ fn frame_line(frame: &Frame) -> String {
 fn by_relevance(briefing: &Briefing) -> Vec<&Variable> {
     let dump = &briefing.dump;
     let read = |skip: usize| {
-        statements(&dump.source.iter().skip(skip).map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n"))
+        Tree::parse(&dump.source.iter().skip(skip).map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n"))
     };
-    let (failing, around) = (read(dump.source.iter().position(|line| line.stop).unwrap_or(0)), read(0));
+    let (from_stop, around) = (read(dump.source.iter().position(|line| line.stop).unwrap_or(0)), read(0));
+    let roots = |statements: &[Statement]| -> HashSet<String> {
+        statements.iter().flat_map(Statement::expressions).filter_map(|expr| expr.root()).map(str::to_owned).collect()
+    };
+    let (failing, around) = (roots(from_stop.statements().get(..1).unwrap_or_default()), roots(around.statements()));
     let mut variables: Vec<&Variable> = dump.variables().iter().collect();
     variables.sort_by_cached_key(|variable| {
         let name = variable.name.trim_start_matches("ME->").split(['-', '[']).next().unwrap_or_default();
         let value = variable.value.to_string();
         let names_suspect = briefing.suspects.iter().any(|suspect| value.contains(suspect.object.name.as_str()));
-        let fails = failing.first().is_some_and(|statement| statement.mentions(name));
-        (!fails, !names_suspect, !around.iter().any(|statement| statement.mentions(name)))
+        (!failing.contains(name), !names_suspect, !around.contains(name))
     });
     variables
 }
 
-fn lines<'a>(variables: impl IntoIterator<Item = &'a Variable>, detail: Detail) -> Vec<String> {
+fn lines<'a>(
+    program: &Program,
+    frame: &Frame,
+    variables: impl IntoIterator<Item = &'a Variable>,
+    detail: Detail,
+) -> Vec<String> {
+    let procedure = program.frame(frame).map(|stop| stop.procedure);
+    // Names such as `%_DUMMY$$` and `<%_L006>` are the kernel's own.
+    let own = variables.into_iter().filter(|own| !own.name.contains("%_") && !NOISE.contains(&own.name.as_str()));
+    let line = |Variable { name, value }: &Variable| {
+        let ty = procedure.and_then(|procedure| type_of(procedure, name));
+        let shown = match frame.hex.get(name).filter(|_| is_raw(value, ty.as_ref())) {
+            Some(hex) => {
+                let text = quoted(&value.to_string(), detail.value_bytes);
+                format!("hex {}, as text {text}", clipped(hex, 2 * detail.value_bytes))
+            }
+            None => in_words(value, &ty.map(|ty| component_names(&ty)).unwrap_or_default(), detail),
+        };
+        format!("{} = {shown}", clipped(name, 80))
+    };
     let mut shown = HashSet::new();
-    // Names such as `%_DUMMY$$` are the kernel's own.
-    let own = variables.into_iter().filter(|variable| !variable.name.starts_with("%_"));
-    let lines = own.map(|variable| format!("{} = {}", clipped(&variable.name, 80), value(&variable.value, detail)));
-    lines.filter(|line| shown.insert(line.clone())).collect()
+    own.map(line).filter(|line| shown.insert(line.clone())).collect()
 }
 
-fn value(value: &Value, detail: Detail) -> String {
+/// `name` is as a dump prints it, such as `ME->MS_HEAD-ITEMS[]`.
+fn type_of(procedure: Procedure, name: &str) -> Option<Type> {
+    let mut path = name.trim_start_matches("ME->").trim_end_matches("[]").split('-');
+    let root = procedure.variable(path.next()?)?.ty();
+    path.try_fold(root, |ty, component| ty.component(component).cloned())
+}
+
+/// A dump prints numbers and bytes alike.
+fn is_raw(value: &Value, ty: Option<&Type>) -> bool {
+    match ty.and_then(Type::builtin) {
+        Some(builtin) => matches!(builtin, Builtin::X | Builtin::Xstring),
+        None => !value.to_string().chars().all(|c| c.is_ascii_digit() || ".,-+E: ".contains(c)),
+    }
+}
+
+fn in_words(value: &Value, components: &[String], detail: Detail) -> String {
     let text = |text: &str| quoted(text, detail.value_bytes);
+    let of = match components {
+        [] => String::new(),
+        names => format!(" of {}", clipped(&names.join(";"), detail.value_bytes)),
+    };
     match value {
         Value::Text(own) => text(own),
         Value::Number(digits) if digits.chars().all(|c| c.is_ascii_graphic()) => clipped(digits, detail.value_bytes),
         Value::Number(other) => text(other),
         Value::Reference(target) => format!("reference {}", text(target)),
-        Value::Structure { .. } => format!("structure {}", text(&value.to_string())),
+        Value::Structure { .. } => format!("structure{of} {}", text(&value.to_string())),
         Value::NotAssigned => "not assigned".into(),
+        Value::Table { lines: 0, .. } => "empty table".into(),
         Value::Table { lines, rows } => {
             let rows = rows.iter().map(|row| format!("  {}", text(&row.join(";"))));
-            format!("table, lines: {lines}\n{}", first_lines(rows, detail.table_bytes)).trim_end().to_owned()
+            format!("table{of}, lines: {lines}\n{}", first_lines(rows, detail.table_bytes)).trim_end().to_owned()
         }
     }
 }

@@ -95,7 +95,7 @@ pub(super) struct TryTest {
 pub(super) struct ReadSource {
     /// Name of an object with source
     pub object: String,
-    /// Only this method or subroutine, with its declarations
+    /// Only this method or subroutine, with its declarations. LCL_A=>RUN names that of a local class
     pub method: Option<String>,
     /// Default: main
     #[serde(default)]

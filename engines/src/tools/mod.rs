@@ -47,9 +47,14 @@ impl Tools {
 
     pub async fn read(&mut self, workbench: &dyn Workbench, object: &Object) -> Result<Option<Sources>, Interrupted> {
         let sources = workbench.read_source(object).await?;
-        self.shown.retain(|(shown, _)| shown != object);
-        self.shown.extend(sources.as_ref().map(|sources| (object.clone(), sources.hash())));
+        sources.iter().for_each(|sources| self.remember(object, sources));
         Ok(sources)
+    }
+
+    /// Edits will be taken as made against these sources.
+    pub fn remember(&mut self, object: &Object, sources: &Sources) {
+        self.shown.retain(|(shown, _)| shown != object);
+        self.shown.push((object.clone(), sources.hash()));
     }
 
     pub fn held(&self) -> Option<&Draft> {

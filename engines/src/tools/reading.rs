@@ -1,11 +1,11 @@
 //! Serves the reading tools.
 
-use abap::{Include, Object, ObjectKind, ObjectName, Outline, Sources};
+use abap::semantics::Program;
+use abap::{Include, Object, ObjectKind, ObjectName, Sources};
 use serde_json::Value;
 
 use super::arguments::{OneObject, ReadSource, ReadVariables, Search};
 use super::{ToolError, Tools, mistake, offered, read_arguments};
-use crate::evidence::excerpt::Excerpt;
 use crate::evidence::text::{clipped, fenced, first_lines, quoted};
 use crate::{Hit, Workbench, evidence};
 
@@ -24,7 +24,9 @@ impl Tools {
                 let request: ReadSource = read_arguments(given)?;
                 let (object, sources) = self.find(workbench, &request.object).await?;
                 workbench.note(&format!("Looking up {object} with {tool}.")).await?;
-                source(&object, &sources, &request)
+                let mut program = Program::clone(&*workbench.program().await?);
+                program.add(&object, &sources);
+                source(&program, &object, &sources, &request)
             }
             offered::WHERE_USED | offered::LAST_CHANGE => {
                 let OneObject { object } = read_arguments(given)?;
@@ -40,7 +42,12 @@ impl Tools {
                 let mut stack = workbench.briefing().dump.stack.iter();
                 let frame = stack.find(|shown| frame.is_none_or(|number| number == shown.number));
                 let frame = frame.ok_or_else(|| mistake("the dump shows no such frame"))?;
-                Ok(evidence::dump::variables(frame, &name.unwrap_or_default(), RESULT_BYTES))
+                Ok(evidence::dump::variables(
+                    &*workbench.program().await?,
+                    frame,
+                    &name.unwrap_or_default(),
+                    RESULT_BYTES,
+                ))
             }
             offered::SEARCH => {
                 let Search { pattern } = read_arguments(given)?;
@@ -77,25 +84,29 @@ impl Tools {
     }
 }
 
-fn source(object: &Object, sources: &Sources, request: &ReadSource) -> Result<String, ToolError> {
-    let mut excerpt = Excerpt::new(object, sources, RESULT_BYTES);
-    let Some(name) = request.method.as_deref().filter(|name| !name.is_empty()).map(str::to_uppercase) else {
+fn source(program: &Program, object: &Object, sources: &Sources, request: &ReadSource) -> Result<String, ToolError> {
+    let first = request.from_line.unwrap_or(1);
+    let Some(name) = request.method.as_deref().map(str::trim).filter(|name| !name.is_empty()) else {
         let include = request.include.unwrap_or(Include::Main);
-        excerpt.add_from(include, request.from_line.unwrap_or(1));
         let lines = sources.get(include).as_str().lines().count();
-        let text = Some(excerpt.render()).filter(|text| !text.is_empty());
-        return text.ok_or_else(|| mistake(format!("the include {include} of {object} has {lines} lines")));
+        let text = evidence::reading::include(object, sources, include, first, RESULT_BYTES);
+        return Some(text)
+            .filter(|text| !text.is_empty())
+            .ok_or_else(|| mistake(format!("the include {include} of {object} has {lines} lines")));
     };
-    let outline = Outline::of(sources);
-    let named =
-        outline.methods.iter().filter(|method| method.name == name || method.name.ends_with(&format!("~{name}")));
-    let methods: Vec<_> = named.map(|method| (method, request.from_line)).collect();
-    if methods.is_empty() {
-        let names = first_lines(outline.methods.iter().map(|method| &method.name), LIST_BYTES);
+    let (name, all) = (name.to_uppercase().replace("->", "=>"), program.procedures_in(object));
+    let is_meant = |title: String| {
+        title.strip_suffix(&name).is_some_and(|rest| rest.is_empty() || rest.ends_with(['>', '~', ' ']))
+    };
+    let mut meant = Vec::from_iter(all.iter().copied().filter(|own| own.name() == name || is_meant(own.title())));
+    if request.include.is_some_and(|include| meant.iter().any(|own| own.include() == include)) {
+        meant.retain(|own| Some(own.include()) == request.include);
+    }
+    if meant.is_empty() {
+        let names = first_lines(all.iter().map(|own| own.title()), LIST_BYTES);
         return Err(mistake(format!("{object} implements no such method, only these:\n{}", fenced(&names))));
     }
-    excerpt.add_methods(&outline, &methods);
-    Ok(excerpt.render())
+    Ok(evidence::reading::procedures(&meant, first, RESULT_BYTES))
 }
 
 fn list(hits: &[Hit]) -> String {

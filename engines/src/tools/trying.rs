@@ -122,7 +122,7 @@ impl Tools {
         let mut text = String::new();
         for changed in draft.objects() {
             let now = self.read(workbench, &changed.object).await?.filter(|now| now.hash() != changed.base);
-            text.extend(now.map(|now| evidence::source(&workbench.briefing().dump, &changed.object, &now)));
+            text.extend(now.map(|now| evidence::changed_source(workbench.briefing(), &changed.object, now)));
         }
         Ok(text)
     }

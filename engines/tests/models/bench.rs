@@ -22,6 +22,7 @@ pub struct Bench {
 #[derive(Default)]
 pub struct State {
     pub objects: BTreeMap<Object, Sources>,
+    pub dictionary: Vec<(&'static str, &'static str)>,
     pub earlier: Option<Source>,
     pub checkpoint: Option<String>,
     pub transcript: Vec<Exchange>,

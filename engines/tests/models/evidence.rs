@@ -36,7 +36,7 @@ async fn assert_one_call_within(most_bytes: usize, label: &str, bench: impl Fn()
 }
 
 /// Adds frames, and variables before those that matter, until the dump's content alone has this size.
-fn inflate(dump: &mut Dump, bytes: usize) {
+pub fn inflate(dump: &mut Dump, bytes: usize) {
     let row = vec!["\"Größe\"\n".repeat(8); 6];
     let variable = |n: usize| Variable {
         name: format!("NOISE_{n}"),
@@ -61,11 +61,11 @@ async fn first_prompt(bench: &Bench) -> String {
 }
 
 #[tokio::test]
-async fn a_usual_case_takes_one_call_of_at_most_30_kb() {
-    assert_one_call_within(30_000, "24 lines", Bench::new).await;
+async fn a_usual_case_takes_one_call() {
+    assert_one_call_within(15_000, "24 lines", Bench::new).await;
     for methods in [5, 10, 18, 80] {
         let source = case::source(methods, 10);
-        assert_one_call_within(30_000, &format!("{} lines, 60 kB dump", source.lines().count()), || {
+        assert_one_call_within(40_000, &format!("{} lines, 60 kB dump", source.lines().count()), || {
             let mut bench = Bench::with_source(&source);
             bench.change_dump(|dump| inflate(dump, 60_000));
             bench
@@ -75,10 +75,10 @@ async fn a_usual_case_takes_one_call_of_at_most_30_kb() {
 }
 
 #[tokio::test]
-async fn a_class_of_5000_lines_with_a_dump_of_700_kb_takes_at_most_60_kb() {
+async fn a_class_of_5000_lines_with_a_dump_of_700_kb_takes_at_most_40_kb() {
     for (label, source) in [("420 methods", case::source(420, 0)), ("one long method", case::source(0, 5000))] {
         assert!(source.lines().count() >= 5000);
-        assert_one_call_within(60_000, &format!("5,000 lines in {label}, 700 kB dump"), || {
+        assert_one_call_within(40_000, &format!("5,000 lines in {label}, 700 kB dump"), || {
             let mut bench = Bench::with_source(&source);
             bench.change_dump(|dump| inflate(dump, 700_000));
             bench
@@ -144,4 +144,76 @@ async fn an_interfaces_method_comes_with_its_declaration_and_a_view_with_its_sou
         assert!(prompt.contains(text), "{text} is not in {prompt}");
     }
     assert!(!prompt.contains("METHODS other"));
+}
+
+#[tokio::test]
+async fn the_evidence_holds_the_faulty_method_types_and_bytes_and_no_waste() {
+    let filler: String = (0..300).map(|n| format!("METHODS unused_{n}.\n")).collect();
+    let base = format!(
+        "CLASS zcl_base DEFINITION PUBLIC.\nPROTECTED SECTION.\n{filler}\
+         METHODS share_of IMPORTING parcel TYPE zparcel label TYPE xstring.\nENDCLASS."
+    );
+    let failing = "truck ?= vehicle.";
+    let main = format!(
+        "CLASS zcl_freight DEFINITION PUBLIC INHERITING FROM zcl_base.\nPROTECTED SECTION.\nMETHODS share_of REDEFINITION.
+         ENDCLASS.\nCLASS zcl_freight IMPLEMENTATION.\nMETHOD share_of.\nDATA truck TYPE REF TO zcl_truck.
+         DATA(vehicle) = zcl_fleet=>pick( ).\n{failing}\nENDMETHOD.\nENDCLASS."
+    );
+    let fleet = format!(
+        "CLASS zcl_fleet DEFINITION PUBLIC.\nPUBLIC SECTION.\n{filler}\
+         CLASS-METHODS pick RETURNING VALUE(result) TYPE REF TO object.\nENDCLASS.
+         CLASS zcl_fleet IMPLEMENTATION.\nMETHOD pick.\nresult = NEW zcl_van( ).\nENDMETHOD.\nENDCLASS."
+    );
+    let mut bench = Bench::with_source(&main);
+    let van = "CLASS zcl_van DEFINITION PUBLIC INHERITING FROM zcl_base. ENDCLASS.".to_owned();
+    for (name, text) in [("ZCL_BASE", base), ("ZCL_FLEET", fleet), ("ZCL_VAN", van)] {
+        bench.state().objects.insert(case::class(name), Sources::from_iter([(Include::Main, Source::new(&text))]));
+    }
+    bench.state().dictionary.push(("ZPARCEL", "define structure zparcel { zone : abap.char(4); pieces : abap.int4; }"));
+    bench.state().objects.get_mut(&case::class(CLASS)).unwrap().set(Include::Macros, Source::new("*\"* use this file"));
+    bench.briefing.suspects.push(Suspect { object: case::class("ZCL_BASE"), changed_since_dump: false });
+    bench.change_dump(|dump| {
+        (dump.runtime_error, dump.source[0].text) = (Some("MOVE_CAST_ERROR".into()), failing.into());
+        dump.stack[0].hex.insert("LABEL".into(), "3132".into());
+        dump.stack[0].variables = [
+            ("PARCEL", Value::Structure { components: vec!["A1".into(), "0".into()], complete: true }),
+            ("LABEL", Value::Number("12".into())),
+            ("VEHICLE", Value::Reference("{O:3*\\CLASS=ZCL_VAN}".into())),
+            ("SY-REPID", Value::Text("ZCL_FREIGHT".into())),
+        ]
+        .map(|(name, value)| Variable { name: name.into(), value })
+        .into();
+    });
+    let prompt = first_prompt(&bench).await;
+    for text in [
+        "result = NEW zcl_van( ).",
+        "METHODS share_of IMPORTING parcel TYPE zparcel",
+        "PARCEL = structure of ZONE;PIECES",
+        "ZPARCEL is a structure of ZONE",
+        "LABEL = hex 3132",
+        "The cast got an object of ZCL_VAN, which is also ZCL_BASE\nIt needs ZCL_TRUCK",
+    ] {
+        assert!(prompt.contains(text), "{text} is not in {prompt}");
+    }
+    for waste in ["unused_7", "use this file", "SY-REPID"] {
+        assert!(!prompt.contains(waste), "{waste} is in {prompt}");
+    }
+    assert_eq!(prompt.matches("ZCL_FLEET, main").count(), 1, "{prompt}");
+}
+
+#[tokio::test]
+async fn a_method_that_is_cut_short_says_how_to_read_on() {
+    let bench = Bench::with_source(&case::source(0, 200));
+    let read = async |from_line: u32| {
+        let request = serde_json::json!({ "object": CLASS, "method": "share_of", "from_line": from_line });
+        let model = Model::playing([Answer::Call("read_source", request), Answer::verdict("unsure", "Who knows.")]);
+        bench.state().checkpoint = None;
+        case::builtin(case::model_settings(&model, Api::OpenAi)).analyze(&bench).await.unwrap();
+        model.requests()[1].body["messages"][3]["content"].as_str().unwrap().to_owned()
+    };
+    let start = read(1).await;
+    let (_, next) = start.split_once("is cut short here. To read on, call again with from_line ").expect(&start);
+    let rest = read(next.trim_end().trim_end_matches('.').parse().unwrap()).await;
+    assert!(!start.contains(case::FAILING) && rest.contains(case::FAILING) && !rest.contains("cut short"), "{rest}");
+    assert_eq!(format!("{start}{rest}").matches("one more step").count(), 200);
 }

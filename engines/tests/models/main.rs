@@ -14,5 +14,6 @@ mod drafts;
 mod evidence;
 mod failures;
 mod providers;
+mod real;
 mod settings;
 mod strictness;
