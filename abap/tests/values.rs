@@ -178,7 +178,7 @@ fn dates_keep_their_distance_and_check_digits_stay_right_or_wrong() {
 
 #[test]
 fn the_words_of_sap_stay_in_a_message_and_its_values_do_not() {
-    let sentence = "An exception has occurred in class \"CX_SY_CONVERSION_NO_NUMBER\". The argument 'Nakamura' cannot be \
+    let sentence = "An exception has occurred in class \"CX_SY_CONVERSION_NO_NUMBER\". In program \"SAPL/NS/A_B\" the argument 'Nakamura' cannot be \
                     interpreted as a number";
     let attributes = vec![("(Short Text)".into(), sentence.into()), ("VALUE".into(), "Nakamura".into())];
     let dump = Dump {

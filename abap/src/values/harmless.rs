@@ -147,6 +147,16 @@ pub(super) fn is_upper_case_name(word: &str) -> bool {
     pattern!(r"^[A-Z/%][A-Z0-9_/=]*$").is_match(word)
 }
 
+/// Whether a text ends with the word for a kind of object, as in `in procedure "`.
+pub(super) fn announces_name(before: &str) -> bool {
+    const KINDS: &str = "procedure program include class interface method module parameter element view entity table \
+        type field component variable prozedur programm klasse methode funktionsbaustein funktionsparameter tabelle typ \
+        feld komponente";
+    let words = before.trim_end_matches(['"', '\'']).trim_end_matches([' ', '\n', ':']);
+    let last = words.rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    KINDS.split(' ').any(|kind| kind.eq_ignore_ascii_case(last))
+}
+
 /// By SAP's naming conventions. A message also names variables and parameters.
 pub(super) fn is_repository_name(word: &str, is_prose: bool) -> bool {
     pattern!(r"^(?:(?:[ZY]|/[A-Z0-9]+/)?(?:CL|CX|IF|BP)|LC[LX]|LIF|LTCL?|[ZY][CIPR]?)_[A-Z0-9_]+$").is_match(word)

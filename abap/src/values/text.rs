@@ -123,7 +123,7 @@ impl Masker {
                      | [0-9]{2}[./][0-9]{2}[./][0-9]{4}(?-u:\b) )
           | (?<number> [0-9]+(?:[\ .,/()-]{1,2}[0-9]+)*(?:[Ee][+-]?[0-9]{1,3})?(?-u:\b) )
           | (?<spelled> [A-Za-z](?:[\ .\#\x00-][A-Za-z](?-u:\b)){3,} )
-          | (?<word> (?:/[A-Z0-9]+/)?[\p{Alphabetic}\p{N}\p{M}_]+ )"
+          | (?<word> (?:(?:SAPL)?/[A-Z0-9]+/)?[\p{Alphabetic}\p{N}\p{M}_]+ )"
         );
         // Tables repeat themselves.
         let mut seen: HashMap<&str, String> = HashMap::new();
@@ -174,9 +174,8 @@ impl Masker {
         if self.vocabulary.has_name(word) || harmless::is_repository_name(word, context.is_prose()) {
             return word.to_owned();
         }
-        if let Some(rest) = word.strip_prefix('/') {
-            let (namespace, name) = rest.split_once('/').unwrap_or((rest, ""));
-            return format!("/{}/{}", self.word(namespace, context), self.word(name, context));
+        if word.contains('/') {
+            return word.split('/').map(|part| self.word(part, context)).collect::<Vec<_>>().join("/");
         }
         word.split('_').map(|token| self.token(token, context)).collect::<Vec<_>>().join("_")
     }
@@ -200,8 +199,12 @@ impl Masker {
     }
 }
 
-/// ABAP Unit puts the name of an error in angle brackets, and a value in square ones or after an equals sign.
+/// A message says what kind of object it names. ABAP Unit puts the name of an error in angle brackets, and a value in
+/// square ones or after an equals sign.
 fn passes_in_place(before: &str, part: &str, after: &str, context: Context) -> bool {
+    if context.is_prose() && harmless::is_upper_case_name(part) && harmless::announces_name(before) {
+        return true;
+    }
     let is_error = before.ends_with('<') && after.starts_with('>') && part.contains('_');
     let is_whole_value = (before.is_empty() || before.ends_with(['[', '{', '=', ';']))
         && (after.is_empty() || after.starts_with([']', '}', ',', ';']));
