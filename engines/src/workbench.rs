@@ -1,8 +1,10 @@
 //! An engine's only door to the system.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use abap::dump::Dump;
+use abap::semantics::Program;
 use abap::values::Masked;
 use abap::{Object, Source, Sources};
 use serde::Serialize;
@@ -20,6 +22,15 @@ pub trait Workbench: Send + Sync {
 
     /// The active source, or `None` if there is no such object.
     async fn read_source(&self, object: &Object) -> Result<Option<Sources>, Interrupted>;
+
+    /// The model of the program around the dump. By default it holds the suspects alone.
+    async fn program(&self) -> Result<Arc<Program>, Interrupted> {
+        let mut program = Program::default();
+        for Suspect { object, .. } in &self.briefing().suspects {
+            self.read_source(object).await?.iter().for_each(|sources| program.add(object, sources));
+        }
+        Ok(Arc::new(program))
+    }
 
     /// Objects by name. `*` stands for any text.
     async fn search(&self, pattern: &str) -> Result<Vec<Hit>, Interrupted>;

@@ -63,7 +63,7 @@ impl<'p> Excerpt<'p> {
         let above = place.tree().statements()[..place.index()].iter().rev();
         let inside = above.take_while(|above| !matches!(above.kind, Kind::EndClass | Kind::EndInterface));
         let mut frames = inside.filter(|above| frames.contains(&above.kind)).filter(|_| place.procedure().is_none());
-        for frame in frames.next().into_iter().chain(frames.next_back()) {
+        for frame in frames.next().into_iter().chain(frames.last()) {
             self.add(text_at(place), frame.lines.clone());
         }
     }

@@ -1,7 +1,7 @@
 //! Gathers what a developer would look at first, so that a model can usually answer in one call.
 //!
-//! Each part has a limit of its own, however large the dump and the classes are. With the playbook and the tools they
-//! come to less than 40 kB.
+//! Each part has a limit, however large the dump and the classes are. With the playbook and the tools they come to less
+//! than 40 kB.
 
 mod code;
 pub(crate) mod dump;
@@ -18,9 +18,10 @@ use self::text::{clipped, fenced, first_lines, size};
 use crate::tools::Tools;
 use crate::{Briefing, Interrupted, Workbench};
 
-/// The source gets what the parts before it leave of this, within [`SOURCE_BYTES`].
-const DUMP_AND_SOURCE_BYTES: usize = 20_000;
-const SOURCE_BYTES: (usize, usize) = (9_000, 15_000);
+/// The source gets what the other parts leave of this.
+const CASE_BYTES: usize = 28_000;
+const MOST_SOURCE_BYTES: usize = 17_000;
+const CHANGED_SOURCE_BYTES: usize = 9_000;
 const TESTS_BYTES: usize = 3_000;
 const CHANGE_BYTES: usize = 1_500;
 const NOTE_BYTES: usize = 600;
@@ -34,27 +35,27 @@ pub(crate) async fn gather(workbench: &dyn Workbench, tools: &mut Tools) -> Resu
         suspects.extend(tools.read(workbench, &suspect.object).await?.map(|sources| (&suspect.object, sources)));
     }
     let stack = own_stack(&program, briefing);
-    let mut text = introduction(briefing) + &rejections(workbench.rejections()) + &dump::condensed(briefing, &program);
-    let bytes = DUMP_AND_SOURCE_BYTES.saturating_sub(size(&text)).clamp(SOURCE_BYTES.0, SOURCE_BYTES.1);
+    let before = introduction(briefing) + &rejections(workbench.rejections()) + &dump::condensed(briefing, &program);
+    let mut after = String::new();
+    if let Some((object, sources)) = suspects.first() {
+        if object.kind == ObjectKind::Class {
+            after += &section("Existing tests", source::of_tests(&program, object, &stack, TESTS_BYTES));
+        }
+        after += &section("Last change", last_change(workbench, object, sources, CHANGE_BYTES).await?);
+    }
+    let bytes = CASE_BYTES.saturating_sub(size(&before) + size(&after) + types::MOST_BYTES).min(MOST_SOURCE_BYTES);
     let excerpt = source::of_case(&stack, &suspects, bytes);
-    text += &section("Source", excerpt.render());
-    text += &section("Types", types::describe(&program, &briefing.dump, &stack, &excerpt));
     for object in excerpt.objects() {
         program.sources(object).into_iter().for_each(|sources| tools.remember(object, sources));
     }
-    if let Some((object, sources)) = suspects.first() {
-        if object.kind == ObjectKind::Class {
-            text += &section("Existing tests", source::of_tests(&program, object, &stack, TESTS_BYTES));
-        }
-        text += &section("Last change", last_change(workbench, object, sources, CHANGE_BYTES).await?);
-    }
-    Ok(text)
+    let types = types::describe(&program, &briefing.dump, &stack, &excerpt);
+    Ok([before, section("Source", excerpt.render()), section("Types", types), after].concat())
 }
 
 /// What the dump's frames run of this object, as it is now.
 pub(crate) fn changed_source(briefing: &Briefing, object: &Object, sources: Sources) -> String {
     let program = Program::of(object, &sources);
-    source::of_case(&own_stack(&program, briefing), &[(object, sources)], SOURCE_BYTES.0).render()
+    source::of_case(&own_stack(&program, briefing), &[(object, sources)], CHANGED_SOURCE_BYTES).render()
 }
 
 /// The difference between the active main source and the newest revision that is not the same.

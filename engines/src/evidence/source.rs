@@ -25,7 +25,8 @@ pub(super) fn of_case<'p>(stack: &[Stop<'p>], suspects: &'p [(&Object, Sources)]
     excerpt.add_signature(first.procedure);
     let mut shown = vec![first.procedure];
     let sources = first.place.map(sources_of_values).unwrap_or_default();
-    for (procedure, place) in sources.into_iter().chain(callers.iter().map(|caller| (caller.procedure, caller.place))) {
+    let mut callers = callers.iter().map(|caller| (caller.procedure, caller.place));
+    for (procedure, place) in callers.next().into_iter().chain(sources).chain(callers) {
         excerpt.within(excerpt.bytes_left / 4, |excerpt| excerpt.add_procedure(procedure, place));
         excerpt.add_signature(procedure);
         shown.push(procedure);

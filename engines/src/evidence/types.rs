@@ -10,7 +10,7 @@ use super::code::{declaration_of, text_at, variables_of};
 use super::excerpt::Excerpt;
 use super::text::{clipped, fenced, first_lines};
 
-const TYPES_BYTES: usize = 1_800;
+pub(super) const MOST_BYTES: usize = 1_800;
 const LONGEST_TYPE: usize = 600;
 
 pub(super) fn describe(program: &Program, dump: &Dump, stack: &[Stop], excerpt: &Excerpt) -> String {
@@ -23,7 +23,7 @@ pub(super) fn describe(program: &Program, dump: &Dump, stack: &[Stop], excerpt: 
     let types = variables.flat_map(|variable| std::iter::successors(Some(variable.ty()), inner_type));
     let definitions = types.filter(|ty| !is_declared_above(ty)).filter_map(|ty| definition(&ty));
     let lines = cast(program, dump, failing).into_iter().chain(definitions).filter(|line| listed.insert(line.clone()));
-    let lines = first_lines(lines.map(|line| clipped(&line, LONGEST_TYPE)), TYPES_BYTES);
+    let lines = first_lines(lines.map(|line| clipped(&line, LONGEST_TYPE)), MOST_BYTES);
     if lines.is_empty() { lines } else { fenced(&lines) }
 }
 

@@ -1,9 +1,10 @@
 //! A workbench in memory. It applies a draft's edits, and lets it hold if the result is the mended statement.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use abap::dump::Dump;
+use abap::semantics::Program;
 use abap::values::Masked;
 use abap::{Include, Object, Source, Sources};
 use engines::{
@@ -97,6 +98,13 @@ impl Workbench for Bench {
 
     async fn read_source(&self, object: &Object) -> Result<Option<Sources>, Interrupted> {
         Ok(self.state().objects.get(object).cloned())
+    }
+
+    async fn program(&self) -> Result<Arc<Program>, Interrupted> {
+        let (state, mut program) = (self.state(), Program::default());
+        state.objects.iter().for_each(|(object, sources)| program.add(object, sources));
+        state.dictionary.iter().for_each(|(name, text)| program.add_dictionary(name, text));
+        Ok(Arc::new(program))
     }
 
     async fn search(&self, pattern: &str) -> Result<Vec<Hit>, Interrupted> {

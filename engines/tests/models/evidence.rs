@@ -132,11 +132,13 @@ async fn foreign_text_cannot_leave_its_block() {
 async fn an_interfaces_method_comes_with_its_declaration_and_a_view_with_its_source() {
     let object = |kind, name| Object { kind, name: ObjectName::new(name).unwrap() };
     let main = |text: &str| Sources::from_iter([(Include::Main, Source::new(text))]);
-    let mut bench = Bench::with_source(&case::source(0, 0).replace("METHOD share_of", "METHOD zif_cost~share_of"));
+    let source = case::source(0, 0).replace("METHOD share_of", "METHOD zif_cost~share_of");
+    let source = source.replace("PUBLIC SECTION.", "PUBLIC SECTION.\n    INTERFACES zif_cost.");
+    let mut bench = Bench::with_source(&source);
     bench.change_dump(|dump| dump.procedure = Some("ZIF_COST~SHARE_OF".into()));
     let view = object(ObjectKind::CdsView, "ZC_PARCEL");
     bench.briefing.suspects.push(Suspect { object: view.clone(), changed_since_dump: true });
-    let interface = "INTERFACE zif_cost.\n METHODS other.\n \"! Never negative.\n METHODS share_of.\nENDINTERFACE.";
+    let interface = "INTERFACE zif_cost.\n METHODS other IMPORTING something TYPE string.\n \"! Never negative.\n METHODS share_of.\nENDINTERFACE.";
     bench.state().objects.insert(object(ObjectKind::Interface, "ZIF_COST"), main(interface));
     bench.state().objects.insert(view, main("define view entity ZC_Parcel as select from zparcel { key id }"));
     let prompt = first_prompt(&bench).await;

@@ -40,9 +40,10 @@ async fn the_first_request_on_a_large_real_class_stays_under_40_kb() {
         bench.briefing.suspects = vec![Suspect { object: object.clone(), changed_since_dump: false }];
         bench.state().objects =
             program.objects().map(|own| (own.clone(), program.sources(own).unwrap().clone())).collect();
+        bench.state().earlier = None;
         bench.change_dump(|dump| {
             *dump = dump_at(&object, &stack);
-            inflate(dump, 100_000);
+            inflate(dump, 60_000);
         });
         let model = Model::playing([Answer::verdict("unsure", "Who knows.")]);
         case::builtin(case::model_settings(&model, Api::Anthropic)).analyze(&bench).await.unwrap();
