@@ -11,7 +11,7 @@ mod source;
 pub(crate) mod text;
 mod types;
 
-use abap::semantics::{Program, Stop};
+use abap::semantics::{Program, Slice, Stop, trace};
 use abap::{Include, Object, ObjectKind, Sources};
 
 use self::text::{clipped, fenced, first_lines, size};
@@ -23,6 +23,7 @@ const CASE_BYTES: usize = 28_000;
 const MOST_SOURCE_BYTES: usize = 17_000;
 const CHANGED_SOURCE_BYTES: usize = 9_000;
 const TESTS_BYTES: usize = 3_000;
+const SLICE_BYTES: usize = 1_200;
 const CHANGE_BYTES: usize = 1_500;
 const NOTE_BYTES: usize = 600;
 const MOST_SUSPECTS: usize = 4;
@@ -34,8 +35,10 @@ pub(crate) async fn gather(workbench: &dyn Workbench, tools: &mut Tools) -> Resu
     for suspect in briefing.suspects.iter().take(MOST_SUSPECTS) {
         suspects.extend(tools.read(workbench, &suspect.object).await?.map(|sources| (&suspect.object, sources)));
     }
-    let stack = own_stack(&program, briefing);
-    let before = introduction(briefing) + &rejections(workbench.rejections()) + &dump::condensed(briefing, &program);
+    let (stack, slice) = (own_stack(&program, briefing), trace(&program, &briefing.dump));
+    let mut before =
+        introduction(briefing) + &rejections(workbench.rejections()) + &dump::condensed(briefing, &program);
+    before.extend(slice.as_ref().map(|slice| section("Where the bad value may come from", way_back(slice))));
     let mut after = String::new();
     if let Some((object, sources)) = suspects.first() {
         if object.kind == ObjectKind::Class {
@@ -44,7 +47,7 @@ pub(crate) async fn gather(workbench: &dyn Workbench, tools: &mut Tools) -> Resu
         after += &section("Last change", last_change(workbench, object, sources, CHANGE_BYTES).await?);
     }
     let bytes = CASE_BYTES.saturating_sub(size(&before) + size(&after) + types::MOST_BYTES).min(MOST_SOURCE_BYTES);
-    let excerpt = source::of_case(&stack, &suspects, bytes);
+    let excerpt = source::of_case(&stack, slice.as_ref(), &suspects, bytes);
     for object in excerpt.objects() {
         program.sources(object).into_iter().for_each(|sources| tools.remember(object, sources));
     }
@@ -55,7 +58,7 @@ pub(crate) async fn gather(workbench: &dyn Workbench, tools: &mut Tools) -> Resu
 /// What the dump's frames run of this object, as it is now.
 pub(crate) fn changed_source(briefing: &Briefing, object: &Object, sources: Sources) -> String {
     let program = Program::of(object, &sources);
-    source::of_case(&own_stack(&program, briefing), &[(object, sources)], CHANGED_SOURCE_BYTES).render()
+    source::of_case(&own_stack(&program, briefing), None, &[(object, sources)], CHANGED_SOURCE_BYTES).render()
 }
 
 /// The difference between the active main source and the newest revision that is not the same.
@@ -79,6 +82,15 @@ fn own_stack<'p>(program: &'p Program, briefing: &Briefing) -> Vec<Stop<'p>> {
     let all = program.stop(&briefing.dump).into_iter().chain(program.stack(&briefing.dump).into_iter().flatten());
     let mut listed = std::collections::HashSet::new();
     all.filter(|stop| !stop.procedure.is_standard() && listed.insert(stop.procedure)).collect()
+}
+
+/// The slice comes from reading the code, not from running it, so a model must still judge it.
+fn way_back(slice: &Slice) -> String {
+    let steps = slice.steps.iter().map(|step| {
+        let procedure = step.place.procedure().map_or(step.place.object().to_string(), |procedure| procedure.title());
+        clipped(&format!("{procedure}: `{}` {}", step.place.text(), step.why), 240)
+    });
+    fenced(&format!("{}\n{}", clipped(&slice.cause, 600), first_lines(steps, SLICE_BYTES)))
 }
 
 fn section(title: &str, body: String) -> String {

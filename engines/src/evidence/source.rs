@@ -1,20 +1,26 @@
 //! Which source a model gets unasked. What matters most is added first, so that a limit cuts only the rest.
 
-use abap::semantics::{Place, Procedure, Program, Stop, Variable, VariableKind};
+use abap::semantics::{Procedure, Program, Slice, Stop};
 use abap::syntax::Tree;
 use abap::{Include, Object, ObjectKind, Sources};
 
-use super::code::{callees, text_of, variables_of};
+use super::code::{callees, text_of};
 use super::excerpt::{Excerpt, Text};
 
 const MOST_FRAMES: usize = 6;
+const MOST_STEPS: usize = 10;
 const MOST_TESTS: usize = 2;
 /// Up to this size an object is shown whole, since what its code leaves unused tells as much as what it uses.
 const SMALL_OBJECT_BYTES: usize = 7_000;
 /// What an object gets that is not on the stack.
 const NAMED_OBJECT_BYTES: usize = 1_500;
 
-pub(super) fn of_case<'p>(stack: &[Stop<'p>], suspects: &'p [(&Object, Sources)], most_bytes: usize) -> Excerpt<'p> {
+pub(super) fn of_case<'p>(
+    stack: &[Stop<'p>],
+    slice: Option<&Slice<'p>>,
+    suspects: &'p [(&Object, Sources)],
+    most_bytes: usize,
+) -> Excerpt<'p> {
     let mut excerpt = Excerpt::new(most_bytes);
     let stack = &stack[..stack.len().min(MOST_FRAMES)];
     let Some((first, callers)) = stack.split_first() else {
@@ -24,12 +30,19 @@ pub(super) fn of_case<'p>(stack: &[Stop<'p>], suspects: &'p [(&Object, Sources)]
     excerpt.within(most_bytes * 2 / 5, |excerpt| excerpt.add_procedure(first.procedure, first.place));
     excerpt.add_signature(first.procedure);
     let mut shown = vec![first.procedure];
-    let sources = first.place.map(sources_of_values).unwrap_or_default();
+    let steps =
+        slice.iter().flat_map(|slice| [slice.origin].into_iter().chain(slice.steps.iter().map(|step| step.place)));
+    let mut steps = steps.filter_map(|place| Some((place.procedure()?, Some(place)))).take(MOST_STEPS);
     let mut callers = callers.iter().map(|caller| (caller.procedure, caller.place));
-    for (procedure, place) in callers.next().into_iter().chain(sources).chain(callers) {
-        excerpt.within(excerpt.bytes_left / 4, |excerpt| excerpt.add_procedure(procedure, place));
-        excerpt.add_signature(procedure);
-        shown.push(procedure);
+    let likeliest = [steps.next(), callers.next()].into_iter().flatten();
+    for (procedure, place) in likeliest.chain(steps).chain(callers) {
+        if !place.is_some_and(|place| excerpt.shows(text_of(procedure), place.line())) {
+            excerpt.within(excerpt.bytes_left / 4, |excerpt| excerpt.add_procedure(procedure, place));
+        }
+        if !shown.contains(&procedure) {
+            excerpt.add_signature(procedure);
+            shown.push(procedure);
+        }
     }
     for &procedure in &shown {
         excerpt.within(excerpt.bytes_left / 2, |excerpt| excerpt.add_declarations(procedure));
@@ -73,20 +86,6 @@ pub(super) fn of_tests(program: &Program, object: &Object, stack: &[Stop], most_
             .for_each(|setup| excerpt.add_whole(setup));
     }
     excerpt.render()
-}
-
-/// The procedures that gave the failing statement its values: as a result, or by writing an attribute or a global.
-fn sources_of_values(failing: Place) -> Vec<(Procedure, Option<Place>)> {
-    const MOST_WRITERS: usize = 2;
-    let variables = variables_of(failing);
-    let definitions = variables.iter().flat_map(|&variable| failing.definitions(variable));
-    let called = [failing].into_iter().chain(definitions).flat_map(callees).map(|procedure| (procedure, None));
-    let is_shared = |variable: &&Variable| !matches!(variable.kind(), VariableKind::Local | VariableKind::Parameter(_));
-    let writers = variables.iter().filter(is_shared).flat_map(|variable| {
-        let own = variable.writers().into_iter().filter(|writer| writer.include() != Include::TestClasses);
-        own.take(MOST_WRITERS).filter_map(|writer| Some((writer.procedure()?, Some(writer))))
-    });
-    called.chain(writers).take(MOST_FRAMES).collect()
 }
 
 /// The constructors, which a test needs, and then what the shown lines call, the nearest to the failure first.

@@ -188,7 +188,8 @@ async fn the_evidence_holds_the_faulty_method_types_and_bytes_and_no_waste() {
     });
     let prompt = first_prompt(&bench).await;
     for text in [
-        "result = NEW zcl_van( ).",
+        "METHOD pick.\nresult = NEW zcl_van( ).",
+        "ZCL_FLEET=>PICK: `result = NEW zcl_van( )`",
         "METHODS share_of IMPORTING parcel TYPE zparcel",
         "PARCEL = structure of ZONE;PIECES",
         "ZPARCEL is a structure of ZONE",
