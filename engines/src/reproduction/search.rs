@@ -1,0 +1,69 @@
+//! Tries calls in turn, until one repeats the dump.
+
+use abap::Object;
+use abap::semantics::Program;
+
+use super::{Call, Expected, calls, write};
+use crate::{Interrupted, Objection, Reproduction, Workbench};
+
+/// Each trial activates and runs a copy in SAP, and one that dumps leaves an entry in ST22.
+const MOST_TRIALS: usize = 10;
+
+/// Of the calls that can show what is expected, the first that dumps as the program did. If none does, the objection
+/// to the one that came furthest.
+pub async fn first_that_repeats<'c>(
+    workbench: &dyn Workbench,
+    home: &Object,
+    calls: &'c [Call],
+    expected: &Expected,
+) -> Result<Result<&'c Call, Objection>, Interrupted> {
+    let found = first_of(workbench, calls.iter().map(|call| (home, call)).collect(), expected).await?;
+    Ok(found.map(|(call, _)| call))
+}
+
+/// The test for a conclusion that has no fix. It may join any allowed object on the stack.
+pub async fn for_diagnosis(workbench: &dyn Workbench, program: &Program) -> Result<Option<Reproduction>, Interrupted> {
+    let briefing = workbench.briefing();
+    let homes = briefing.suspects.iter().map(|suspect| &suspect.object);
+    let calls: Vec<(&Object, Vec<Call>)> =
+        homes.filter_map(|home| Some((home, calls(&briefing.dump, program, home).ok()?))).collect();
+    let own =
+        calls.iter().flat_map(|(home, calls)| calls.iter().filter(|call| call.is_at_home).map(move |it| (*home, it)));
+    let mut own: Vec<(&Object, &Call)> = own.collect();
+    own.sort_by_key(|(_, call)| (call.passes_error_on, call.way.variant));
+    Ok(first_of(workbench, own, &Expected::Open).await?.ok().map(|(_, reproduction)| reproduction))
+}
+
+async fn first_of<'c>(
+    workbench: &dyn Workbench,
+    calls: Vec<(&Object, &'c Call)>,
+    expected: &Expected,
+) -> Result<Result<(&'c Call, Reproduction), Objection>, Interrupted> {
+    let mut objections = Vec::new();
+    let mut has_table_doubles = true;
+    for (home, call) in calls {
+        let Ok(test) = write(workbench.briefing(), call, expected) else { continue };
+        if objections.len() == MOST_TRIALS || !(has_table_doubles || call.tables.is_empty()) {
+            continue;
+        }
+        let reproduction = Reproduction { target: home.clone(), test: test.source };
+        match workbench.try_test(&reproduction, &[]).await?.outcome {
+            Ok(_) => return Ok(Ok((call, reproduction))),
+            Err(Objection::SourceChanged) => return Ok(Err(Objection::SourceChanged)),
+            Err(objection) => {
+                // They came with release 7.52.
+                let names_them = |error: &String| error.to_uppercase().contains("OSQL_TEST_ENVIRONMENT");
+                has_table_doubles &= !matches!(&objection, Objection::Syntax(errors) if errors.iter().any(names_them));
+                objections.push(objection);
+            }
+        }
+    }
+    let furthest = objections.into_iter().min_by_key(|objection| match objection {
+        Objection::Fenced(_) => 0,
+        Objection::PassesWithoutFix => 1,
+        Objection::FailsDifferently(_) => 2,
+        _ => 3,
+    });
+    let none = || Objection::Screened(vec!["no call on the stack has a result that a test could assert".into()]);
+    Ok(Err(furthest.unwrap_or_else(none)))
+}
