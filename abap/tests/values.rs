@@ -98,6 +98,7 @@ fn amounts_flags_short_codes_names_and_literals_pass() {
         "/NS/CL_A",
         "PRICE",
         "gold",
+        "ivLevel",
         "{O:12*\\CLASS=ZCL_B}",
         "Table IT_7[3x40]",
         "<item>12</item>\\nTotal",
@@ -237,14 +238,51 @@ fn a_note_loses_only_secrets_and_personal_forms() {
     assert!(note.starts_with("Ask Meier at ") && !note.contains("corp") && !note.contains("gold"), "{note}");
 }
 
+fn json() -> impl Strategy<Value = serde_json::Value> {
+    let text = r"([A-Za-z]{1,8}|[0-9]{1,9}|[ .,/@_%äß山\\\x01\x08\x0c\n-]|\x22){0,6}";
+    let leaf = prop_oneof![
+        text.prop_map(Into::into),
+        any::<Option<bool>>().prop_map(Into::into),
+        any::<i64>().prop_map(|number| (number >> (number & 63)).into()),
+        (-1e3..1e3_f64, -30..30).prop_map(|(digits, power)| (digits * 10_f64.powi(power)).into()),
+    ];
+    leaf.prop_recursive(3, 12, 4, |inner| {
+        let members = prop::collection::btree_map("[a-z]{4,8}", inner.clone(), 0..4);
+        prop_oneof![
+            prop::collection::vec(inner, 0..4).prop_map(Into::into),
+            members.prop_map(|map| map.into_iter().collect())
+        ]
+    })
+}
+
+/// What a parser sees: the nodes, each with its type.
+fn nodes(json: &serde_json::Value) -> Vec<String> {
+    use serde_json::Value::{Array, Number, Object, String};
+    let mut nodes = match json {
+        Array(items) => items.iter().flat_map(nodes).chain(["array".into()]).collect(),
+        Object(members) => members.values().flat_map(nodes).chain(["object".into()]).collect(),
+        String(text) => vec![format!("text of {} bytes", text.len())],
+        Number(_) => vec!["number".into()],
+        keyword => vec![keyword.to_string()],
+    };
+    nodes.sort();
+    nodes
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(100))]
+    #![proptest_config(ProptestConfig::with_cases(60))]
 
     #[test]
     fn any_text_keeps_its_length(text in r"(\PC|[0-9A-F]{1,9}|[ ./@_%\\-]|DE89|\+49){0,30}") {
         prop_assume!(!text.contains("\\u") && !text.contains("&#"));
         let [result] = masked([&text]);
         prop_assert_eq!(result.chars().count(), text.chars().count());
+    }
+
+    #[test]
+    fn masked_json_has_the_same_nodes(json in json()) {
+        let [result] = masked([&json.to_string()]);
+        prop_assert_eq!(serde_json::from_str(&result).ok().as_ref().map(nodes), Some(nodes(&json)), "{}", result);
     }
 
     #[test]

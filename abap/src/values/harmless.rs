@@ -10,7 +10,7 @@ use crate::syntax::Tree;
 /// What the code itself says. All of it is kept in lower case, so that keys which differ only in case stay that way.
 #[derive(Default)]
 pub(super) struct Vocabulary {
-    /// Of objects, variables and components.
+    /// Of objects, variables and components. Without underscores, since JSON writes `UNIT_PRICE` as `unitPrice`.
     names: HashSet<String>,
     /// The parts of those names, which messages use too.
     name_parts: HashSet<String>,
@@ -50,7 +50,7 @@ impl Vocabulary {
         for name in path.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == '/')) {
             if name.bytes().all(|byte| byte.is_ascii_digit()) {
                 self.add_value(name);
-            } else if self.names.insert(name.to_owned()) {
+            } else if self.names.insert(name.replace('_', "")) {
                 self.name_parts.extend(runs(name).map(str::to_owned));
             }
         }
@@ -64,7 +64,7 @@ impl Vocabulary {
     pub fn has_name(&self, word: &str) -> bool {
         let mut letters = word.chars();
         let is_capitalized = letters.next().is_some_and(char::is_uppercase) && letters.all(char::is_lowercase);
-        !is_capitalized && self.names.contains(&word.to_lowercase())
+        !is_capitalized && self.names.contains(&word.to_lowercase().replace('_', ""))
     }
 
     pub fn has_value(&self, text: &str) -> bool {
@@ -165,5 +165,5 @@ pub(super) fn is_repository_name(word: &str, is_prose: bool) -> bool {
 
 /// In `\nTotal`, the word is `Total`.
 fn without_escapes(literal: &str) -> String {
-    pattern!(r"\\[nrt]").replace_all(literal, " ").into_owned()
+    pattern!(r"\\[nrtbf]").replace_all(literal, " ").into_owned()
 }

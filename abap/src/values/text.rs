@@ -116,7 +116,7 @@ impl Masker {
                      | Table\ ?(?:\[initial\]|IT_[0-9]+\[[0-9]+x[0-9]+\])
                      | \\(?:CLASS|CLASS-POOL|INTERFACE|TYPE|TYPE-POOL|PROGRAM)=[A-Z0-9_/%]+
                      | [A-Z0-9_/]+={2,}[CI][A-Z0-9]{1,4}
-                     | \\[nrt] )
+                     | \\[nrtbf\\] )
           | (?<escaped> \\u[0-9a-fA-F]{4} | &\#[0-9]{2,6}; | &\#x[0-9a-fA-F]{2,5}; )
           | (?<encoded> (?:%[0-9A-F]{2})+ )
           | (?<moment> [0-9]{4}-[0-9]{2}-[0-9]{2}(?:T[0-9]{2}(?::[0-9]{2}){1,2}(?:\.[0-9]+)?Z?|(?-u:\b))
@@ -165,7 +165,9 @@ impl Masker {
         if number.contains(',') {
             return number.split(',').map(|part| self.number(part, context)).collect::<Vec<_>>().join(",");
         }
-        let passes = |run: &str| self.vocabulary.has_value(run) || numbers::is_harmless_date(run);
+        let passes = |run: &str| {
+            self.vocabulary.has_value(run) || numbers::is_harmless_date(run) || run.eq_ignore_ascii_case("E")
+        };
         runs(number).map(|run| if passes(run) { run.to_owned() } else { self.stand_ins.of(run) }).collect()
     }
 

@@ -90,7 +90,7 @@ impl Agent {
 
     /// What is left to say when the agent concluded nothing.
     fn without_conclusion(&self, workbench: &dyn Workbench, tools: &Tools, reason: &str) -> Conclusion {
-        let reason = self.without_key(reason);
+        let reason = self.without_secrets(reason);
         // A draft that merely passed is not one that its author stands behind.
         let held =
             tools.held().map(|draft| format!(" A draft for {} held, but was never handed in.", draft.target.object));
@@ -101,8 +101,9 @@ impl Agent {
         self.settings.command.is_none()
     }
 
-    fn without_key(&self, text: &str) -> String {
-        self.key.as_ref().map_or(text.to_owned(), |key| text.replace(key, "[key]"))
+    fn without_secrets(&self, text: &str) -> String {
+        let text = self.settings.proxy.as_ref().map_or(text.to_owned(), |proxy| text.replace(proxy, "[proxy]"));
+        self.key.as_ref().map(|key| text.replace(key, "[key]")).unwrap_or(text)
     }
 
     /// The command itself is not shown, since it may hold a secret.
@@ -133,7 +134,7 @@ impl Engine for Agent {
                     RunEnd::Stopped(reason) => reason,
                     RunEnd::Unreachable { reason, needs_person } => {
                         let duration = if needs_person { AFTER_REJECTION } else { AFTER_OUTAGE };
-                        return Err(Interrupted(Box::new(Wait { reason: self.without_key(&reason), duration })));
+                        return Err(Interrupted(Box::new(Wait { reason: self.without_secrets(&reason), duration })));
                     }
                 };
                 checkpoint.conclusion = Some(self.without_conclusion(workbench, &checkpoint.tools, &reason));

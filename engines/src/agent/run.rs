@@ -212,7 +212,8 @@ impl<'a> Run<'a> {
 
     fn keep_output(&mut self, line: &str, server: &Server) {
         if !line.is_empty() {
-            self.last_output.push_back(clipped(&self.agent.without_key(line).replace(&server.token, "[token]"), 200));
+            self.last_output
+                .push_back(clipped(&self.agent.without_secrets(line).replace(&server.token, "[token]"), 200));
         }
         if self.last_output.len() > KEPT_LINES {
             self.last_output.pop_front();
