@@ -1,12 +1,15 @@
 //! What an analysis found, once the watcher has checked it.
 
+use std::fmt;
+
 use abap::dump::{Dump, Value};
 use abap::values::{Gate, Unmasked};
 use abap::{Object, SourceHash};
-use engines::MissingRow;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+use crate::Change;
+
+#[derive(Debug, Clone)]
 pub struct Diagnosis {
     pub verdict: Verdict,
     pub cause: String,
@@ -17,16 +20,41 @@ pub struct Diagnosis {
     pub missing: Vec<MissingData>,
     /// Where there is no fix: a test that repeated the dump in a trial.
     pub reproducing_test: Option<String>,
+    /// Where the bad value came from.
+    pub origin: Option<Place>,
+    /// Other places with the same fault.
+    pub similar: Vec<Place>,
+    pub suggestion: Option<Suggestion>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// One statement in the source.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Place {
+    /// The object's name.
+    pub object: String,
+    pub procedure: Option<String>,
+    /// In the file, counted from 1.
+    pub line: u32,
+    pub statement: String,
+}
+
+/// A change that would end the dump, but rests on a choice that only a person can make. It cannot be approved.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Suggestion {
+    pub change: Change,
+    pub behaviour_change: String,
+    /// The choice, as a question.
+    pub question: String,
+}
+
+#[derive(Debug, Clone)]
 pub struct SourceRead {
     pub system: String,
     pub object: Object,
     pub hash: SourceHash,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     CodeFix,
@@ -36,12 +64,28 @@ pub enum Verdict {
     Unsure,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct MissingData {
     /// With the dump's real values.
     pub row: MissingRow,
     /// Whether the key holds a value that must not leave the host.
     pub is_personal: bool,
+}
+
+/// A row that a program looked for in a database table and did not find.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct MissingRow {
+    pub table: String,
+    pub key: Vec<KeyField>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct KeyField {
+    pub column: String,
+    /// The variable of the stop frame that holds the value, so that the next dump's key can be read without an engine.
+    pub variable: Option<String>,
+    /// `None` if the dump does not show it.
+    pub value: Option<String>,
 }
 
 impl Diagnosis {
@@ -54,6 +98,9 @@ impl Diagnosis {
             sources: Vec::new(),
             missing: Vec::new(),
             reproducing_test: None,
+            origin: None,
+            similar: Vec::new(),
+            suggestion: None,
         }
     }
 
@@ -64,6 +111,14 @@ impl Diagnosis {
         let keys: Vec<String> = earlier.iter().rev().take(MOST_NAMED).map(MissingData::key).collect();
         let also = if keys.is_empty() { String::new() } else { format!(" Missing before: {}.", keys.join("; ")) };
         Some(newest.action() + &also)
+    }
+}
+
+/// Such as "ZCL_A, TOTAL, line 43".
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let procedure = self.procedure.as_ref().map(|name| format!(", {name}")).unwrap_or_default();
+        write!(f, "{}{procedure}, line {}", self.object, self.line)
     }
 }
 

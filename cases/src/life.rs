@@ -1,13 +1,13 @@
 //! A case's life: every event, and the one function that says where it leads.
 
 use abap::{Object, Sources};
-use engines::Evidence;
 use jiff::{SignedDuration, Timestamp};
-use proposal_web::{Decision, Instruction};
 
-use super::State::{self, *};
-use super::{Actor, Aim, Ask, Case, Diagnosis, Journal, MissingData, Proposal, Question, Rest, Sighting};
-use crate::Secret;
+use crate::State::{self, *};
+use crate::{
+    Actor, Aim, Case, Decision, Delay, Diagnosis, EarlierFix, Instruction, Journal, MissingData, Occurrence, Proposal,
+    Question, QuestionKind, Secret, Verification,
+};
 
 #[derive(Debug, Clone)]
 pub enum Event {
@@ -24,7 +24,7 @@ pub enum Event {
         proposal: Proposal,
         time: SignedDuration,
     },
-    /// There is a fix, but another case holds its target.
+    /// There is a fix, but another case holds one of its objects.
     Blocked {
         object: (String, Object),
         by: String,
@@ -33,7 +33,7 @@ pub enum Event {
         decision: Decision,
         by: Actor,
     },
-    /// Rejected, with a note for another try.
+    /// Rejected, with a wish for another try. The note may be empty.
     SentBack {
         note: String,
         by: Actor,
@@ -52,18 +52,31 @@ pub enum Event {
     },
     Reminded,
     TimedOut,
-    /// The step could not be done now, and is tried again after the rest.
+    /// The step could not be done now, and is tried again after the delay.
     Postponed {
         reason: String,
-        rest: Rest,
+        delay: Delay,
     },
     GaveUp {
         reason: String,
     },
+    /// The watcher itself failed over this case, and another try would end the same way.
+    SetAside {
+        reason: String,
+    },
+    /// The stored case could not be read, and this one stands in for it.
+    Unreadable,
+    /// A pause of this length has ended. It does not count against an approval.
+    Resumed {
+        after: SignedDuration,
+    },
+    /// Every link and button that was handed out stops working.
+    LinksRenewed,
 
-    /// The target is locked and unchanged, and the first write comes next.
+    /// Every object is locked and unchanged, and the first write comes next.
     WriteBegins {
-        passed_before: Vec<String>,
+        /// For each object, the tests that pass in place.
+        passed_before: Vec<Vec<String>>,
     },
     /// The fix is active, and its tests come next.
     Activated,
@@ -79,7 +92,8 @@ pub enum Event {
     OriginalBack,
     /// SAP holds text that is neither the original nor the fix. `beside_ours` says that ours may be there too.
     ForeignWork {
-        found: Sources,
+        /// For each object, what is saved.
+        found: Vec<Sources>,
         beside_ours: bool,
     },
     /// SAP has the original saved, but does not activate it.
@@ -93,25 +107,27 @@ pub enum Event {
 
     /// These repeats were looked at, and these keys among them are new.
     Reviewed {
-        repeats: Vec<Sighting>,
+        repeats: Vec<Occurrence>,
         new_keys: Vec<MissingData>,
-        rest: Option<Rest>,
+        delay: Option<Delay>,
     },
     Reopened {
-        dump: Sighting,
+        dump: Occurrence,
         reason: &'static str,
+        /// Whether somebody has edited the objects since the case's fix went in.
+        is_edited: bool,
     },
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("case {id} is {state}, which does not allow this. Nothing was changed. See `watcher show {id}`")]
+#[error("case {id} is {state}, which does not allow this. Nothing was changed")]
 pub struct IllegalMove {
     id: String,
     state: State,
 }
 
 /// Whoever changed the source is probably still at it.
-const REST_WHEN_STALE: SignedDuration = SignedDuration::from_secs(30);
+const DELAY_WHEN_STALE: SignedDuration = SignedDuration::from_secs(30);
 
 impl Case {
     /// Moves the case on. An event that does not fit its state changes nothing.
@@ -120,7 +136,7 @@ impl Case {
             return Err(IllegalMove { id: self.id.clone(), state: self.state });
         };
         let words = self.words_for(&event, state);
-        self.deeds.extend(self.deed_for(&event, state));
+        self.audit.extend(self.audit_entry_for(&event, state));
         if state != self.state || matches!(event, Event::Instructed { .. }) {
             self.instruction_token = Secret::random();
         }
@@ -136,11 +152,11 @@ impl Case {
 
     /// Every legal move.
     fn state_after(&self, event: &Event, now: Timestamp) -> Option<State> {
-        let aim = self.journal.as_ref().map(|journal| &journal.aim);
+        let aim = self.aim();
         let is_fixing = aim == Some(&Aim::Fix);
-        let touched = self.journal.as_ref().is_some_and(|journal| journal.touched);
+        let touched = self.is_touched();
         let is_open = self.open_question(now).is_some();
-        let has_test = self.proposal.as_ref().is_some_and(|proposal| proposal.evidence != Evidence::Checked);
+        let has_test = self.proposal.as_ref().is_some_and(|proposal| proposal.verification != Verification::Reclick);
         Some(match (self.state, event) {
             (Queued | Analyzing, Event::AnalysisStarted) => Analyzing,
             (Analyzing, Event::Diagnosed { .. }) => Diagnosed,
@@ -181,6 +197,12 @@ impl Case {
             (AwaitingReclick, Event::Decided { decision: Decision::Broken, .. }) if is_open => Applying,
             (AwaitingReclick, Event::TimedOut) if !is_open => Unconfirmed,
 
+            (Applying, Event::Resumed { .. }) if self.is_unwritten() => Applying,
+            (Applying, Event::SetAside { .. }) if !self.is_unwritten() => RecoveryRequired,
+            (Queued | Analyzing | Applying, Event::SetAside { .. }) => Failed,
+            (state, Event::SetAside { .. }) if state.is_closed() => state,
+            (Queued, Event::Unreadable) if self.questions.is_empty() => RecoveryRequired,
+            (state, Event::LinksRenewed) => state,
             (_, Event::Instructed { instruction, .. }) => self.state_when_told(*instruction)?,
             (state, Event::Postponed { .. }) if state.is_busy() || state.is_closed() => state,
             (state, Event::Reviewed { .. }) if state.is_closed() => state,
@@ -191,9 +213,11 @@ impl Case {
 
     /// Keeps what the event brings. The case is still in the state before it.
     fn keep(&mut self, event: Event, next: State, now: Timestamp) {
-        if !matches!(event, Event::AnalysisStarted | Event::WriteBegins { .. } | Event::Activated) {
-            self.rest = (next == Stale).then(|| Rest { until: now + REST_WHEN_STALE, tries: 0, faults: 0 });
+        if !matches!(event, Event::AnalysisStarted | Event::WriteBegins { .. } | Event::Activated | Event::LinksRenewed)
+        {
+            self.delay = (next == Stale).then(|| Delay::until(now + DELAY_WHEN_STALE));
         }
+        self.is_done &= next == self.state;
         match event {
             Event::AnalysisStarted => self.waits_for = None,
             Event::Diagnosed { diagnosis, fix, settled_at, .. } => {
@@ -201,12 +225,12 @@ impl Case {
                 self.settled_at = self.settled_at.max(settled_at);
             }
             Event::Proposed { diagnosis, proposal, time } => {
-                self.questions.push(Question::new(Ask::Approval, proposal.binding(), now, time));
+                self.questions.push(Question::new(QuestionKind::Approval, proposal.binding(), now, time));
                 (self.diagnosis, self.proposal) = (Some(diagnosis), Some(proposal));
             }
             Event::Blocked { object, .. } => self.waits_for = Some(object),
             Event::Decided { decision, .. } => {
-                self.questions.last_mut().expect("the question is open").answer = Some(decision);
+                self.question().answer = Some(decision);
                 match decision {
                     Decision::Approve => self.aim_at(Aim::Fix),
                     Decision::Broken => self.aim_at(Aim::Restore("It was still broken with the fix.".into())),
@@ -214,42 +238,56 @@ impl Case {
                 }
             }
             Event::SentBack { note, .. } => {
-                self.questions.last_mut().expect("the question is open").answer = Some(Decision::Reject);
-                self.start_over(Some(note));
+                self.question().answer = Some(Decision::Reject);
+                self.start_over(Some(note).filter(|note| !note.is_empty()), now);
             }
-            Event::Instructed { instruction, note, .. } => self.keep_instruction(instruction, note),
+            Event::Instructed { instruction, note, .. } => self.keep_instruction(instruction, note, now),
             Event::Offered { time } => {
                 let binding = self.proposal.as_ref().expect("an expired case has a proposal").binding();
-                self.questions.push(Question::new(Ask::Approval, binding, now, time));
+                self.questions.push(Question::new(QuestionKind::Approval, binding, now, time));
                 (self.is_offer_asked, self.journal) = (false, None);
             }
             Event::NotOffered { .. } => self.is_offer_asked = false,
-            Event::Reminded => self.questions.last_mut().expect("the question is open").remind_at = None,
-            Event::Postponed { rest, .. } => self.rest = Some(rest),
+            Event::Reminded => self.question().remind_at = None,
+            Event::Postponed { delay, .. } => self.delay = Some(delay),
             Event::WriteBegins { passed_before } => {
-                let journal = self.journal.as_mut().expect("an applying case has a journal");
-                (journal.touched, journal.passed_before) = (true, passed_before);
+                self.journal().touched = true;
+                self.journal()
+                    .entries
+                    .iter_mut()
+                    .zip(passed_before)
+                    .for_each(|(entry, tests)| entry.passed_before = tests);
             }
-            Event::Activated => self.journal.as_mut().expect("an applying case has a journal").activated = true,
+            Event::Activated => self.journal().activated = true,
             Event::Verified { at, reclick_time } => {
                 self.notes.clear();
                 // The feed's times can run ahead of SAP's own clock.
                 self.settled_at = at.max(Some(self.last_seen));
                 if let (AwaitingReclick, Some(proposal)) = (next, &self.proposal) {
-                    self.questions.push(Question::new(Ask::Reclick, proposal.binding(), now, reclick_time));
+                    self.questions.push(Question::new(QuestionKind::Reclick, proposal.binding(), now, reclick_time));
                 }
             }
             Event::FailedInPlace { reason } => self.aim_at(Aim::Restore(reason)),
             Event::ForeignWork { found, .. } => {
-                self.journal.as_mut().expect("an applying case has a journal").found = Some(found);
+                self.journal().entries.iter_mut().zip(found).for_each(|(entry, saved)| entry.found = Some(saved));
             }
-            Event::Reviewed { repeats, new_keys, rest } => {
+            Event::Reviewed { repeats, new_keys, delay } => {
                 self.repeats.retain(|repeat| !repeats.contains(repeat));
                 self.diagnosis.iter_mut().for_each(|diagnosis| diagnosis.missing.extend(new_keys.clone()));
-                self.rest = rest;
+                self.delay = delay;
             }
-            Event::Reopened { dump, .. } => self.reopen(dump),
+            Event::Reopened { dump, .. } => {
+                self.notes.clear();
+                self.reopen(dump);
+            }
+            Event::SetAside { .. } => (self.repeats, self.is_offer_asked) = (Vec::new(), false),
+            Event::Resumed { after } => self.question().expires += after,
+            Event::LinksRenewed => {
+                let tokens = self.questions.iter_mut().map(|question| &mut question.token);
+                tokens.chain([&mut self.key, &mut self.instruction_token]).for_each(|old| *old = Secret::random());
+            }
             Event::TimedOut
+            | Event::Unreadable
             | Event::GaveUp { .. }
             | Event::OriginalBack
             | Event::RestoreRefused { .. }
@@ -257,15 +295,25 @@ impl Case {
         }
     }
 
-    pub(super) fn reopen(&mut self, dump: Sighting) {
-        let proposal = self.proposal.take();
-        self.earlier_fixes.extend(proposal.filter(|_| self.state.keeps_fix()));
+    pub(crate) fn reopen(&mut self, dump: Occurrence) {
+        if self.state.keeps_fix() {
+            self.remember_fix();
+        }
         self.repeats.retain(|repeat| *repeat != dump);
-        (self.dump, self.diagnosis, self.journal) = (dump, None, None);
+        (self.dump, self.diagnosis, self.proposal, self.journal) = (dump, None, None, None);
         (self.is_muted, self.is_offer_asked) = (false, false);
     }
 
-    pub(super) fn aim_at(&mut self, aim: Aim) {
-        self.journal = Some(Journal { aim, touched: false, activated: false, passed_before: Vec::new(), found: None });
+    pub(crate) fn remember_fix(&mut self) {
+        let diagnosis = self.diagnosis.clone();
+        self.earlier_fixes.extend(self.proposal.clone().map(|proposal| EarlierFix { proposal, diagnosis }));
+    }
+
+    fn question(&mut self) -> &mut Question {
+        self.questions.last_mut().expect("a question was asked")
+    }
+
+    fn journal(&mut self) -> &mut Journal {
+        self.journal.as_mut().expect("an applying case has a journal")
     }
 }

@@ -1,11 +1,6 @@
 //! What a person is told about each event: what happened, whether SAP was changed, and what to do next.
 
-use engines::Evidence;
-use proposal_web::{Decision, Instruction};
-use serde::{Deserialize, Serialize};
-
-use super::{Aim, Ask, Case, Event, MissingData, Proposal, State};
-use crate::Secret;
+use crate::{Aim, Case, Decision, Event, Evidence, Instruction, MissingData, Proposal, Secret, State};
 
 /// An entry for the case's timeline, and the push that goes with it.
 #[derive(Debug, Clone)]
@@ -14,38 +9,47 @@ pub struct News {
     pub push: Option<Push>,
 }
 
-/// A push, without addresses. They are added when it is sent.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// A push, without its link. That is added when it is sent.
+#[derive(Debug, Clone)]
 pub struct Push {
     pub title: String,
     pub text: String,
-    /// The case's id and key.
-    pub page: Option<(String, Secret)>,
-    /// The question for its buttons, and their token.
-    pub question: Option<(Ask, Secret)>,
+    pub case_id: Option<String>,
+    /// The token of the question that it asks.
+    pub token: Option<Secret>,
     pub is_urgent: bool,
 }
 
-pub(super) enum Words {
+/// A write that may have left SAP between two texts is pushed when it has failed this often in a row.
+const TRIES_BEFORE_ALARM: u32 = 3;
+
+impl Push {
+    /// One that is about no case.
+    pub fn alert(title: impl Into<String>, text: impl Into<String>, is_urgent: bool) -> Self {
+        Self { title: title.into(), text: text.into(), case_id: None, token: None, is_urgent }
+    }
+}
+
+pub(crate) enum Words {
     None,
     Quiet(String),
     Pushed(String),
-    /// The last push once more. The case's message stays.
-    Reminder,
+    /// The last push once more, under this heading and with this timeline entry. The case's message stays.
+    Again(&'static str, &'static str),
 }
 
 impl Case {
     /// The case is still in the state before the event.
-    pub(super) fn words_for(&self, event: &Event, next: State) -> Words {
+    pub(crate) fn words_for(&self, event: &Event, next: State) -> Words {
         use Words::{Pushed, Quiet};
         let (id, system) = (&self.id, self.proposal.as_ref().map_or(&self.system, |proposal| &proposal.system));
         let not_yet = self.where_not_fixed();
-        let target = self.proposal.as_ref().map(|proposal| proposal.target.to_string()).unwrap_or_default();
-        let aim = self.journal.as_ref().map(|journal| &journal.aim);
-        let touched = self.journal.as_ref().is_some_and(|journal| journal.touched);
+        let target = self.proposal.as_ref().map(|proposal| proposal.change.to_string()).unwrap_or_default();
+        let aim = self.aim();
+        let nothing = if self.earlier_fixes.is_empty() { "Nothing" } else { "Nothing more" };
         let sort_out = format!(
-            "Compare the texts with `watcher show {id}` and sort them out in your editor. Then run `watcher undo {id}` \
-             to get the original back, or `watcher keep {id}` to leave {target} as it is."
+            "Compare the texts and sort them out in your editor. Then choose Undo to get the original back, or Keep to \
+             leave {target} as it is."
         );
         let by = match event {
             Event::Decided { by, .. } | Event::SentBack { by, .. } | Event::Instructed { by, .. } => by.phrase(),
@@ -54,9 +58,9 @@ impl Case {
         match event {
             Event::AnalysisStarted if self.state == State::Queued => Quiet("Looking for the cause.".into()),
             Event::AnalysisStarted | Event::WriteBegins { .. } => Words::None,
-            Event::Diagnosed { advice, .. } => Pushed(format!("{advice} Nothing was changed in {system}.")),
+            Event::Diagnosed { advice, .. } => Pushed(format!("{advice} {nothing} was changed in {system}.")),
             Event::Proposed { proposal, .. } => {
-                let Proposal { target, system, .. } = proposal;
+                let Proposal { change: target, system, .. } = proposal;
                 let request =
                     proposal.request().map(|number| format!(" It goes into request {number}.")).unwrap_or_default();
                 let evidence = match proposal.evidence {
@@ -79,11 +83,25 @@ impl Case {
                     Quiet(format!("Reported {by} as still broken. Putting the original {target} back."))
                 }
             },
+            Event::SentBack { note, .. } if note.is_empty() => {
+                Quiet(format!("Rejected {by}. {target} was not changed. Trying again."))
+            }
             Event::SentBack { note, .. } => {
                 Quiet(format!("Rejected {by}, with the note “{note}”. {target} was not changed. Trying again."))
             }
             Event::Instructed { instruction, note, .. } => Quiet(match instruction {
-                Instruction::Undo => format!("Undo asked for {by}. Putting the original {target} back."),
+                Instruction::Undo => {
+                    let target = self
+                        .applied_fixes()
+                        .last()
+                        .filter(|_| self.state != State::RecoveryRequired)
+                        .map_or(target, |fix| fix.change.to_string());
+                    format!("Undo asked for {by}. Putting the original {target} back.")
+                }
+                Instruction::Keep if next == State::Failed => {
+                    "SAP is left as it is. The next such dump starts a new try.".into()
+                }
+                Instruction::Done => format!("Marked as done {by}. If it dumps again, the case is reopened."),
                 Instruction::Keep => format!("{target} is left as it is. The dump will be analyzed afresh."),
                 Instruction::Offer => {
                     format!("Asked {by} to offer the fix again. Checking that {target} is unchanged.")
@@ -100,13 +118,27 @@ impl Case {
                  approve."
             )),
             Event::NotOffered { reason } => Quiet(format!(
-                "The fix cannot be offered again: {reason}. Nothing was changed. `watcher retry {id}` asks for a new one."
+                "The fix cannot be offered again: {reason}. {nothing} was changed. Another analysis brings a new one."
             )),
-            Event::Reminded => Words::Reminder,
+            Event::Reminded => Words::Again("Expires soon", "Reminded: the proposal expires soon."),
+            Event::LinksRenewed if self.state.is_asking() => Words::Again("New link", "The link was renewed."),
+            Event::LinksRenewed | Event::Resumed { .. } => Words::None,
+            Event::SetAside { reason } => Pushed(match next {
+                State::RecoveryRequired => {
+                    format!("Set aside: {reason}. The fix may be partly in {target}. {sort_out}")
+                }
+                _ => format!(
+                    "Set aside: {reason}. {nothing} was changed in {system}. The next such dump starts a new try."
+                ),
+            }),
+            Event::Unreadable => Pushed(format!(
+                "Set aside: the stored case cannot be read. `watcher audit --case {id}` lists what was written for it, and \
+                 `watcher source` prints each text. Check those objects, then run `watcher keep {id}`."
+            )),
             Event::Activated => Quiet(format!("The fix is written to {target} and activated. Verifying it in place.")),
             Event::TimedOut => Pushed(match self.state {
                 State::AwaitingReclick => {
-                    format!("Nobody said whether it works. The fix stays in {target}; `watcher undo {id}` removes it.")
+                    format!("Nobody said whether it works. The fix stays in {target}, and can be undone.")
                 }
                 State::Applying => format!(
                     "The approval ran out before {target} could be written. It was not changed. The fix can be offered \
@@ -118,17 +150,21 @@ impl Case {
                 ),
             }),
             Event::Postponed { .. } if self.state.is_closed() => Words::None,
-            Event::Postponed { reason, .. } => {
+            Event::Postponed { reason, delay } => {
                 let standing = match aim {
-                    Some(Aim::Fix) if !touched => format!("{target} is not changed yet, and the approval stays good"),
+                    Some(Aim::Fix) if !self.is_touched() => {
+                        format!("{target} is not changed yet, and the approval stays good")
+                    }
                     Some(Aim::Fix) => format!("The fix may be partly in {target}"),
                     Some(_) => format!("The fix may still be in {target}"),
-                    None => "Nothing was changed".into(),
+                    None => format!("{nothing} was changed"),
                 };
-                Quiet(format!("Held up: {reason}. {standing}. The watcher tries again by itself."))
+                let text = format!("Held up: {reason}. {standing}. The watcher tries again by itself.");
+                let is_at_risk = self.state == State::Applying && !self.is_unwritten();
+                if is_at_risk && delay.tries == TRIES_BEFORE_ALARM { Pushed(text) } else { Quiet(text) }
             }
             Event::GaveUp { reason } => Pushed(format!(
-                "Gave up: {reason}. Nothing was changed in {system}. The next such dump starts a new try."
+                "Gave up: {reason}. {nothing} was changed in {system}. The next such dump starts a new try."
             )),
             Event::Verified { .. } if next == State::Fixed => {
                 Pushed(format!("The fix is active in {target} in {system}, and its tests pass there.{not_yet}"))
@@ -139,7 +175,9 @@ impl Case {
             Event::FailedInPlace { reason } => Quiet(format!("{reason} Putting the original {target} back.")),
             Event::OriginalBack => {
                 let reason = if let Some(Aim::Restore(reason)) = aim { reason } else { "The fix was undone." };
-                Pushed(format!("{reason} The original {target} is active again in {system}."))
+                let earlier =
+                    if self.earlier_fixes.is_empty() { "" } else { " An earlier fix stays, and can be undone too." };
+                Pushed(format!("{reason} The original {target} is active again in {system}.{earlier}"))
             }
             Event::ForeignWork { .. } => Pushed(match next {
                 State::Stale => format!(
@@ -150,8 +188,7 @@ impl Case {
                     "Somebody else edited {target} while the fix was in it, so the watcher stopped writing. {sort_out}"
                 ),
                 _ => format!(
-                    "{target} was changed after the fix, so nothing was undone. `watcher show {id}` has the diff to \
-                     take out by hand."
+                    "{target} was changed after the fix, so nothing was undone. The case has the diff to take out by hand."
                 ),
             }),
             Event::RestoreRefused { reason } => {
@@ -167,8 +204,11 @@ impl Case {
             Event::Reviewed { new_keys, .. } if new_keys.is_empty() => Words::None,
             Event::Reviewed { new_keys, .. } => {
                 let actions: Vec<String> = new_keys.iter().map(MissingData::public_action).collect();
-                Pushed(format!("It dumped with another key. {} Nothing was changed in {system}.", actions.join(" ")))
+                Pushed(format!("It dumped with another key. {} {nothing} was changed in {system}.", actions.join(" ")))
             }
+            Event::Reopened { reason, is_edited: true, .. } => Pushed(format!(
+                "{reason} Somebody has edited {target} since, so the fix may be gone. It will be analyzed again."
+            )),
             Event::Reopened { reason, .. } if self.state.keeps_fix() => {
                 Pushed(format!("{reason} The fix stays in {target} while the dump is analyzed again."))
             }
@@ -186,7 +226,7 @@ impl Case {
     }
 
     /// The case is in its new state.
-    pub(super) fn announce(&mut self, words: Words) {
+    pub(crate) fn announce(&mut self, words: Words) {
         match words {
             Words::None => {}
             Words::Quiet(text) if text == self.message => {}
@@ -195,21 +235,19 @@ impl Case {
                 self.message.clone_from(&text);
                 self.news.push(News { text, push: Some(self.push()) });
             }
-            Words::Reminder => {
-                let push = self.push();
-                let push = Push { title: format!("Expires soon: {} ({})", self.title(), self.system), ..push };
-                self.news.push(News { text: "Reminded: the proposal expires soon.".into(), push: Some(push) });
+            Words::Again(heading, text) => {
+                let push = Push { title: format!("{heading}: {} ({})", self.title(), self.system), ..self.push() };
+                self.news.push(News { text: text.into(), push: Some(push) });
             }
         }
     }
 
-    pub(super) fn tell(&mut self, text: String) {
+    pub(crate) fn tell(&mut self, text: String) {
         self.message.clone_from(&text);
         self.news.push(News { text, push: None });
     }
 
     fn push(&self) -> Push {
-        let is_asking = matches!(self.state, State::AwaitingApproval | State::AwaitingReclick);
         let diagnosis =
             self.diagnosis.as_ref().filter(|_| matches!(self.state, State::AwaitingApproval | State::Diagnosed));
         let mut paragraphs = vec![self.message.clone()];
@@ -221,9 +259,9 @@ impl Case {
         Push {
             title: format!("{}: {} ({})", self.label(), self.title(), self.system),
             text: paragraphs.join("\n\n"),
-            page: Some((self.id.clone(), self.key.clone())),
-            question: self.questions.last().filter(|_| is_asking).map(|asked| (asked.ask, asked.token.clone())),
-            is_urgent: self.state == State::RecoveryRequired,
+            case_id: Some(self.id.clone()),
+            token: self.questions.last().filter(|_| self.state.is_asking()).map(|asked| asked.token.clone()),
+            is_urgent: matches!(self.state, State::RecoveryRequired | State::Applying),
         }
     }
 }

@@ -1,39 +1,61 @@
 //! A fix that passed the checks and the trial, bound to the source it was made from.
 
-use abap::{Include, Object, SourceHash, Sources};
-use adt::Transport;
-use engines::Evidence;
-use proposal_web::Decision;
+use abap::{Include, SourceHash};
 use serde::{Deserialize, Serialize};
-use similar::TextDiff;
 
-use super::{Ask, Case};
+use crate::{Case, Change, ChangedObject, Decision, QuestionKind};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Proposal {
     /// Where the fix is written.
     pub system: String,
-    pub target: Object,
-    /// The request that records it. A local object has none.
+    pub change: Change,
+    /// The one request that records it. Local objects need none.
     pub transport: Option<Transport>,
-    /// Every include as it was read.
-    pub original: Sources,
-    /// Every include as it is to be. A class gets the new test too.
-    pub intended: Sources,
     pub test_source: Option<String>,
+    pub verification: Verification,
     pub behaviour_change: String,
     pub evidence: Evidence,
     /// The evidence in plain words, a sentence each.
     pub evidence_details: Vec<String>,
     pub warnings: Vec<String>,
-    /// The tests that must run and pass in place, each as `CLASS=>METHOD`.
-    pub tests: Vec<String>,
     pub test_results: Vec<TestResult>,
     pub observed: Option<Observed>,
+    pub fences: Vec<Fence>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Transport {
+    pub number: String,
+    pub owner: String,
+    pub description: String,
+}
+
+/// What shows that the fix works once it is in SAP, besides the objects' own tests.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verification {
+    /// The new test is written with the fix, and stays.
+    InPlace,
+    /// The new test calls the fixed code from the trial class. Its methods are the `tests` of the first object.
+    FromOutside,
+    /// A person does again what caused the dump.
+    Reclick,
+}
+
+/// How well a fix is proven before anyone approves it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Evidence {
+    /// On a copy, the new test dumped like the original, and passed once the fix was in.
+    Proven,
+    /// The new test dumped like the original. With the fix it could not run, or not to its end.
+    Reproduced,
+    /// The fix passed the syntax check. No test could reach the place of the dump.
+    Checked,
 }
 
 /// How one test fared in the trial, in a few words each.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct TestResult {
     pub name: String,
     pub before: String,
@@ -41,7 +63,7 @@ pub struct TestResult {
 }
 
 /// What the trial saw the code do with the input that dumped.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Observed {
     /// The test's ABAP statements up to its call, one to a line.
     pub input: String,
@@ -49,52 +71,44 @@ pub struct Observed {
     pub after: String,
 }
 
-/// A proposal that a person approved exactly as it stands. Writing to a target takes one of these.
+/// A statement in front of which the trial stopped a test, since it might have had an effect.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Fence {
+    /// The object's name.
+    pub object: String,
+    pub procedure: String,
+    pub statement: String,
+    /// What the statement might have done, such as "a database write".
+    pub effect: String,
+}
+
+/// A proposal that a person approved exactly as it stands. Writing to its objects takes one of these.
 #[derive(Clone, Copy)]
 pub struct Approved<'a>(&'a Proposal);
 
 impl Proposal {
-    /// One hash over the system, the target, all that it holds, all that would be written or run, and the transport request.
+    /// One hash over the system, each object with all that it holds and would hold, the test and the request.
     pub fn binding(&self) -> SourceHash {
-        let Self { system, target, original, intended, .. } = self;
-        let (name, request) = (target.file_name(Include::Main), self.request().unwrap_or_default());
+        let of_part = |ChangedObject { object, original, intended, .. }: &ChangedObject| {
+            format!("{}\n{}\n{}\n", object.file_name(Include::Main), original.hash(), intended.hash())
+        };
+        let parts: String = self.change.parts().iter().map(of_part).collect();
         let test = SourceHash::of(self.test_source.as_deref().unwrap_or_default());
-        SourceHash::of(&format!("{system}\n{name}\n{}\n{}\n{test}\n{request}\n", original.hash(), intended.hash()))
+        SourceHash::of(&format!("{}\n{parts}{test}\n{}\n", self.system, self.request().unwrap_or_default()))
     }
 
     pub fn request(&self) -> Option<&str> {
         self.transport.as_ref().map(|request| request.number.as_str())
     }
+}
 
-    /// The fix without its test.
-    pub fn diff(&self) -> String {
-        let mut fixed = self.intended.clone();
-        fixed.set(Include::TestClasses, self.original.get(Include::TestClasses).clone());
-        Self::diff_between(&self.target, &self.original, &fixed)
-    }
-
-    pub fn diff_between(object: &Object, old: &Sources, new: &Sources) -> String {
-        let of_include = |include| {
-            let (old, new) = (format!("{}\n", old.get(include)), format!("{}\n", new.get(include)));
-            let name = object.file_name(include);
-            TextDiff::from_lines(&old, &new)
-                .unified_diff()
-                .header(&format!("a/{name}"), &format!("b/{name}"))
-                .to_string()
-        };
-        old.differences(new).into_iter().map(of_include).collect()
-    }
-
-    /// The whole text of the include that the fix changes, or of the first one if it changes several.
-    pub fn fixed_source(&self) -> &str {
-        let include = self.original.differences(&self.intended).first().copied().unwrap_or(Include::Main);
-        self.intended.get(include).as_str()
-    }
-
-    /// How `found` differs from the original, and how it differs from the fix.
-    pub fn compare(&self, found: &Sources) -> (String, String) {
-        let diff = |known| Self::diff_between(&self.target, known, found);
-        (diff(&self.original), diff(&self.intended))
+impl Evidence {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Proven => "proven",
+            Self::Reproduced => "reproduced",
+            Self::Checked => "checked",
+        }
     }
 }
 
@@ -105,10 +119,11 @@ impl<'a> Approved<'a> {
 }
 
 impl Case {
+    /// Only the latest approval lets a fix in. Any earlier one lets its own fix be taken out again.
     pub fn approved(&self) -> Option<Approved<'_>> {
-        let proposal = self.proposal.as_ref()?;
-        let approval = self.questions.iter().rfind(|question| question.ask == Ask::Approval)?;
-        (approval.answer == Some(Decision::Approve) && approval.binding == proposal.binding())
-            .then_some(Approved(proposal))
+        let (proposal, counting) = (self.proposal.as_ref()?, if self.is_restoring() { usize::MAX } else { 1 });
+        let approvals = self.questions.iter().rev().filter(|question| question.kind == QuestionKind::Approval);
+        let mut approved = approvals.take(counting).filter(|question| question.answer == Some(Decision::Approve));
+        approved.any(|question| question.binding == proposal.binding()).then_some(Approved(proposal))
     }
 }

@@ -1,33 +1,40 @@
 //! Made-up dumps and events, for the tests of whatever handles cases.
 
-use abap::{Include, ObjectName, Source};
-use engines::Evidence;
-use jiff::SignedDuration;
-use proposal_web::{Decision, Instruction};
+use abap::{Include, Object, ObjectName, Source, Sources};
+use jiff::{SignedDuration, Timestamp};
 
-use super::*;
+use crate::*;
 
 pub const HOUR: SignedDuration = SignedDuration::from_hours(1);
 pub const START: Timestamp = Timestamp::UNIX_EPOCH;
 
-pub fn sighting(number: u32) -> Sighting {
-    Sighting { id: format!("20260101000000host DEMO 001 {number}").parse().unwrap(), at: START + HOUR }
+pub fn occurrence(number: u32) -> Occurrence {
+    Occurrence { id: format!("20260101000000host DEMO 001 {number}"), at: START + HOUR }
+}
+
+/// A class whose one statement is replaced.
+pub fn changed(class: &str) -> ChangedObject {
+    let sources = |text| Sources::from_iter([(Include::Main, Source::new(text))]);
+    let object = Object::class(ObjectName::new(class).unwrap());
+    ChangedObject { object, original: sources("old."), intended: sources("new."), tests: Vec::new() }
 }
 
 pub fn proposed(evidence: Evidence) -> Event {
-    let sources = |text| Sources::from_iter([(Include::Main, Source::new(text))]);
+    proposed_for(&["ZCL_A"], evidence)
+}
+
+pub fn proposed_for(classes: &[&str], evidence: Evidence) -> Event {
     let proposal = Proposal {
         system: "DEV".into(),
         transport: None,
-        target: Object::class(ObjectName::new("ZCL_A").unwrap()),
-        original: sources("old."),
-        intended: sources("new."),
+        change: Change::new(classes.iter().copied().map(changed).collect()).unwrap(),
         test_source: None,
         behaviour_change: String::new(),
         evidence,
         evidence_details: Vec::new(),
         warnings: Vec::new(),
-        tests: Vec::new(),
+        verification: if evidence == Evidence::Checked { Verification::Reclick } else { Verification::InPlace },
+        fences: Vec::new(),
         test_results: Vec::new(),
         observed: None,
     };
@@ -49,7 +56,7 @@ pub fn all_events() -> Vec<Event> {
 
 /// Events of each kind that need no token.
 pub fn events() -> Vec<Event> {
-    let rest = Rest { until: START, tries: 1, faults: 0 };
+    let delay = Delay { until: START, tries: 1, faults: 0 };
     let mut events = vec![
         Event::AnalysisStarted,
         proposed(Evidence::Proven),
@@ -60,24 +67,25 @@ pub fn events() -> Vec<Event> {
             advice: String::new(),
             settled_at: None,
         },
-        Event::Blocked { object: ("DEV".into(), Object::class(ObjectName::new("ZCL_A").unwrap())), by: "other".into() },
+        Event::Blocked { object: ("DEV".into(), changed("ZCL_A").object), by: "other".into() },
         Event::TimedOut,
-        Event::Postponed { reason: "a reply was lost".into(), rest },
+        Event::Postponed { reason: "a reply was lost".into(), delay },
         Event::GaveUp { reason: String::new() },
         Event::WriteBegins { passed_before: Vec::new() },
         Event::Verified { at: None, reclick_time: HOUR },
         Event::FailedInPlace { reason: String::new() },
         Event::OriginalBack,
-        Event::ForeignWork { found: Sources::default(), beside_ours: true },
+        Event::ForeignWork { found: vec![Sources::default()], beside_ours: true },
         Event::RestoreRefused { reason: String::new() },
         Event::RequestLost { reason: String::new() },
         Event::Activated,
+        Event::SetAside { reason: String::new() },
         Event::Reminded,
         Event::SentBack { note: "A note.".into(), by: Actor::LinkHolder },
         Event::Offered { time: HOUR },
         Event::NotOffered { reason: String::new() },
-        Event::Reviewed { repeats: vec![sighting(1)], new_keys: Vec::new(), rest: None },
-        Event::Reopened { dump: sighting(1), reason: "" },
+        Event::Reviewed { repeats: vec![occurrence(1)], new_keys: Vec::new(), delay: None },
+        Event::Reopened { dump: occurrence(1), reason: "", is_edited: false },
     ];
     events.extend(Instruction::ALL.map(|instruction| Event::Instructed {
         instruction,

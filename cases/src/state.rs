@@ -3,12 +3,11 @@
 use std::fmt;
 
 use jiff::Timestamp;
-use proposal_web::Decision;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::{Aim, Case, Verdict};
+use crate::{Aim, Case, Decision, Verdict};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum State {
     Queued,
@@ -29,7 +28,7 @@ pub enum State {
     Stale,
     /// The watcher gave up, with nothing of its own in SAP.
     Failed,
-    /// Our text and somebody else's are both in SAP, and a person must sort them out.
+    /// Our text may be in SAP, the watcher cannot go on, and a person must sort it out.
     RecoveryRequired,
 }
 
@@ -55,19 +54,11 @@ pub enum Standing {
 }
 
 impl State {
-    pub fn standing(self) -> Standing {
-        match (self.is_busy(), self.is_closed()) {
-            (true, _) => Standing::WithWatcher,
-            (_, true) => Standing::Closed,
-            _ => Standing::WithPerson,
-        }
-    }
-
     pub fn as_str(self) -> &'static str {
         self.words().0
     }
 
-    pub fn holds_object(self) -> bool {
+    pub fn holds_objects(self) -> bool {
         matches!(self, Self::AwaitingApproval | Self::Applying | Self::AwaitingReclick | Self::RecoveryRequired)
     }
 
@@ -76,8 +67,12 @@ impl State {
         matches!(self, Self::Queued | Self::Analyzing | Self::Applying)
     }
 
+    pub fn is_asking(self) -> bool {
+        matches!(self, Self::AwaitingApproval | Self::AwaitingReclick)
+    }
+
     pub fn is_closed(self) -> bool {
-        !self.is_busy() && !self.holds_object()
+        !self.is_busy() && !self.holds_objects()
     }
 
     pub fn keeps_fix(self) -> bool {
@@ -115,6 +110,8 @@ impl Case {
     pub fn label(&self) -> &'static str {
         let verdict = self.diagnosis.as_ref().map(|diagnosis| diagnosis.verdict);
         match self.state {
+            _ if self.is_done => "Done",
+            State::Diagnosed if self.diagnosis.as_ref().is_some_and(|found| found.suggestion.is_some()) => "Suggestion",
             State::Diagnosed if verdict == Some(Verdict::DataFix) => "Data missing",
             State::Diagnosed if verdict.is_none() => "Not analyzed",
             State::Applying if self.is_restoring() => "Restoring",
@@ -122,16 +119,31 @@ impl Case {
         }
     }
 
-    /// Whether the latest write aims at the original, and not at the fix.
-    pub(super) fn is_restoring(&self) -> bool {
-        self.journal.as_ref().is_some_and(|journal| journal.aim != Aim::Fix)
+    pub fn standing(&self) -> Standing {
+        if self.state.is_busy() || self.is_offer_asked {
+            Standing::WithWatcher
+        } else if !self.state.is_closed() || self.is_left_to_a_person() {
+            Standing::WithPerson
+        } else {
+            Standing::Closed
+        }
+    }
+
+    /// Whether the watcher has nothing more to try, and the dump will come again unless somebody acts.
+    pub(crate) fn is_left_to_a_person(&self) -> bool {
+        let is_open = |verdict| matches!(verdict, Verdict::DataFix | Verdict::CodeFix | Verdict::Unsure);
+        let is_left = match self.state {
+            State::Diagnosed => self.diagnosis.as_ref().is_some_and(|diagnosis| is_open(diagnosis.verdict)),
+            state => matches!(state, State::Expired | State::Failed),
+        };
+        is_left && !self.is_muted && !self.is_done && !self.is_offer_asked
     }
 
     /// Whether a pause holds the next step back.
-    pub fn is_held_by_pause(&self, now: Timestamp) -> bool {
+    pub fn is_held_by_pause(&self) -> bool {
         match self.next_step() {
             Some((Step::Analyze, _)) => true,
-            Some((Step::Write, _)) => !self.has_begun_writing() && !self.approval_has_lapsed(now),
+            Some((Step::Write, _)) => !self.has_begun_writing(),
             _ => false,
         }
     }
@@ -145,19 +157,19 @@ impl Case {
 
     /// The next step and when it is due, or `None` if the case only moves on a new dump or a command.
     pub fn next_step(&self) -> Option<(Step, Timestamp)> {
-        let rested = self.rest.map_or(Timestamp::UNIX_EPOCH, |rest| rest.until);
+        let due = self.delay.map_or(Timestamp::UNIX_EPOCH, |delay| delay.until);
         match self.state {
-            State::Queued | State::Analyzing => Some((Step::Analyze, rested)),
-            State::Applying => Some((Step::Write, rested)),
+            State::Queued | State::Analyzing => Some((Step::Analyze, due)),
+            State::Applying => Some((Step::Write, due)),
             State::AwaitingApproval | State::AwaitingReclick => {
                 let asked = self.questions.last()?;
                 Some(asked.remind_at.map_or((Step::TimeOut, asked.expires), |at| (Step::Remind, at)))
             }
             _ if self.is_muted => None,
-            _ if self.is_offer_asked => Some((Step::OfferAgain, rested)),
-            State::Stale => Some((Step::AnalyzeAfresh, rested)),
+            _ if self.is_offer_asked => Some((Step::OfferAgain, due)),
+            State::Stale => Some((Step::AnalyzeAfresh, due)),
             State::RecoveryRequired => None,
-            _ => (!self.repeats.is_empty()).then_some((Step::Review, rested)),
+            _ => (!self.repeats.is_empty()).then_some((Step::Review, due)),
         }
     }
 }

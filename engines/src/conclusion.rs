@@ -3,6 +3,7 @@
 use std::fmt;
 
 use abap::{Edit, Object, SourceHash};
+pub use cases::{KeyField, MissingRow};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -94,24 +95,8 @@ pub enum ExpectedFrom {
     Person(String),
 }
 
-/// A row that a program looked for in a database table and did not find.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct MissingRow {
-    pub table: String,
-    pub key: Vec<KeyField>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct KeyField {
-    pub column: String,
-    /// The variable of the stop frame that holds the value, so that the next dump's key can be read without an engine.
-    pub variable: Option<String>,
-    /// `None` if the dump does not show it.
-    pub value: Option<String>,
-}
-
 impl Draft {
-    pub const MOST_OBJECTS: usize = 5;
+    pub const MOST_OBJECTS: usize = cases::Change::MOST_OBJECTS;
 
     /// A fix of one object, with one test at most.
     pub fn new(object: Object, base: SourceHash, edits: Vec<Edit>, test: Option<String>) -> Self {

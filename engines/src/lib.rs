@@ -9,6 +9,7 @@ mod conclusion;
 mod evidence;
 mod explain;
 mod prices;
+pub mod reproduction;
 mod settings;
 mod spending;
 mod tools;
@@ -30,6 +31,11 @@ pub use workbench::{Briefing, Hit, Interrupted, Revision, Suspect, Wait, Workben
 pub trait Engine: Send + Sync {
     /// Who is to draft, as a case shows it.
     fn name(&self) -> String;
+
+    /// Whether it can act on what a person writes. Rules cannot.
+    fn follows_notes(&self) -> bool {
+        true
+    }
 
     /// Analyzes the workbench's dump. After an interruption or a crash it is called again for the same dump.
     async fn analyze(&self, workbench: &dyn Workbench) -> Result<Analysis, Interrupted>;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use abap::Object;
+pub use cases::Evidence;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -38,18 +39,6 @@ pub enum Ending {
     OtherError(String),
     /// A double can take the test past it, and so raise the evidence.
     Fenced(Fence),
-}
-
-/// How well a fix is proven before anyone approves it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Evidence {
-    /// On a copy, the new test dumped like the original, and passed once the fix was in.
-    Proven,
-    /// The new test dumped like the original. With the fix it could not run, or not to its end.
-    Reproduced,
-    /// The fix passed the syntax check. No test could reach the place of the dump.
-    Checked,
 }
 
 /// Why a draft is no proposal.
@@ -133,16 +122,6 @@ impl fmt::Display for Fence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { object, procedure, statement, effect } = self;
         write!(f, "the fence before {effect} in {procedure} of {object}, `{statement}`")
-    }
-}
-
-impl Evidence {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Proven => "proven",
-            Self::Reproduced => "reproduced",
-            Self::Checked => "checked",
-        }
     }
 }
 

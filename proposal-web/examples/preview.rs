@@ -16,6 +16,6 @@ async fn main() -> std::io::Result<()> {
     for path in cases.chain([inbox_path(samples::INBOX_KEY)]) {
         println!("http://{}{path}", listener.local_addr()?);
     }
-    let routes = router(Arc::new(samples::FakeCases::default()), Vec::new(), None, axum::Router::new());
+    let routes = router(Arc::new(samples::FakeBackend::default()), Vec::new(), None, axum::Router::new());
     serve(listener, None, routes, Limits::default()).await
 }

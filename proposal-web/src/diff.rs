@@ -6,7 +6,7 @@ use serde::Serialize;
 use similar::{Algorithm, ChangeTag, TextDiff};
 
 use crate::highlight::{Language, Piece};
-use crate::{Change, ExtractLine};
+use crate::{ExtractLine, FileDiff};
 
 /// How many unchanged lines stand around a changed or failing one.
 const CONTEXT: usize = 3;
@@ -43,7 +43,7 @@ enum Kind {
 
 impl<'a> Listing<'a> {
     /// The failing statement is shown even where the change is far from it.
-    pub fn of_change(change: &'a Change) -> Self {
+    pub fn of_change(change: &'a FileDiff) -> Self {
         let (old, new): (Vec<&str>, Vec<&str>) = (change.old.lines().collect(), change.new.lines().collect());
         // Past the time limit the diff is longer than need be, and still right.
         let diff =
@@ -104,7 +104,7 @@ mod tests {
     fn a_change_is_shown_with_the_failing_statement_however_far_that_is() {
         let old: String = (1..=30).map(|number| format!("line{number}\n")).collect();
         let new = old.replace("line2\n", "guard\n");
-        let change = Change { file: "a.clas.abap".into(), old, new, failing: Some(20..=21) };
+        let change = FileDiff { file: "a.clas.abap".into(), old, new, failing: Some(20..=21) };
         let listing = Listing::of_change(&change);
         let sketch = listing.lines.iter().map(|line| match (line.kind, line.number) {
             (Kind::Gap, _) => "…".to_owned(),

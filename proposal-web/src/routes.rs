@@ -14,10 +14,11 @@ use jiff::ZonedDateTime;
 use serde::Deserialize;
 
 use crate::guard::{self, Hosts, NtfyOrigin};
-use crate::page::{self, Notice, Refused};
-use crate::{Action, Answer, Cases, CodeRefusal, Form, LONGEST_NOTE, Unavailable, inbox_path, links, page_path};
+use crate::page::{self, Notice};
+use crate::refusals::{Refusal, Refusals};
+use crate::{Action, Answer, Backend, CodeRefusal, Form, LONGEST_NOTE, Unavailable, inbox_path, links, page_path};
 
-type Shared = State<Arc<dyn Cases>>;
+type Shared = State<(Arc<dyn Backend>, Arc<Refusals>)>;
 
 /// A token, a code, and the longest note with every byte percent-encoded.
 const MOST_BODY_BYTES: usize = 16 * 1024;
@@ -27,7 +28,7 @@ const MOST_BODY_BYTES: usize = 16 * 1024;
 /// `hosts` are the accepted values of the Host header, besides loopback names; one without a port stands for every
 /// port. `ntfy_origin` is the address of the ntfy web app, the only other site whose scripts get to read an answer.
 /// `others` are further routes to put behind the same guards.
-pub fn router(cases: Arc<dyn Cases>, hosts: Vec<String>, ntfy_origin: Option<String>, others: Router) -> Router {
+pub fn router(cases: Arc<dyn Backend>, hosts: Vec<String>, ntfy_origin: Option<String>, others: Router) -> Router {
     let action = post(act)
         .fallback(async |visit: Visit| visit.notice(StatusCode::METHOD_NOT_ALLOWED, Notice::ONLY_BUTTONS))
         .layer(from_fn_with_state(NtfyOrigin::new(ntfy_origin.as_deref()), guard::admit_ntfy_web_app));
@@ -44,55 +45,55 @@ pub fn router(cases: Arc<dyn Cases>, hosts: Vec<String>, ntfy_origin: Option<Str
         .route("/case/{id}/version/{hash}", get(show_version))
         .route("/case/{id}/{action}", action)
         .fallback(async |visit: Visit| visit.notice(StatusCode::NOT_FOUND, Notice::UNKNOWN_LINK))
-        .with_state(cases)
+        .with_state((cases, Arc::default()))
         .merge(others)
         .layer(DefaultBodyLimit::max(MOST_BODY_BYTES))
         .layer(from_fn_with_state(Hosts::new(hosts), guard::refuse_foreign_hosts))
         .layer(axum::middleware::map_response(guard::harden))
 }
 
-async fn show_case(State(cases): Shared, Path(id): Path<String>, visit: Visit) -> Response {
-    visit.show(cases.view(&id, &visit.key).await, |view| Html(page::case(&view, None, &ZonedDateTime::now())))
+async fn show_case(State((cases, refusals)): Shared, Path(id): Path<String>, visit: Visit) -> Response {
+    let (view, refusal) = (cases.view(&id, &visit.key).await, refusals.get(visit.refused, &visit.key));
+    visit.show(view, |view| Html(page::case(&view, refusal.as_ref(), &ZonedDateTime::now())))
 }
 
-async fn show_inbox(State(cases): Shared, visit: Visit) -> Response {
-    let inbox = cases.inbox(&visit.key, visit.page).await;
-    visit.show(inbox, |view| Html(page::inbox(&view, &visit.key, visit.page, None, &ZonedDateTime::now())))
+async fn show_inbox(State((cases, refusals)): Shared, visit: Visit) -> Response {
+    let (inbox, refusal) = (cases.inbox(&visit.key, visit.page).await, refusals.get(visit.refused, &visit.key));
+    let code = refusal.and_then(|refusal| refusal.code);
+    visit.show(inbox, |view| Html(page::inbox(&view, &visit.key, visit.page, code, &ZonedDateTime::now())))
 }
 
-async fn show_version(State(cases): Shared, Path((id, hash)): Path<(String, String)>, visit: Visit) -> Response {
+async fn show_version(State((cases, _)): Shared, Path((id, hash)): Path<(String, String)>, visit: Visit) -> Response {
     let version = cases.version(&id, &visit.key, &hash).await;
     visit.show(version, |version| Html(page::version(&version, &hash, &page_path(&id, &visit.key))))
 }
 
-async fn send_patch(State(cases): Shared, Path(id): Path<String>, visit: Visit) -> Response {
+async fn send_patch(State((cases, _)): Shared, Path(id): Path<String>, visit: Visit) -> Response {
     let name = format!("attachment; filename=\"dump-{}.patch\"", links::encode(&id));
     visit.show(cases.patch(&id, &visit.key).await, |patch| ([(header::CONTENT_DISPOSITION, name)], patch))
 }
 
-async fn act(State(cases): Shared, Path((id, action)): Path<(String, Action)>, visit: Visit, body: Bytes) -> Response {
+async fn act(
+    State((cases, refusals)): Shared,
+    Path((id, action)): Path<(String, Action)>,
+    visit: Visit,
+    body: Bytes,
+) -> Response {
     let form = read_form(&body);
     if form.note.chars().count() > LONGEST_NOTE {
         return visit.notice(StatusCode::PAYLOAD_TOO_LARGE, Notice::LONG_NOTE);
     }
     let answer = if form.token.is_empty() { Ok(Answer::Unknown) } else { cases.act(&id, action, &form).await };
-    match answer {
-        // Shown in place and not after a redirect, so that the note is still there.
-        Ok(Answer::Refused { key, refusal }) if visit.wants_html => visit.show(cases.view(&id, &key).await, |view| {
-            let refused = Refused { action, refusal, note: &form.note };
-            (status_of(refusal), Html(page::case(&view, Some(refused), &ZonedDateTime::now())))
-        }),
-        answer => visit.reply(answer, |key| page_path(&id, key)),
-    }
+    visit.reply(
+        answer,
+        |key| page_path(&id, key),
+        |key, code| refusals.keep(key, Refusal { action: Some(action), code, note: form.note }),
+    )
 }
 
-async fn set_paused(State(cases): Shared, visit: Visit, body: Bytes, is_paused: bool) -> Response {
-    match cases.set_paused(is_paused, &read_form(&body)).await {
-        Ok(Answer::Refused { key, refusal }) if visit.wants_html => visit.show(cases.inbox(&key, 0).await, |view| {
-            (status_of(refusal), Html(page::inbox(&view, &key, 0, Some(refusal), &ZonedDateTime::now())))
-        }),
-        answer => visit.reply(answer, inbox_path),
-    }
+async fn set_paused(State((cases, refusals)): Shared, visit: Visit, body: Bytes, is_paused: bool) -> Response {
+    let answer = cases.set_paused(is_paused, &read_form(&body)).await;
+    visit.reply(answer, inbox_path, |key, code| refusals.keep(key, Refusal { action: None, code, note: String::new() }))
 }
 
 /// Reads the body as a form whatever its content type, since the ntfy apps send none or one of their own choosing.
@@ -112,6 +113,8 @@ fn status_of(refusal: CodeRefusal) -> StatusCode {
 struct Visit {
     key: String,
     page: u16,
+    /// The number of a refusal to show.
+    refused: u64,
     #[serde(skip)]
     wants_html: bool,
 }
@@ -135,12 +138,19 @@ impl Visit {
         }
     }
 
-    fn reply(&self, answer: Result<Answer, Unavailable>, path: impl FnOnce(&str) -> String) -> Response {
+    /// A browser is sent back to its page, which tells the outcome. `keep` numbers a refusal for that.
+    fn reply(
+        &self,
+        answer: Result<Answer, Unavailable>,
+        path: impl Fn(&str) -> String,
+        keep: impl FnOnce(&str, Option<CodeRefusal>) -> u64,
+    ) -> Response {
+        let refused =
+            |key: &str, code| Redirect::to(&format!("{}&refused={}", path(key), keep(key, code))).into_response();
         match answer {
-            // The page tells the outcome either way, and reloading it sends nothing again.
-            Ok(Answer::Recorded { key, .. } | Answer::Closed { key, .. }) if self.wants_html => {
-                Redirect::to(&path(&key)).into_response()
-            }
+            Ok(Answer::Recorded { key, .. }) if self.wants_html => Redirect::to(&path(&key)).into_response(),
+            Ok(Answer::Closed { key, .. }) if self.wants_html => refused(&key, None),
+            Ok(Answer::Refused { key, refusal }) if self.wants_html => refused(&key, Some(refusal)),
             Ok(Answer::Recorded { message, .. }) => (StatusCode::OK, message).into_response(),
             Ok(Answer::Closed { message, .. }) => (StatusCode::CONFLICT, message).into_response(),
             Ok(Answer::Refused { refusal, .. }) => {

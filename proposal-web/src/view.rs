@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use cases::{Fence, Place};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use crate::Instruction;
+use crate::{Instruction, QuestionKind};
 
 /// What a case's page and its row in the inbox have in common.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -41,11 +42,18 @@ pub struct CaseView {
     pub drafted_by: Option<String>,
     /// For a data case: which row is missing from which table.
     pub data_action: Option<String>,
+    /// Where the bad value came from.
+    pub origin: Option<Place>,
+    /// Other places with the same fault.
+    pub similar: Vec<Place>,
+    pub suggestion: Option<SuggestionView>,
     pub proposal: Option<ProposalView>,
+    /// Whether the engine is a model. Rules cannot read a note.
+    pub follows_notes: bool,
     /// The new test. A case without a fix can have one too.
     pub test_source: Option<String>,
     /// The open question, if there is one.
-    pub question: Option<Question>,
+    pub question: Option<QuestionView>,
     /// What the case takes now, and the token for it.
     pub instructions: Vec<Instruction>,
     pub instruction_token: String,
@@ -55,7 +63,7 @@ pub struct CaseView {
     pub cost: Cost,
     /// Oldest first, as is the timeline.
     pub writes: Vec<Write>,
-    pub timeline: Vec<TimelineEntry>,
+    pub timeline: Vec<TimelineRow>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
@@ -70,6 +78,7 @@ pub enum Tone {
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct ProposalView {
+    /// The objects' names.
     pub target: String,
     /// Where the fix is written, which need not be where it dumped.
     pub system: String,
@@ -77,24 +86,35 @@ pub struct ProposalView {
     pub transport: Option<String>,
     /// How the code behaves after the fix, in words.
     pub behaviour_change: String,
-    pub observed: Option<Outcomes>,
+    pub observed: Option<BeforeAfter>,
     /// `proven`, `reproduced` or `checked`.
     pub evidence: String,
     /// The evidence in plain words, a sentence each.
     pub evidence_details: Vec<String>,
-    pub test_results: Vec<Outcomes>,
+    pub test_results: Vec<BeforeAfter>,
     /// What the approver should look at twice.
     pub warnings: Vec<String>,
+    /// Where the trial stopped a test.
+    pub fences: Vec<Fence>,
     /// The fix without its test.
     #[serde(skip)]
-    pub changes: Vec<Change>,
+    pub changes: Vec<FileDiff>,
     /// The SHA-256 that binds the proposal to the source it was made from and to the text it writes.
     pub binding: String,
 }
 
+/// A change that cannot be approved, since its question is open.
+#[derive(Debug, Clone, Serialize)]
+pub struct SuggestionView {
+    pub question: String,
+    pub behaviour_change: String,
+    #[serde(skip)]
+    pub changes: Vec<FileDiff>,
+}
+
 /// What a test or a call gave on the old code and with the fix.
 #[derive(Debug, Clone, Serialize)]
-pub struct Outcomes {
+pub struct BeforeAfter {
     pub subject: String,
     pub before: String,
     pub after: String,
@@ -102,7 +122,7 @@ pub struct Outcomes {
 
 /// Two versions of one text.
 #[derive(Debug, Clone)]
-pub struct Change {
+pub struct FileDiff {
     /// Its abapGit name.
     pub file: String,
     pub old: String,
@@ -115,25 +135,16 @@ pub struct Change {
 #[derive(Debug, Clone, Serialize)]
 pub struct Recovery {
     #[serde(skip)]
-    pub against_original: Vec<Change>,
+    pub against_original: Vec<FileDiff>,
     #[serde(skip)]
-    pub against_fix: Vec<Change>,
+    pub against_fix: Vec<FileDiff>,
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Question {
+pub struct QuestionView {
     pub kind: QuestionKind,
     pub token: String,
     pub expires: Timestamp,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum QuestionKind {
-    /// Approve or Reject.
-    Approval,
-    /// Works or Still broken.
-    Reclick,
 }
 
 /// How far the approved fix has got.
@@ -151,7 +162,7 @@ pub struct DumpView {
     /// The lines around the one that dumped.
     pub extract: Vec<ExtractLine>,
     /// Innermost first.
-    pub stack: Vec<Frame>,
+    pub stack: Vec<FrameView>,
     /// Names and values in the frame that stopped.
     pub variables: Vec<(String, String)>,
 }
@@ -164,7 +175,7 @@ pub struct ExtractLine {
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Frame {
+pub struct FrameView {
     pub number: u32,
     pub name: String,
     pub line: Option<u32>,
@@ -188,13 +199,15 @@ pub struct Write {
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct TimelineEntry {
+pub struct TimelineRow {
     pub at: Timestamp,
     pub text: String,
 }
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct InboxView {
+    /// What keeps the watcher from its work right now, a sentence each.
+    pub troubles: Vec<String>,
     pub paused: bool,
     pub needs_code: bool,
     /// The start of each day with the number of its dumps, oldest first.

@@ -1,11 +1,9 @@
 // Keeps an open page up to date. Everything on it also works without this script.
 
-/* global document, DOMParser */
+/* global document, DOMParser, localStorage */
 
 const busyInterval = 400;
 const calmInterval = 3000;
-// A finger on its way to the old page must not land on a button of the new one.
-const guardTime = 800;
 
 /** @param {ParentNode} page */
 const mainOf = (page) => /** @type {HTMLElement} */ (page.querySelector("main"));
@@ -16,24 +14,40 @@ function isBeingFilledIn(main) {
   return [...fields].some((field) => field.value !== "" || field === document.activeElement);
 }
 
-/** @param {HTMLElement} main */
-function guardButtons(main) {
-  const buttons = [...main.querySelectorAll("button")].filter((button) => !button.disabled);
-  buttons.forEach((button) => (button.disabled = true));
-  setTimeout(() => buttons.forEach((button) => (button.disabled = false)), guardTime);
+/** Only a browser that has opened the inbox knows its link. The link of a case never gives it away. */
+function linkToInbox() {
+  const { inbox, path = "" } = mainOf(document).dataset;
+  if (inbox !== undefined) localStorage.setItem("inbox", path);
+  const [back, href] = [document.getElementById("back"), localStorage.getItem("inbox")];
+  if (back && href) Object.assign(back, { href, hidden: false });
+}
+
+/** @param {HTMLElement} old @param {HTMLElement} fresh */
+function replace(old, fresh) {
+  /** @param {Element | null} element */
+  const nameOf = (element) => `${element?.tagName} ${element?.getAttribute("href") ?? element?.closest("details")?.id}`;
+  const focused = nameOf(document.activeElement);
+  for (const note of fresh.querySelectorAll("textarea")) {
+    note.value = [...old.querySelectorAll("textarea")].find((typed) => nameOf(typed) === nameOf(note))?.value ?? "";
+  }
+  old.replaceWith(fresh);
+  linkToInbox();
+  // Never a button: the next key might decide something that the person has not seen.
+  const fields = /** @type {NodeListOf<HTMLElement>} */ (fresh.querySelectorAll("a, summary, textarea"));
+  [...fields].find((field) => nameOf(field) === focused)?.focus({ preventScroll: true });
 }
 
 /** @param {Document} page */
 function show(page) {
   const [old, fresh] = [mainOf(document), mainOf(page)];
+  old.querySelector(".deadline")?.replaceChildren(fresh.querySelector(".deadline")?.textContent ?? "");
   const hasMovedOn = fresh.dataset.moment !== old.dataset.moment;
   if (fresh.dataset.revision === old.dataset.revision || (!hasMovedOn && isBeingFilledIn(old))) return;
   for (const fold of fresh.querySelectorAll("details")) {
     const before = /** @type {HTMLDetailsElement | null} */ (document.getElementById(fold.id));
     if (before && (!hasMovedOn || before.open)) fold.open = before.open;
   }
-  if (hasMovedOn) guardButtons(fresh);
-  old.replaceWith(fresh);
+  replace(old, fresh);
   document.title = page.title;
   const announcer = document.getElementById("announcer");
   if (announcer) announcer.textContent = document.getElementById("message")?.textContent ?? page.title;
@@ -58,17 +72,14 @@ async function follow() {
   }
 }
 
-// The server cannot tell this button from a plain Reject, so an empty note would end the case.
 document.addEventListener(
   "toggle",
   ({ target }) => {
     const fold = /** @type {HTMLDetailsElement} */ (target);
-    const note = fold.querySelector("textarea");
-    if (fold.id !== "note" || !note) return;
-    note.required = fold.open;
-    if (fold.open) note.focus();
+    if (fold.id === "note" && fold.open) fold.querySelector("textarea")?.focus();
   },
   true,
 );
 
 follow();
+linkToInbox();

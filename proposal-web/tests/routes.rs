@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use proposal_web::{Action, Decision, Limits, decision_body, decision_path, inbox_path, page_path, router, serve};
 use reqwest::{Client, Method, RequestBuilder, Response, StatusCode};
-use samples::{FakeCases, INBOX_KEY, KEY, TOKEN};
+use samples::{FakeBackend, INBOX_KEY, KEY, TOKEN};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
@@ -73,8 +73,8 @@ async fn a_refused_code_brings_the_page_back_with_the_note() {
     let site = Site::start().await;
     let request = site.request(Method::POST, &decision_path("warned", Decision::Reject)).header("accept", BROWSER);
     let response = send(request.body(format!("token={TOKEN}&code=123456&note=Raise+%3Cit%3E"))).await;
-    assert_eq!(response.status(), StatusCode::FORBIDDEN);
-    let page = response.text().await.unwrap();
+    let back = response.headers()["location"].to_str().unwrap();
+    let page = send(site.request(Method::GET, back)).await.text().await.unwrap();
     assert!(page.contains("That code is wrong") && page.contains(">Raise &lt;it&gt;</textarea>"), "{page}");
 }
 
@@ -241,7 +241,8 @@ async fn each_answer_has_its_status_and_a_browser_returns_to_the_page() {
         let browser = send(site.decide(id, Decision::Approve, token).header("accept", BROWSER)).await;
         assert_eq!(browser.status(), for_browser, "{id}");
         let location = browser.headers().get("location").map(|location| location.to_str().unwrap().to_owned());
-        assert_eq!(location, (for_browser == 303).then(|| page_path(id, KEY)));
+        let refused = if for_button == 409 { "&refused=1" } else { "" };
+        assert_eq!(location, (for_browser == 303).then(|| page_path(id, KEY) + refused));
     }
     assert_eq!(send(site.request(Method::GET, &page_path("down", KEY))).await.status(), 503);
 }
@@ -316,7 +317,7 @@ async fn no_answer_can_be_framed_cached_or_named_as_referrer() {
 struct Site {
     url: String,
     client: Client,
-    cases: Arc<FakeCases>,
+    cases: Arc<FakeBackend>,
 }
 
 impl Site {
@@ -325,7 +326,7 @@ impl Site {
     }
 
     async fn with(limits: Limits) -> Self {
-        let cases = Arc::new(FakeCases::default());
+        let cases = Arc::new(FakeBackend::default());
         let hosts = vec!["lab.example:8080".into(), "proxy.example".into()];
         let routes = router(cases.clone(), hosts, Some(format!("{NTFY}:443/")), axum::Router::new());
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();

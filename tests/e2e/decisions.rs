@@ -28,7 +28,7 @@ async fn a_rejected_fix_is_not_written_and_not_offered_again_until_the_source_ch
 async fn an_expired_proposal_takes_no_approval() -> Result<()> {
     let mut rig = orders_lab().await?;
     let phone = Phone::for_rig(&mut rig);
-    rig.set_timing("approval = \"200ms\"")?;
+    rig.set_timing("approval = \"3s\"")?;
     let (_service, case) = case_of(&rig, SMALL_ORDER).await?;
     phone.push("Expired").await?;
     assert_eq!(tap(&phone.push("Fix ready").await?, "Approve").await?, 409);

@@ -7,7 +7,7 @@ mod outages;
 use abap::{Include, ObjectName};
 use anyhow::Result;
 use lab::app::{SMALL_ORDER, VALUE_HELP};
-use rehearsals::rig::{class, wait_for};
+use rehearsals::rig::{Process, class, wait_for};
 
 use crate::scene::*;
 
@@ -84,16 +84,21 @@ async fn a_wrong_password_costs_one_logon_and_one_push_and_correcting_it_is_enou
     let phone = Phone::for_rig(&mut rig);
     let (right, wrong) = (format!("\npassword = \"{}\"", lab::WATCHER.password), "\npassword = \"wrong\"");
     rig.edit_configuration(|text| text.replace(&right, wrong))?;
-    for command in [&["run"][..], &["run"], &["analyze", "latest"]] {
-        let output = rig.run(command).await?;
+    for _ in 0..2 {
+        let output = rig.run(&["analyze", "latest"]).await?;
         assert!(output.code == Some(1) && output.stderr.contains("refused the logon"), "{output:?}");
     }
-    assert_eq!(
-        (rig.requests()?.iter().filter(|request| request.status == 401).count(), phone.pushes().await.len()),
-        (1, 1)
-    );
+    let mut service = Process::spawn(rig.command(&["run"]))?;
+    service.wait_for_line("refused the logon").await?;
+    let inbox = http().get(text(&rig.json(&["inbox"]).await?, "url")).send().await?.text().await?;
+    assert!(inbox.contains("its dumps are not noticed"), "{inbox}");
+    let refused = rig.requests()?.iter().filter(|request| request.status == 401).count();
+    assert_eq!((refused, phone.pushes().await.len()), (1, 1));
+
     rig.edit_configuration(|text| text.replace(wrong, &right))?;
-    case_of(&rig, SMALL_ORDER).await.map(drop)
+    service.wait_for_line("watching ").await?;
+    rig.dumps(SMALL_ORDER.trigger).await?;
+    in_state(&rig, "awaiting_approval").await.map(drop)
 }
 
 #[tokio::test]

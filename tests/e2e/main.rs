@@ -14,6 +14,7 @@ mod landscape;
 mod promises;
 mod scene;
 mod setup;
+mod store;
 mod support;
 mod values;
 mod whole_way;

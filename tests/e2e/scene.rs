@@ -71,6 +71,7 @@ pub async fn in_state(rig: &Rig, state: &str) -> Result<Value> {
 pub fn shared(path: &str) -> Option<PathBuf> {
     let path = repository().join("../shared").join(path);
     if !path.exists() {
+        assert!(std::env::var_os("CI").is_none(), "CI must have {}", path.display());
         // Written past the test harness, which hides what a passing test prints.
         std::io::Write::write_all(
             &mut std::io::stderr(),

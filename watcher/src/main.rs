@@ -8,6 +8,7 @@ mod channels;
 mod cli;
 mod config;
 mod deliver;
+mod error;
 mod notice;
 mod prove;
 mod review;

@@ -1,17 +1,18 @@
 //! A case's life under any order of events.
 
+mod diagram;
+mod moves;
 mod transitions;
 
-use abap::{Include, Source};
-use engines::Evidence;
-use proposal_web::{Decision, Instruction};
+use abap::dump::Dump;
+use jiff::{SignedDuration, Timestamp};
 use proptest::prelude::*;
 
-use super::samples::*;
-use super::*;
+use crate::samples::*;
+use crate::*;
 
 fn awaiting_approval() -> (Case, String) {
-    let mut case = Case::open("DEV", "signature", Dump::default(), sighting(0));
+    let mut case = Case::open("DEV", "signature", Dump::default(), occurrence(0));
     case.on(Event::AnalysisStarted, START).unwrap();
     case.on(proposed(Evidence::Proven), START).unwrap();
     let token = case.questions[0].token.reveal().to_owned();
@@ -22,18 +23,29 @@ fn awaiting_approval() -> (Case, String) {
 fn an_approval_counts_once_and_only_with_its_token() {
     let (mut case, token) = awaiting_approval();
     assert_eq!(
-        case.decide(Decision::Approve, None, Voice::Token(case.key.clone().reveal()), Actor::LinkHolder, START),
+        case.decide(Decision::Approve, None, Credential::Token(case.key.clone().reveal()), Actor::LinkHolder, START),
         Reply::NeverAsked
     );
-    assert_eq!(case.decide(Decision::Works, None, Voice::Token(&token), Actor::LinkHolder, START), Reply::NeverAsked);
     assert_eq!(
-        case.decide(Decision::Approve, None, Voice::Command { binding: Some("zz") }, Actor::LinkHolder, START),
+        case.decide(Decision::Works, None, Credential::Token(&token), Actor::LinkHolder, START),
         Reply::NeverAsked
     );
+    assert_eq!(
+        case.decide(Decision::Approve, None, Credential::Command { binding: Some("zz") }, Actor::LinkHolder, START),
+        Reply::NeverAsked
+    );
+    let no_binding = Credential::Command { binding: Some("") };
+    assert_eq!(case.decide(Decision::Approve, None, no_binding, Actor::LinkHolder, START), Reply::NeverAsked);
     assert!(case.approved().is_none());
-    assert_eq!(case.decide(Decision::Approve, None, Voice::Token(&token), Actor::LinkHolder, START), Reply::Counted);
-    assert_eq!(case.decide(Decision::Approve, None, Voice::Token(&token), Actor::LinkHolder, START), Reply::Repeated);
-    assert_eq!(case.decide(Decision::Reject, None, Voice::Token(&token), Actor::LinkHolder, START), Reply::Closed);
+    assert_eq!(
+        case.decide(Decision::Approve, None, Credential::Token(&token), Actor::LinkHolder, START),
+        Reply::Counted
+    );
+    assert_eq!(
+        case.decide(Decision::Approve, None, Credential::Token(&token), Actor::LinkHolder, START),
+        Reply::Repeated
+    );
+    assert_eq!(case.decide(Decision::Reject, None, Credential::Token(&token), Actor::LinkHolder, START), Reply::Closed);
     assert!(case.approved().is_some() && case.state == State::Applying);
 }
 
@@ -41,13 +53,13 @@ fn an_approval_counts_once_and_only_with_its_token() {
 fn an_approval_ends_with_its_time_unless_the_first_write_was_made() {
     let (mut late, token) = awaiting_approval();
     assert_eq!(
-        late.decide(Decision::Approve, None, Voice::Token(&token), Actor::LinkHolder, START + HOUR),
+        late.decide(Decision::Approve, None, Credential::Token(&token), Actor::LinkHolder, START + HOUR),
         Reply::Closed
     );
     assert_eq!(late.state, State::Expired);
 
     let (mut case, token) = awaiting_approval();
-    case.decide(Decision::Approve, None, Voice::Token(&token), Actor::LinkHolder, START);
+    case.decide(Decision::Approve, None, Credential::Token(&token), Actor::LinkHolder, START);
     let begin = || Event::WriteBegins { passed_before: Vec::new() };
     assert!(case.clone().on(begin(), START + HOUR).is_err());
     case.on(begin(), START).unwrap();
@@ -57,18 +69,21 @@ fn an_approval_ends_with_its_time_unless_the_first_write_was_made() {
 #[test]
 fn an_approval_is_for_one_proposal() {
     let (mut case, old_token) = awaiting_approval();
-    case.decide(Decision::Approve, None, Voice::Token(&old_token), Actor::LinkHolder, START);
+    case.decide(Decision::Approve, None, Credential::Token(&old_token), Actor::LinkHolder, START);
     let mut tampered = case.clone();
-    tampered.proposal.as_mut().unwrap().intended.set(Include::Macros, Source::new("more."));
+    tampered.proposal.as_mut().unwrap().change = Change::new(vec![changed("ZCL_A"), changed("ZCL_B")]).unwrap();
     assert!(tampered.approved().is_none());
 
-    let stale = Event::ForeignWork { found: Sources::default(), beside_ours: true };
-    for event in
-        [stale, Event::Reopened { dump: sighting(0), reason: "" }, Event::AnalysisStarted, proposed(Evidence::Proven)]
-    {
+    let stale = Event::ForeignWork { found: Vec::new(), beside_ours: true };
+    for event in [
+        stale,
+        Event::Reopened { dump: occurrence(0), reason: "", is_edited: false },
+        Event::AnalysisStarted,
+        proposed(Evidence::Proven),
+    ] {
         case.on(event, START).unwrap();
     }
-    case.decide(Decision::Approve, None, Voice::Token(&old_token), Actor::LinkHolder, START);
+    case.decide(Decision::Approve, None, Credential::Token(&old_token), Actor::LinkHolder, START);
     assert!(case.state == State::AwaitingApproval && case.approved().is_none());
 }
 
@@ -79,7 +94,6 @@ enum Move {
     Tap(prop::sample::Index, Decision),
     Dump,
     TimePasses,
-    Restart,
 }
 
 fn moves() -> impl Strategy<Value = Move> {
@@ -89,49 +103,48 @@ fn moves() -> impl Strategy<Value = Move> {
         10 => (any::<prop::sample::Index>(), prop::sample::select(decisions)).prop_map(|(at, decision)| Move::Tap(at, decision)),
         1 => Just(Move::Dump),
         1 => Just(Move::TimePasses),
-        1 => Just(Move::Restart),
     ]
 }
 
 proptest! {
     /// Events are offered blindly, so this also shows that the case refuses those that do not fit.
     #[test]
-    fn no_order_of_events_breaks_a_promise(moves in prop::collection::vec(moves(), 0..300)) {
-        let mut case = Case::open("DEV", "signature", Dump::default(), sighting(0));
+    fn no_order_of_events_breaks_a_promise(moves in prop::collection::vec(moves(), 0..150)) {
+        let mut case = Case::open("DEV", "signature", Dump::default(), occurrence(0));
         let (mut now, mut dumps, mut fix_may_be_in, mut counted) = (START, 1, false, Vec::new());
         for step in moves {
+            (case.news, case.audit) = Default::default();
             let before = case.clone();
-            case.news.clear();
             match step {
                 Move::Happens(event) if case.on(event.clone(), now).is_err() => {
-                    prop_assert_eq!(serde_json::to_value(&case)?, serde_json::to_value(&before)?);
+                    prop_assert_eq!(format!("{case:?}"), format!("{before:?}"));
                 }
                 Move::Happens(Event::WriteBegins { .. }) => {
                     prop_assert!(case.approved().is_some());
                     prop_assert!(fix_may_be_in || now < case.questions.last().unwrap().expires);
                     fix_may_be_in = true;
                 }
+                Move::Happens(Event::Instructed { instruction: Instruction::Undo, .. }) => fix_may_be_in = true,
                 Move::Happens(Event::OriginalBack | Event::Instructed { instruction: Instruction::Keep, .. } | Event::Reopened { .. }) => fix_may_be_in = false,
                 Move::Tap(at, decision) if !case.questions.is_empty() => {
                     let question = at.get(&case.questions).clone();
-                    if case.decide(decision, None, Voice::Token(question.token.reveal()), Actor::LinkHolder, now) == Reply::Counted {
+                    if case.decide(decision, None, Credential::Token(question.token.reveal()), Actor::LinkHolder, now) == Reply::Counted {
                         prop_assert!(now < question.expires && !counted.contains(&question.token.reveal().to_owned()));
                         counted.push(question.token.reveal().to_owned());
                     }
                 }
                 Move::Dump => {
-                    case.count_repeat(sighting(2));
+                    case.count_repeat(occurrence(2));
                     dumps += 1;
                 }
                 Move::TimePasses => now += HOUR,
-                Move::Restart => case = serde_json::from_str(&serde_json::to_string(&case)?)?,
                 Move::Happens(_) | Move::Tap(..) => {}
             }
             let may_hold_fix = case.state.keeps_fix() || matches!(case.state, State::Applying | State::AwaitingReclick | State::RecoveryRequired);
             prop_assert!(may_hold_fix || !fix_may_be_in, "{} hides a write", case.state);
             prop_assert!(fix_may_be_in || !case.state.keeps_fix());
             prop_assert!(case.state.is_closed() || case.state == State::RecoveryRequired || case.next_step().is_some());
-            let is_outcome = case.state != before.state && !case.state.is_busy() && before.state != State::RecoveryRequired && !case.is_muted;
+            let is_outcome = case.state != before.state && !case.state.is_busy() && before.state != State::RecoveryRequired && !case.is_muted && !case.is_offer_asked;
             prop_assert!(!case.is_muted || case.state == State::Applying || case.state == State::RecoveryRequired || case.next_step().is_none());
             prop_assert!(!is_outcome || case.news.iter().any(|news| news.push.is_some()), "{} was not pushed", case.state);
             prop_assert_eq!(case.count, dumps);

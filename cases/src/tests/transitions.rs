@@ -1,21 +1,19 @@
 //! What each event does in each situation, and what a case keeps of it.
 
-use jiff::SignedDuration;
-
 use super::*;
 
-const ASKED: &str = "AnalysisStarted Proposed";
-const WRITING: &str = "AnalysisStarted Proposed Approve WriteBegins";
-const FIXED: &str = "AnalysisStarted Proposed Approve WriteBegins Verified";
+pub const ASKED: &str = "AnalysisStarted Proposed";
+pub const WRITING: &str = "AnalysisStarted Proposed Approve WriteBegins";
+pub const FIXED: &str = "AnalysisStarted Proposed Approve WriteBegins Verified";
 const RECLICK: &str = "AnalysisStarted Checked Approve WriteBegins Verified";
 
 /// The case after these events, and the time. An hour passes at `Later`, and `Checked` proposes a fix with no test.
-fn after(ways: &[&str]) -> (Case, Timestamp) {
-    let (mut case, mut now) = (Case::open("DEV", "signature", Dump::default(), sighting(0)), START);
+pub fn after(ways: &[&str]) -> (Case, Timestamp) {
+    let (mut case, mut now) = (Case::open("DEV", "signature", Dump::default(), occurrence(0)), START);
     for name in ways.iter().flat_map(|way| way.split_whitespace()) {
         match name {
             "Later" => now += HOUR,
-            "Dump" => case.count_repeat(sighting(case.count as u32)),
+            "Dump" => case.count_repeat(occurrence(case.count as u32)),
             "Checked" => case.on(proposed(Evidence::Checked), now).unwrap(),
             _ => case.on(all_events().into_iter().find(|event| label(event) == name).unwrap(), now).unwrap(),
         }
@@ -26,7 +24,7 @@ fn after(ways: &[&str]) -> (Case, Timestamp) {
 /// The events that the case takes, each with its new state if it has one.
 fn moves_after(ways: &[&str]) -> String {
     let (before, now) = after(ways);
-    let taken = all_events().into_iter().filter_map(|event| {
+    let taken = all_events().into_iter().filter(|event| !matches!(event, Event::SetAside { .. })).filter_map(|event| {
         let (mut case, name) = (before.clone(), label(&event));
         case.on(event, now).ok()?;
         Some(if case.state == before.state { name } else { format!("{name}>{}", case.state) })
@@ -42,10 +40,10 @@ fn each_situation_allows_these_moves_and_no_others() {
             &["AnalysisStarted"],
             "AnalysisStarted Blocked>queued Diagnosed>diagnosed GaveUp>failed Postponed Proposed>awaiting_approval",
         ),
-        (&["Mute"], "Postponed Retry>queued Reviewed Unmute"),
+        (&["Mute"], "Postponed Retry>queued Reviewed Unmute>queued"),
         (&[ASKED], "Approve>applying Mute>rejected Reject>rejected Reminded SentBack>queued"),
         (&[ASKED, "Later"], "Mute>rejected TimedOut>expired"),
-        (&[ASKED, "Later TimedOut"], "Mute Offer Postponed Reopened>queued Retry>queued Reviewed"),
+        (&[ASKED, "Later TimedOut"], "Done Mute Offer Postponed Reopened>queued Retry>queued Reviewed"),
         (
             &[ASKED, "Later TimedOut Offer"],
             "Mute NotOffered Offered>awaiting_approval Postponed Reopened>queued Retry>queued Reviewed",
@@ -77,7 +75,7 @@ fn each_situation_allows_these_moves_and_no_others() {
     }
     for (ways, state) in [(&[WRITING][..], State::Stale), (&[WRITING, "FailedInPlace"], State::RecoveryRequired)] {
         let (mut case, now) = after(ways);
-        case.on(Event::ForeignWork { found: Sources::default(), beside_ours: false }, now).unwrap();
+        case.on(Event::ForeignWork { found: Vec::new(), beside_ours: false }, now).unwrap();
         assert_eq!(case.state, state, "with none of our text in SAP");
     }
 }
@@ -105,15 +103,15 @@ fn each_situation_has_its_next_step() {
 #[test]
 fn a_case_keeps_what_its_next_analysis_needs() {
     let (reopened, _) = after(&[FIXED, "Dump Dump Reopened"]);
-    assert_eq!((reopened.dump, reopened.repeats), (sighting(1), vec![sighting(2)]));
+    assert_eq!((reopened.dump, reopened.repeats), (occurrence(1), vec![occurrence(2)]));
     assert!(reopened.earlier_fixes.len() == 1 && reopened.proposal.is_none());
     assert!(after(&[ASKED, "Reject Retry"]).0.earlier_fixes.is_empty());
-    assert!(after(&["Postponed AnalysisStarted"]).0.rest.is_some());
+    assert!(after(&["Postponed AnalysisStarted"]).0.delay.is_some());
 
     let (proposal, (sent_back, _)) = (after(&[ASKED]).0.proposal.unwrap(), after(&[ASKED, "SentBack"]));
     assert!(sent_back.has_turned_down(&proposal) && !after(&[ASKED]).0.has_turned_down(&proposal));
     let note = sent_back.notes[0].for_engine();
-    assert!(note.starts_with("A note.") && note.ends_with(&proposal.diff()), "{note}");
+    assert!(note.starts_with("A note.") && note.ends_with(&proposal.change.diff()), "{note}");
 }
 
 #[test]
@@ -154,9 +152,12 @@ fn a_tap_on_an_older_push_is_a_repeat_only_until_the_next_proposal() {
     for (ways, reply) in [(&[RECLICK][..], Reply::Repeated), (&[FIXED, "Reopened", ASKED], Reply::Closed)] {
         let (mut case, now) = after(ways);
         let token = case.questions[0].token.clone();
-        assert_eq!(case.decide(Decision::Approve, None, Voice::Token(token.reveal()), Actor::LinkHolder, now), reply);
+        assert_eq!(
+            case.decide(Decision::Approve, None, Credential::Token(token.reveal()), Actor::LinkHolder, now),
+            reply
+        );
     }
     let (mut case, now) = after(&[ASKED]);
-    case.decide(Decision::Reject, Some("No."), Voice::Command { binding: None }, Actor::LinkHolder, now);
+    case.decide(Decision::Reject, Some("No."), Credential::Command { binding: None }, Actor::LinkHolder, now);
     assert_eq!((case.state, case.notes.len()), (State::Queued, 1));
 }

@@ -57,6 +57,10 @@ impl Engine for Builtin {
         format!("builtin ({})", self.model.as_ref().map_or("rules", Model::name))
     }
 
+    fn follows_notes(&self) -> bool {
+        self.model.is_some()
+    }
+
     async fn analyze(&self, workbench: &dyn Workbench) -> Result<Analysis, Interrupted> {
         // A checkpoint of another drafter says nothing to this one, which then starts from the beginning.
         let saved = workbench.checkpoint().await?;

@@ -1,9 +1,9 @@
 //! The calls that a dump tells of: those on its stack, and those that they had made and that had ended.
 
-use abap::{Include, Object};
 use abap::dump::{Dump, Frame};
 use abap::semantics::{Invocation, Place, Procedure, ProcedureKind, Program, Target};
 use abap::syntax::Callee;
+use abap::{Include, Object};
 
 pub(super) struct Stack<'p> {
     pub dump: &'p Dump,

@@ -3,16 +3,17 @@
 use jiff::{Timestamp, ZonedDateTime};
 use serde::Serialize;
 
-use super::forms::{Buttons, Offer, Refused};
+use super::forms::{Buttons, Offer};
 use crate::diff::Listing;
 use crate::links::{patch_path, version_path};
-use crate::{CaseView, Change, Cost, Progress, ProposalView, Write, page_path, time};
+use crate::refusals::Refusal;
+use crate::{CaseView, Cost, FileDiff, Progress, ProposalView, Write, page_path, time};
 
 /// A text beyond this many characters is folded, so that it cannot push the rest out of the first view.
 const LONG_PROSE: usize = 230;
 
 /// The page as it reads at `now`.
-pub fn case<'a>(case: &'a CaseView, refused: Option<Refused<'a>>, now: &ZonedDateTime) -> String {
+pub fn case<'a>(case: &'a CaseView, refused: Option<&'a Refusal>, now: &ZonedDateTime) -> String {
     let headline = &case.headline;
     let (id, key) = (&headline.id, &headline.key);
     let moment = |at| Moment { at, clock: time::clock(at, now) };
@@ -26,7 +27,9 @@ pub fn case<'a>(case: &'a CaseView, refused: Option<Refused<'a>>, now: &ZonedDat
         title: format!("{}: {} in {}", headline.status, headline.runtime_error, headline.system),
         path: page_path(id, key),
         reload: headline.busy && refused.is_none(),
+        is_too_late: refused.is_some_and(|refused| refused.code.is_none()),
         case,
+        suggested: case.suggestion.as_ref().map(|suggestion| listings(&suggestion.changes)).unwrap_or_default(),
         message: phrases(&case.message),
         last_seen: time::ago(headline.last_seen, now),
         cause: case.cause.as_deref().map(|cause| Prose::new("cause", cause)),
@@ -56,6 +59,9 @@ struct CasePage<'a> {
     title: String,
     path: String,
     reload: bool,
+    /// Whether the tap that led here came after the case had moved on.
+    is_too_late: bool,
+    suggested: Vec<Listing<'a>>,
     case: &'a CaseView,
     message: Vec<Phrase<'a>>,
     last_seen: String,
@@ -159,7 +165,7 @@ impl<'a> Grade<'a> {
                 "Reproduced",
                 2,
                 "fix not yet run",
-                "A new test reproduces the dump. It can run against the fix only once that is in place.",
+                "A new test reproduces the dump. With the fix it could not run, or not to its end.",
             ),
             "checked" => {
                 ("Checked", 1, "syntax only", "No test can run here, so only a click in the app can confirm it.")
@@ -183,7 +189,7 @@ fn phrases(mut text: &str) -> Vec<Phrase<'_>> {
     phrases
 }
 
-fn listings(changes: &[Change]) -> Vec<Listing<'_>> {
+fn listings(changes: &[FileDiff]) -> Vec<Listing<'_>> {
     changes.iter().map(Listing::of_change).collect()
 }
 

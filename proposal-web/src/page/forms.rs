@@ -4,15 +4,8 @@ use jiff::ZonedDateTime;
 use serde::Serialize;
 
 use crate::links::action_path;
+use crate::refusals::Refusal;
 use crate::{Action, CaseView, CodeRefusal, Decision, Instruction, QuestionKind, decision_path, time};
-
-/// A form that came back, because its code did not count.
-#[derive(Clone, Copy)]
-pub struct Refused<'a> {
-    pub action: Action,
-    pub refusal: CodeRefusal,
-    pub note: &'a str,
-}
 
 /// What a form shows again after a refusal.
 #[derive(Default, Serialize)]
@@ -47,7 +40,7 @@ pub struct Offer<'a> {
 }
 
 impl<'a> Buttons<'a> {
-    pub fn of(case: &'a CaseView, refused: Option<Refused<'a>>, now: &ZonedDateTime) -> Option<Self> {
+    pub fn of(case: &'a CaseView, refused: Option<&'a Refusal>, now: &ZonedDateTime) -> Option<Self> {
         let question = case.question.as_ref()?;
         let (yes, no) = match question.kind {
             // Nobody can approve what the page does not show.
@@ -60,17 +53,23 @@ impl<'a> Buttons<'a> {
             deadline: time::deadline(question.expires, now),
             yes_path: decision_path(&case.headline.id, yes),
             no_path: decision_path(&case.headline.id, no),
-            again: Again::of(refused.filter(|refused| matches!(refused.action, Action::Decide(_))), now),
+            again: Again::of(refused.filter(|refused| matches!(refused.action, Some(Action::Decide(_)))), now),
         })
     }
 }
 
 impl<'a> Offer<'a> {
-    pub fn all_of(case: &CaseView, refused: Option<Refused<'a>>, now: &ZonedDateTime) -> Vec<Self> {
+    pub fn all_of(case: &CaseView, refused: Option<&'a Refusal>, now: &ZonedDateTime) -> Vec<Self> {
         let offer = |&name: &Instruction| {
             let (title, text, button) = wording(name);
-            let refused = refused.filter(|refused| refused.action == Action::Instruct(name));
-            let is_next = name == Instruction::Offer || (name == Instruction::Retry && case.headline.state == "failed");
+            let refused = refused.filter(|refused| refused.action == Some(Action::Instruct(name)));
+            let is_next = match name {
+                Instruction::Retry => {
+                    case.headline.state == "failed" || (case.suggestion.is_some() && case.follows_notes)
+                }
+                Instruction::Done => case.data_action.is_some(),
+                name => name == Instruction::Offer,
+            };
             Self {
                 name,
                 path: action_path(&case.headline.id, name.as_str()),
@@ -87,9 +86,10 @@ impl<'a> Offer<'a> {
 }
 
 impl<'a> Again<'a> {
-    fn of(refused: Option<Refused<'a>>, now: &ZonedDateTime) -> Self {
-        let again = |refused: Refused<'a>| Self { problem: Some(words_for(refused.refusal, now)), note: refused.note };
-        refused.map(again).unwrap_or_default()
+    fn of(refused: Option<&'a Refusal>, now: &ZonedDateTime) -> Self {
+        let again =
+            |refused: &'a Refusal| Some(Self { problem: Some(words_for(refused.code?, now)), note: &refused.note });
+        refused.and_then(again).unwrap_or_default()
     }
 }
 
@@ -124,9 +124,14 @@ fn wording(instruction: Instruction) -> (&'static str, &'static str, &'static st
         Instruction::Retry => {
             ("Analyze again", "Starts a new analysis of the latest dump, on today's source.", "Start the analysis")
         }
+        Instruction::Done => (
+            "Mark as done",
+            "For when you have dealt with it yourself. It stops waiting for you, and comes back if it dumps again.",
+            "It is done",
+        ),
         Instruction::Mute => (
             "Mute this dump",
-            "This error at this place is still counted, but no longer analyzed or pushed. An open proposal is closed.",
+            "This error at this place is still counted, but no longer analyzed or pushed. An open proposal is put aside until you unmute it.",
             "Mute",
         ),
         Instruction::Unmute => ("Unmute this dump", "Such dumps are looked at again.", "Unmute"),

@@ -82,7 +82,7 @@ impl Chart {
         let bar = |&(start, dumps)| Bar {
             day: time::day(start, now),
             dumps,
-            label: if dumps < 1000 { dumps.to_string() } else { format!("{}k", dumps / 1000) },
+            label: if dumps < 1000 { dumps.to_string() } else { format!("{}k", dumps.saturating_add(500) / 1000) },
             height: if dumps == 0 { 0 } else { (u64::from(dumps) * 100 / most).max(4) },
         };
         Self { total: counts().sum(), bars: view.days.iter().map(bar).collect() }

@@ -2,19 +2,19 @@
 
 use std::sync::Mutex;
 
-use proposal_web::{Action, Answer, CaseView, Cases, CodeRefusal, Form, InboxView, Unavailable, Version};
+use proposal_web::{Action, Answer, Backend, CaseView, CodeRefusal, Form, InboxView, Unavailable, VersionView};
 
 use super::{INBOX_KEY, KEY, TOKEN};
 
 /// The sample cases, and the case `down`, which cannot be reached. No code is ever right.
 #[derive(Default)]
-pub struct FakeCases {
+pub struct FakeBackend {
     /// Every move that got this far, with the id of its case.
     pub asked: Mutex<Vec<(String, Action, Form)>>,
 }
 
 #[async_trait::async_trait]
-impl Cases for FakeCases {
+impl Backend for FakeBackend {
     async fn view(&self, id: &str, key: &str) -> Result<Option<CaseView>, Unavailable> {
         match id {
             "down" => Err(Unavailable),
@@ -26,7 +26,7 @@ impl Cases for FakeCases {
         Ok(self.view(id, key).await?.map(|_| super::HOSTILE.into()))
     }
 
-    async fn version(&self, id: &str, key: &str, _hash: &str) -> Result<Option<Version>, Unavailable> {
+    async fn version(&self, id: &str, key: &str, _hash: &str) -> Result<Option<VersionView>, Unavailable> {
         Ok(self.view(id, key).await?.map(|_| super::version()))
     }
 

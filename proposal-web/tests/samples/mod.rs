@@ -2,11 +2,12 @@
 
 mod fake;
 
+use cases::{Fence, Place};
 use jiff::{Timestamp, ToSpan};
 use proposal_web::Instruction::{Keep, Mute, Offer, Retry, Undo, Unmute};
 use proposal_web::*;
 
-pub use self::fake::FakeCases;
+pub use self::fake::FakeBackend;
 
 pub const KEY: &str = "page-key";
 pub const TOKEN: &str = "question-token";
@@ -25,6 +26,8 @@ pub fn all() -> Vec<CaseView> {
     vec![
         approval(),
         warned(),
+        several_objects(),
+        suggestion(),
         reclick(),
         recovery(),
         analyzing(),
@@ -41,26 +44,27 @@ pub fn all() -> Vec<CaseView> {
 
 pub fn inbox() -> InboxView {
     let those = |fits: fn(&Headline) -> bool| all().into_iter().map(|case| case.headline).filter(fits).collect();
-    let dumps = [2, 0, 5, 3, 0, 0, 14, 41, 9, 2, 0, 1, 6, 12];
+    let dumps = [2, 0, 5, 3, 0, 0, 614, 1999, 940, 2, 0, 1, 6, 12];
     InboxView {
         days: (0..).zip(dumps).map(|(day, dumps)| (Timestamp::now() - ((13 - day) * 24).hours(), dumps)).collect(),
         waiting: those(|case| case.tone == Tone::Asking && !case.busy),
         working: those(|case| case.busy),
         past: those(|case| case.tone != Tone::Asking && !case.busy),
         has_more: true,
+        troubles: vec!["The dumps of QAS cannot be read, so none are noticed.".into()],
         muted_errors: vec!["TIME_OUT".into()],
         ..InboxView::default()
     }
 }
 
-pub fn version() -> Version {
-    Version { file: FILE.into(), text: OLD.into() }
+pub fn version() -> VersionView {
+    VersionView { file: FILE.into(), has_fix: false, text: OLD.into() }
 }
 
 fn approval() -> CaseView {
     let now = Timestamp::now();
-    let step = |seconds: i64, text: &str| TimelineEntry { at: now - seconds.seconds(), text: text.into() };
-    let frame = |number, name: &str, line| Frame { number, name: name.into(), line: Some(line) };
+    let step = |seconds: i64, text: &str| TimelineRow { at: now - seconds.seconds(), text: text.into() };
+    let frame = |number, name: &str, line| FrameView { number, name: name.into(), line: Some(line) };
     let line = |(number, text): (usize, &str)| ExtractLine { number, text: text.into(), failing: number == 5 };
     CaseView {
         headline: Headline {
@@ -83,8 +87,9 @@ fn approval() -> CaseView {
         drafted_by: Some("rules".into()),
         proposal: Some(proposal()),
         test_source: Some(TEST.into()),
-        question: Some(Question { kind: QuestionKind::Approval, token: TOKEN.into(), expires: now + 59.minutes() }),
+        question: Some(QuestionView { kind: QuestionKind::Approval, token: TOKEN.into(), expires: now + 59.minutes() }),
         instructions: vec![Mute],
+        follows_notes: true,
         instruction_token: TOKEN.into(),
         dump: DumpView {
             short_text: Some("Field symbol has not been assigned yet.".into()),
@@ -108,18 +113,19 @@ fn proposal() -> ProposalView {
         transport: Some("DEVK900042 (Pricing fixes)".into()),
         behaviour_change:
             "When no tier matches, DISCOUNT returns 0 instead of dumping. Other orders are priced as before.".into(),
-        observed: Some(outcomes("cut->discount( 5 ).", "dumped with GETWA_NOT_ASSIGNED", "returns 0")),
+        observed: Some(before_after("cut->discount( 5 ).", "dumped with GETWA_NOT_ASSIGNED", "returns 0")),
         evidence: "proven".into(),
         evidence_details: vec![
             "On a copy of the old code, the new test fails with GETWA_NOT_ASSIGNED at line 42.".into(),
             "With the fix it passes, and so do the 4 tests that passed before.".into(),
         ],
         test_results: vec![
-            outcomes("LTC_NO_TIER=>GIVES_NO_DISCOUNT", "dumped", "passed"),
-            outcomes("LTC_PRICING=>LARGE_ORDER", "passed", "passed"),
+            before_after("LTC_NO_TIER=>GIVES_NO_DISCOUNT", "dumped", "passed"),
+            before_after("LTC_PRICING=>LARGE_ORDER", "passed", "passed"),
         ],
         warnings: Vec::new(),
-        changes: vec![Change { failing: Some(5..=5), ..change(OLD, NEW) }],
+        fences: Vec::new(),
+        changes: vec![FileDiff { failing: Some(5..=5), ..change(OLD, NEW) }],
         binding: "5d1c0b7e9a3f48a2".repeat(4),
     }
 }
@@ -141,6 +147,49 @@ fn warned() -> CaseView {
     }
 }
 
+fn several_objects() -> CaseView {
+    let place = |object: &str, line, statement: &str| Place {
+        object: object.into(),
+        procedure: Some("SAVE".into()),
+        line,
+        statement: statement.into(),
+    };
+    let caller = FileDiff { file: "zcl_order.clas.abap".into(), ..change("discount( 0 ).", "discount( quantity ).") };
+    let (object, procedure) = ("ZCL_ORDER".into(), "SAVE".into());
+    let mut case = approval();
+    case.headline.id = "several".into();
+    CaseView {
+        origin: Some(place("ZCL_ORDER", 118, "total = pricing->discount( 0 ).")),
+        similar: vec![
+            place("ZCL_QUOTE", 61, "result = <tier>-percent."),
+            place("ZCL_CONTRACT", 7, "rate = <tier>-rate."),
+        ],
+        proposal: Some(ProposalView {
+            target: "ZCL_ORDER_PRICING and ZCL_ORDER".into(),
+            changes: proposal().changes.into_iter().chain([caller]).collect(),
+            fences: vec![Fence {
+                object,
+                procedure,
+                statement: "MODIFY zorder FROM @order.".into(),
+                effect: "a database write".into(),
+            }],
+            ..proposal()
+        }),
+        ..case
+    }
+}
+
+fn suggestion() -> CaseView {
+    let ProposalView { behaviour_change, changes, .. } = proposal();
+    let question = "Does an order below the first tier get no discount, or is it an error?".into();
+    CaseView {
+        suggestion: Some(SuggestionView { question, behaviour_change, changes }),
+        instructions: vec![Retry, Mute],
+        proposal: None,
+        ..in_state("suggestion", Tone::Neutral, "Suggestion", "Nothing was changed in DEV.")
+    }
+}
+
 fn reclick() -> CaseView {
     let ProposalView { target, system, behaviour_change, changes, binding, .. } = proposal();
     let evidence = "checked".into();
@@ -155,7 +204,7 @@ fn reclick() -> CaseView {
             ..Default::default()
         }),
         test_source: None,
-        question: approval().question.map(|question| Question { kind: QuestionKind::Reclick, ..question }),
+        question: approval().question.map(|question| QuestionView { kind: QuestionKind::Reclick, ..question }),
         instructions: vec![Undo],
         ..in_state("reclick", Tone::Asking, "Try it again", "The fix is active in DEV.")
     }
@@ -209,17 +258,18 @@ fn fixed() -> CaseView {
 /// Markup, a bidi override and a terminal escape in every text.
 fn hostile() -> CaseView {
     let text = || HOSTILE.to_owned();
-    let changes = || vec![Change { file: text(), old: text(), new: format!("{HOSTILE}."), failing: None }];
+    let changes = || vec![FileDiff { file: text(), old: text(), new: format!("{HOSTILE}."), failing: None }];
     let proposal = ProposalView {
         target: text(),
         system: text(),
         transport: Some(text()),
         behaviour_change: text(),
-        observed: Some(outcomes(HOSTILE, HOSTILE, HOSTILE)),
+        observed: Some(before_after(HOSTILE, HOSTILE, HOSTILE)),
         evidence: text(),
         evidence_details: vec![text()],
-        test_results: vec![outcomes(HOSTILE, HOSTILE, HOSTILE)],
+        test_results: vec![before_after(HOSTILE, HOSTILE, HOSTILE)],
         warnings: vec![text()],
+        fences: vec![Fence { object: text(), procedure: text(), statement: text(), effect: text() }],
         changes: changes(),
         binding: text(),
     };
@@ -229,15 +279,17 @@ fn hostile() -> CaseView {
         cause: Some(HOSTILE.repeat(10)),
         drafted_by: Some(text()),
         data_action: Some(text()),
+        origin: Some(Place { object: text(), procedure: Some(text()), line: 1, statement: text() }),
+        suggestion: Some(SuggestionView { question: text(), behaviour_change: text(), changes: changes() }),
         proposal: Some(proposal),
         test_source: Some(text()),
-        question: approval().question.map(|question| Question { token: text(), ..question }),
+        question: approval().question.map(|question| QuestionView { token: text(), ..question }),
         instruction_token: text(),
         recovery: Some(Recovery { against_original: changes(), against_fix: changes() }),
         dump: DumpView {
             short_text: Some(text()),
             extract: vec![ExtractLine { number: 1, text: text(), failing: true }],
-            stack: vec![Frame { number: 1, name: text(), line: None }],
+            stack: vec![FrameView { number: 1, name: text(), line: None }],
             variables: vec![(text(), text())],
         },
         writes: vec![Write {
@@ -247,7 +299,7 @@ fn hostile() -> CaseView {
             before: "<".into(),
             after: "\"".into(),
         }],
-        timeline: vec![TimelineEntry { at: Timestamp::now(), text: text() }],
+        timeline: vec![TimelineRow { at: Timestamp::now(), text: text() }],
         ..case
     }
 }
@@ -262,12 +314,12 @@ fn without_findings(case: CaseView) -> CaseView {
     CaseView { cause: None, drafted_by: None, proposal: None, test_source: None, ..case }
 }
 
-fn outcomes(subject: &str, before: &str, after: &str) -> Outcomes {
-    Outcomes { subject: subject.into(), before: before.into(), after: after.into() }
+fn before_after(subject: &str, before: &str, after: &str) -> BeforeAfter {
+    BeforeAfter { subject: subject.into(), before: before.into(), after: after.into() }
 }
 
-fn change(old: &str, new: &str) -> Change {
-    Change { file: FILE.into(), old: old.into(), new: new.into(), failing: None }
+fn change(old: &str, new: &str) -> FileDiff {
+    FileDiff { file: FILE.into(), old: old.into(), new: new.into(), failing: None }
 }
 
 const FILE: &str = "zcl_order_pricing.clas.abap";

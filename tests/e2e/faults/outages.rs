@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use axum::http::{Method, StatusCode, Uri};
-use axum::response::IntoResponse;
+use axum::response::{Html, IntoResponse};
 use lab::app::SMALL_ORDER;
 use rehearsals::rig::{Call, Relay, Rig, wait_for};
 use tokio::sync::watch;
@@ -48,13 +48,17 @@ pub fn writes_target(call: &Call) -> bool {
 }
 
 #[tokio::test]
-async fn an_approval_outlasts_an_outage_of_sap() -> Result<()> {
+async fn an_approval_outlasts_an_outage_that_a_proxy_answers_with_status_200() -> Result<()> {
     let (rig, is_down) = (orders_lab().await?, Arc::new(AtomicBool::new(false)));
     let switch = is_down.clone();
     let take = move |call: Call| {
         let is_down = is_down.load(SeqCst);
         async move {
-            if is_down { Some(StatusCode::SERVICE_UNAVAILABLE.into_response()) } else { call.pass_on().await.ok() }
+            if is_down {
+                Some(Html("<html>Back in five minutes</html>").into_response())
+            } else {
+                call.pass_on().await.ok()
+            }
         }
     };
     let _relay = rig.relay(take).await?;
@@ -142,7 +146,7 @@ async fn stop_at(barrier: &Barrier, service: &mut rehearsals::rig::Process, case
 }
 
 #[tokio::test]
-async fn pushes_outlast_ntfys_rate_limit_and_keep_their_order() -> Result<()> {
+async fn pushes_outlast_ntfys_rate_limit_but_a_closed_question_is_not_asked() -> Result<()> {
     let (mut rig, refused) = (orders_lab().await?, Arc::new(AtomicUsize::new(0)));
     let (phone, is_limited) = (Phone::for_rig(&mut rig), Arc::new(AtomicBool::new(true)));
     let (limit, count) = (is_limited.clone(), refused.clone());
@@ -163,6 +167,6 @@ async fn pushes_outlast_ntfys_rate_limit_and_keep_their_order() -> Result<()> {
     phone.push("Fixed").await?;
     let pushes = phone.pushes().await;
     let titles = Vec::from_iter(pushes.iter().filter_map(|push| text(push, "title").split(':').next()));
-    assert_eq!(titles, ["Fix ready", "Fixed"]);
+    assert_eq!(titles, ["Fixed"]);
     Ok(())
 }

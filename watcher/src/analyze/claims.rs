@@ -1,13 +1,13 @@
 //! What an engine concludes is a claim. This checks it against what the watcher has seen itself.
 
 use abap::ObjectName;
-use anyhow::Result;
 use cases::text::shorten;
 use cases::{Diagnosis, MissingData, SourceRead, Verdict};
 use engines::{Analysis, Draft, Objection, Verdict as Claim};
 
 use super::workbench::Workbench;
-use super::{Examined, Finding, Request};
+use super::{Assessment, Examined, Request};
+use crate::error::Result;
 use crate::prove::trial::Held;
 use crate::sap::{Sap, Site};
 
@@ -20,17 +20,15 @@ pub(super) async fn check(
     workbench: &Workbench<'_>,
     Analysis { conclusion, drafted_by }: Analysis,
     suspects: &[Examined],
-) -> Result<Option<Finding>> {
+) -> Result<Option<Assessment>> {
     let diagnosis = Diagnosis {
-        verdict: Verdict::Unsure,
-        cause: shorten(&conclusion.cause, LONGEST_TEXT).into(),
         drafted_by,
         sources: suspects.iter().flat_map(|suspect| sources_read(request.site, suspect)).collect(),
-        missing: Vec::new(),
         reproducing_test: match conclusion.reproduction {
             Some(reproduction) if workbench.is_reproduced_by(&reproduction).await? => Some(reproduction.test),
             _ => None,
         },
+        ..Diagnosis::by_triage(Verdict::Unsure, shorten(&conclusion.cause, LONGEST_TEXT).into())
     };
     Ok(Some(match conclusion.verdict {
         Claim::CodeFix { draft, behaviour_change } => {
@@ -39,7 +37,7 @@ pub(super) async fn check(
         Claim::Suggestion { question, .. } => unsure(diagnosis, &shorten(&question, LONGEST_TEXT)),
         Claim::DataFix(row) => data_fix(diagnosis, MissingData::read(row, request.dump, &workbench.gate), suspects),
         Claim::AlreadyChanged => already_changed(request.site, diagnosis, suspects),
-        Claim::OutOfScope => Finding::advising(
+        Claim::OutOfScope => Assessment::advising(
             Diagnosis { verdict: Verdict::OutOfScope, ..diagnosis },
             "The cause lies outside the allowed code.".into(),
         ),
@@ -54,7 +52,7 @@ async fn code_fix(
     draft: &Draft,
     behaviour_change: &str,
     suspects: &[Examined],
-) -> Result<Option<Finding>> {
+) -> Result<Option<Assessment>> {
     let Held { mut proposal, obstacle } = match workbench.proposal_from(draft).await? {
         Ok(held) => held,
         Err(Objection::SourceChanged) => return Ok(None),
@@ -81,7 +79,7 @@ async fn code_fix(
     }
     let advice =
         obstacle.map(|obstacle| format!("There is a fix for {}, to apply by hand: {obstacle}.", draft.target.object));
-    Ok(Some(Finding {
+    Ok(Some(Assessment {
         diagnosis: Diagnosis { verdict: Verdict::CodeFix, ..diagnosis },
         fix: Some(proposal),
         advice,
@@ -95,7 +93,7 @@ fn sources_read(site: Site, suspect: &Examined) -> Vec<SourceRead> {
     [read(site.home, suspect.sources.hash())].into_iter().chain(at_origin).collect()
 }
 
-fn data_fix(diagnosis: Diagnosis, missing: MissingData, suspects: &[Examined]) -> Finding {
+fn data_fix(diagnosis: Diagnosis, missing: MissingData, suspects: &[Examined]) -> Assessment {
     let is_in_source = |table: ObjectName| {
         let mut texts = suspects.iter().flat_map(|suspect| suspect.sources.iter());
         texts.any(|(_, source)| source.as_str().to_uppercase().contains(table.as_str()))
@@ -106,10 +104,10 @@ fn data_fix(diagnosis: Diagnosis, missing: MissingData, suspects: &[Examined]) -
     let doubt =
         if is_in_source(table) { "" } else { " Check the table's name: the code that dumped does not show it." };
     let advice = missing.public_action() + doubt;
-    Finding::advising(Diagnosis { verdict: Verdict::DataFix, missing: vec![missing], ..diagnosis }, advice)
+    Assessment::advising(Diagnosis { verdict: Verdict::DataFix, missing: vec![missing], ..diagnosis }, advice)
 }
 
-fn already_changed(site: Site, diagnosis: Diagnosis, suspects: &[Examined]) -> Finding {
+fn already_changed(site: Site, diagnosis: Diagnosis, suspects: &[Examined]) -> Assessment {
     let changed: Vec<&Examined> = suspects.iter().filter(|suspect| suspect.has_changed).collect();
     if changed.is_empty() {
         return unsure(diagnosis, "The engine took it for fixed already, but the code has not changed since the dump.");
@@ -117,16 +115,16 @@ fn already_changed(site: Site, diagnosis: Diagnosis, suspects: &[Examined]) -> F
     if let Some(origin) = site.other_origin() {
         let advice =
             format!("{} has newer code, which {origin} does not have yet. Transport it there.", site.home.name());
-        return Finding::advising(Diagnosis { verdict: Verdict::AlreadyChanged, ..diagnosis }, advice);
+        return Assessment::advising(Diagnosis { verdict: Verdict::AlreadyChanged, ..diagnosis }, advice);
     }
     let advice = "The code has changed since. If it dumps again, the case is reopened.";
-    Finding {
+    Assessment {
         settled_at: changed.iter().filter_map(|suspect| suspect.metadata.changed_at).max(),
-        ..Finding::advising(Diagnosis { verdict: Verdict::AlreadyChanged, ..diagnosis }, advice.into())
+        ..Assessment::advising(Diagnosis { verdict: Verdict::AlreadyChanged, ..diagnosis }, advice.into())
     }
 }
 
-fn unsure(diagnosis: Diagnosis, remark: &str) -> Finding {
+fn unsure(diagnosis: Diagnosis, remark: &str) -> Assessment {
     let cause = format!("{} {remark}", diagnosis.cause).trim().to_owned();
-    Finding::advising(Diagnosis { cause, ..diagnosis }, "No fix is proposed. A developer should look at it.".into())
+    Assessment::advising(Diagnosis { cause, ..diagnosis }, "No fix is proposed. A developer should look at it.".into())
 }

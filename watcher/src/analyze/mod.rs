@@ -1,27 +1,27 @@
 //! One dump's way from triage through an engine to a checked result.
 
 mod claims;
-pub mod triage;
 mod workbench;
 
 use std::sync::Arc;
 
 use abap::dump::Dump;
-use abap::values::{Gate, Unmasked};
+use abap::values::{Gate, Privacy, Unmasked};
 use abap::{Object, Outline, SourceHash, Sources, Stop};
 use adt::Metadata;
-use anyhow::{Result, bail};
-use cases::{Diagnosis, Proposal, Verdict};
+use cases::{Case, Diagnosis, Event, Proposal, Verdict};
 use engines::{Briefing, Engine, Suspect, explain};
 use futures_util::future::try_join_all;
 use jiff::Timestamp;
 
-use self::workbench::{Workbench, cause_of};
-use crate::config::crash;
-use crate::sap::Site;
-use crate::service::Watcher;
+use self::workbench::Workbench;
+use crate::config::{Config, crash};
+use crate::error::{Result, StepError};
+use crate::sap::{Site, suspects};
 
 pub struct Request<'a> {
+    pub config: &'a Config,
+    pub privacy: &'a Privacy,
     pub site: Site<'a>,
     pub case_id: &'a str,
     pub dump: &'a Unmasked<Dump>,
@@ -30,9 +30,11 @@ pub struct Request<'a> {
     pub test_class: String,
     /// What approvers wrote when they rejected earlier fixes, oldest first.
     pub notes: Vec<String>,
+    /// What was spent on the case before then no longer counts.
+    pub budget_since: Timestamp,
 }
 
-pub struct Finding {
+pub struct Assessment {
     pub diagnosis: Diagnosis,
     pub fix: Option<Proposal>,
     /// What a person should do, unless there is a fix that can be approved.
@@ -56,70 +58,107 @@ struct Examined {
 const MOST_STARTS: usize = 3;
 const LIKELY_FRAMES: usize = 4;
 
-pub async fn analyze(watcher: &Watcher, engine: &dyn Engine, request: &Request<'_>) -> Result<Finding> {
+/// The step of a case that is being analyzed.
+pub async fn analyze(
+    site: Site<'_>,
+    config: &Config,
+    privacy: &Privacy,
+    engine: &dyn Engine,
+    case: &Case,
+) -> Result<Event> {
+    let dump = site.origin.dump(&case.dump.id).await?;
+    if dump.is_none() {
+        let text = "SAP serves no text for this dump, so only its summary is known, without variables.";
+        site.home.store.note(&case.id, text)?;
+    }
+    let request = Request {
+        config,
+        privacy,
+        site,
+        case_id: &case.id,
+        dump: &dump.unwrap_or_else(|| Unmasked::new(case.summary.clone())),
+        dumped_at: Some(case.dump.at),
+        test_class: case.test_class(),
+        notes: case.notes.iter().map(|note| note.for_engine()).collect(),
+        budget_since: case.budget_since.unwrap_or_default(),
+    };
+    Ok(match assess(engine, &request).await? {
+        Assessment { diagnosis, fix: Some(mut proposal), advice: None, .. } => {
+            if case.has_turned_down(&proposal) {
+                proposal
+                    .warnings
+                    .push("This is the fix that was rejected. The note did not lead to another one.".into());
+            }
+            Event::Proposed { diagnosis, proposal, time: config.timing.approval }
+        }
+        Assessment { diagnosis, fix, advice, settled_at } => {
+            crash::at("threadEnd");
+            Event::Diagnosed { diagnosis, fix, advice: advice.unwrap_or_default(), settled_at }
+        }
+    })
+}
+
+pub async fn assess(engine: &dyn Engine, request: &Request<'_>) -> Result<Assessment> {
     for _ in 0..MOST_STARTS {
         crash::on_entering("triage");
         let suspects = examine(request).await?;
-        let gate = gate_for(watcher, request, &suspects);
-        watcher.store.keep_shown_dump(request.case_id, gate.dump())?;
+        let gate = gate_for(request, &suspects);
+        request.site.home.store.keep_shown_dump(request.case_id, gate.dump())?;
         if suspects.is_empty() {
             return Ok(out_of_scope(gate.dump()));
         }
         crash::on_entering("analyze");
-        let workbench = workbench_for(watcher, request, gate, &suspects);
-        let analysis = engine.analyze(&workbench).await.map_err(cause_of)?;
+        let workbench = workbench_for(request, gate, &suspects);
+        let analysis = engine.analyze(&workbench).await?;
         crash::on_entering("propose");
-        if let Some(finding) = claims::check(request, &workbench, analysis, &suspects).await? {
-            return Ok(finding);
+        if let Some(assessment) = claims::check(request, &workbench, analysis, &suspects).await? {
+            return Ok(assessment);
         }
-        watcher.store.forget_checkpoint(request.case_id)?;
-        watcher.note(request.case_id, "The source has changed since the draft was made. Starting over.")?;
+        request.site.home.store.forget_checkpoint(request.case_id)?;
+        request.note("The source has changed since the draft was made. Starting over.")?;
     }
-    bail!("the source changed during each of {MOST_STARTS} analyses")
+    Err(StepError::Fault(format!("the source changed during each of {MOST_STARTS} analyses")))
 }
 
-/// What the engine would send first, or why it would send nothing.
-pub async fn first_prompt(
-    watcher: &Watcher,
-    engine: &dyn Engine,
-    request: &Request<'_>,
-) -> Result<Result<String, &'static str>> {
+/// What the engine would send first. `None` if it asks no model, or the dump is out of scope.
+pub async fn first_prompt(engine: &dyn Engine, request: &Request<'_>) -> Result<Option<String>> {
     let suspects = examine(request).await?;
     if suspects.is_empty() {
-        return Ok(Err("the dump is out of scope"));
+        request.note("The dump is out of scope.")?;
+        return Ok(None);
     }
-    let gate = gate_for(watcher, request, &suspects);
-    let prompt = engine.first_prompt(&workbench_for(watcher, request, gate, &suspects)).await.map_err(cause_of)?;
-    Ok(prompt.ok_or("no model is configured"))
+    Ok(engine.first_prompt(&workbench_for(request, gate_for(request, &suspects), &suspects)).await?)
 }
 
 /// With no system to read from, the dump has to speak for itself.
-pub fn from_dump_alone(dump: &Dump) -> Finding {
-    let (verdict, advice) = match triage::advice_if_not_from_code(dump) {
+pub fn from_dump_alone(dump: &Dump) -> Assessment {
+    let (verdict, advice) = match suspects::advice_if_not_from_code(dump) {
         Some(advice) => (Verdict::OutOfScope, advice),
         None => (Verdict::Unsure, "This is from the dump alone. A fix needs the source, so configure its system."),
     };
-    Finding::advising(Diagnosis::by_triage(verdict, explain(dump)), advice.into())
+    Assessment::advising(Diagnosis::by_triage(verdict, explain(dump)), advice.into())
 }
 
 /// The suspects. With none, there is nothing for an engine to do.
 async fn examine(request: &Request<'_>) -> Result<Vec<Examined>> {
-    if triage::advice_if_not_from_code(request.dump.expose()).is_some() {
+    if suspects::advice_if_not_from_code(request.dump.expose()).is_some() {
         return Ok(Vec::new());
     }
-    let candidates = triage::candidates(request.dump.expose()).into_iter().map(|object| examine_one(request, object));
+    let candidates = suspects::candidates(&request.site.home.system, request.dump.expose())
+        .into_iter()
+        .map(|object| examine_one(request, object));
     Ok(try_join_all(candidates).await?.into_iter().flatten().collect())
 }
 
-fn out_of_scope(dump: &Dump) -> Finding {
-    let advice = triage::advice_if_not_from_code(dump);
+fn out_of_scope(dump: &Dump) -> Assessment {
+    let advice = suspects::advice_if_not_from_code(dump);
     let advice = advice.unwrap_or("It points at no object in the allowed packages, so no fix is drafted.");
-    Finding::advising(Diagnosis::by_triage(Verdict::OutOfScope, explain(dump)), advice.into())
+    Assessment::advising(Diagnosis::by_triage(Verdict::OutOfScope, explain(dump)), advice.into())
 }
 
 /// The names and literals of the suspects' source are harmless.
-fn gate_for(watcher: &Watcher, request: &Request<'_>, suspects: &[Examined]) -> Arc<Gate> {
-    Arc::new(watcher.privacy.gate(request.dump, suspects.iter().map(|suspect| (&suspect.object, &suspect.sources))))
+fn gate_for(request: &Request<'_>, suspects: &[Examined]) -> Arc<Gate> {
+    Arc::new(request.privacy.gate(request.dump, suspects.iter().map(|suspect| (&suspect.object, &suspect.sources))))
 }
 
 /// `None` unless the object is in an allowed package.
@@ -128,7 +167,7 @@ async fn examine_one(request: &Request<'_>, object: Object) -> Result<Option<Exa
     // Customer code at the top of the stack is nearly always allowed, so its source does not wait for the answer.
     let is_likely =
         request.dump.expose().stack.iter().take(LIKELY_FRAMES).any(|frame| frame.object().as_ref() == Some(&object))
-            && triage::is_customers(&object);
+            && suspects::is_customers(&home.system, &object);
     let early = async { if is_likely { Some(home.active(&object).await) } else { None } };
     let (metadata, early) = tokio::join!(home.allowed(&object), early);
     let Some(metadata) = metadata? else { return Ok(None) };
@@ -155,22 +194,27 @@ fn differs_from_extract(dump: &Dump, object: &Object, sources: &Sources) -> bool
         && Stop::find(dump, sources, &Outline::of(sources)).is_none_or(|stop| stop.differs)
 }
 
-fn workbench_for<'a>(
-    watcher: &'a Watcher,
-    request: &Request<'a>,
-    gate: Arc<Gate>,
-    suspects: &[Examined],
-) -> Workbench<'a> {
+fn workbench_for<'a>(request: &'a Request<'a>, gate: Arc<Gate>, suspects: &[Examined]) -> Workbench<'a> {
     let sources = suspects.iter().map(|suspect| (suspect.object.clone(), suspect.sources.clone())).collect();
     let suspects = suspects
         .iter()
         .map(|suspect| Suspect { object: suspect.object.clone(), changed_since_dump: suspect.has_changed });
     let briefing =
         Briefing { dump: gate.dump().clone(), suspects: suspects.collect(), test_class: request.test_class.clone() };
-    Workbench::new(watcher, request, briefing, gate, sources)
+    Workbench::new(request, briefing, gate, sources)
 }
 
-impl Finding {
+impl Request<'_> {
+    /// Tells whoever follows the case what is going on. An analysis by command has no timeline, and logs it.
+    fn note(&self, text: &str) -> Result<()> {
+        if !self.site.home.store.note(self.case_id, text)? {
+            tracing::info!("{text}");
+        }
+        Ok(())
+    }
+}
+
+impl Assessment {
     fn advising(diagnosis: Diagnosis, advice: String) -> Self {
         Self { diagnosis, fix: None, advice: Some(advice), settled_at: None }
     }

@@ -6,17 +6,15 @@ use std::time::{Duration, Instant};
 
 use abap::values::Gate;
 use abap::{Object, Sources};
-use anyhow::Result;
-use engines::{Allowance, Briefing, Draft, Exchange, Hit, Interrupted, Objection, Reproduction, Revision, Trial, Wait};
+use engines::{Allowance, Briefing, Draft, Exchange, Hit, Interrupted, Objection, Reproduction, Revision, Trial};
 use jiff::{SignedDuration, Timestamp};
 use tokio::sync::Mutex;
 
 use super::Request;
 use crate::config::crash;
+use crate::error::{Result, StepError};
 use crate::prove::trial::{Held, Task, Trials};
 use crate::sap::Sap;
-use crate::sap::failure::from_sap;
-use crate::service::Watcher;
 
 const MOST_HITS: usize = 50;
 const MOST_REVISIONS: usize = 3;
@@ -27,7 +25,7 @@ const STILL_CURRENT: Duration = Duration::from_secs(1);
 type Tried = (Draft, Result<Held, Objection>, Instant);
 
 pub struct Workbench<'a> {
-    watcher: &'a Watcher,
+    request: &'a Request<'a>,
     sap: &'a Sap,
     case_id: &'a str,
     briefing: Briefing,
@@ -41,8 +39,7 @@ pub struct Workbench<'a> {
 impl<'a> Workbench<'a> {
     /// `sources` are those that have been read already.
     pub fn new(
-        watcher: &'a Watcher,
-        request: &Request<'a>,
+        request: &'a Request<'a>,
         briefing: Briefing,
         gate: Arc<Gate>,
         sources: HashMap<Object, Sources>,
@@ -51,9 +48,9 @@ impl<'a> Workbench<'a> {
         let changed = briefing.suspects.iter().filter(|suspect| suspect.changed_since_dump);
         let changed = changed.map(|suspect| suspect.object.clone()).collect();
         let task = Task { dump: briefing.dump.clone().into_inner(), test_class: briefing.test_class.clone(), changed };
-        let trials = Arc::new(Trials::new(sap, &watcher.config, task, gate.clone(), sources));
-        let notes = request.notes.iter().map(|note| watcher.privacy.scrub(note)).collect();
-        Self { watcher, sap, case_id, briefing, gate, notes, trials, tried: Mutex::default() }
+        let trials = Arc::new(Trials::new(sap, request.config, task, gate.clone(), sources));
+        let notes = request.notes.iter().map(|note| request.privacy.scrub(note)).collect();
+        Self { request, sap, case_id, briefing, gate, notes, trials, tried: Mutex::default() }
     }
 
     pub async fn proposal_from(&self, draft: &Draft) -> Result<Result<Held, Objection>> {
@@ -100,40 +97,40 @@ impl<'a> Workbench<'a> {
     /// In a task of its own, a trial runs to its end and tidies up even if the engine stops waiting for it.
     async fn to_its_end<T: Send + 'static, F>(&self, trial: impl Fn() -> F) -> Result<T>
     where
-        F: Future<Output = Result<T>> + Send + 'static,
+        F: Future<Output = anyhow::Result<T>> + Send + 'static,
     {
-        let loses_lock = |result: &Result<T>| {
-            let error = result.as_ref().err().and_then(from_sap);
-            matches!(error, Some(adt::Error::LockLost | adt::Error::LocksNotKept))
-        };
-        let mut result = tokio::spawn(trial()).await?;
+        let loses_lock =
+            |result: &Result<T>| matches!(result, Err(StepError::Sap(adt::Error::LockLost | adt::Error::LocksNotKept)));
+        let run =
+            |trial: F| async move { tokio::spawn(trial).await.map_err(StepError::fault)?.map_err(StepError::from) };
+        let mut result = run(trial()).await;
         // A session can expire at any moment, but not twice within seconds of its lock.
         if loses_lock(&result) {
-            result = tokio::spawn(trial()).await?;
+            result = run(trial()).await;
         }
         if loses_lock(&result) {
             self.sap.give_up_writing();
-            result = tokio::spawn(trial()).await?;
+            result = run(trial()).await;
         }
         result
     }
 
     fn tell(&self, text: &str) -> Result<()> {
-        self.watcher.note(self.case_id, &cases::text::shorten(text, 600))
+        self.request.note(&cases::text::shorten(text, 600))
     }
 
     fn left_to_spend(&self) -> Result<Allowance> {
-        let (store, budget) = (&self.watcher.store, self.watcher.config.budget);
+        let (store, budget) = (&self.sap.store, self.request.config.budget);
         store.hold_if_paused()?;
-        let (case_calls, case_dollars) = store.spent(Some(self.case_id), Timestamp::UNIX_EPOCH)?;
+        let (case_calls, case_dollars) = store.spent(Some(self.case_id), self.request.budget_since)?;
         let (day_calls, day_dollars) = store.spent(None, Timestamp::now() - SignedDuration::from_hours(24))?;
         let today = Allowance {
             calls: budget.calls_per_day.saturating_sub(day_calls),
             dollars: budget.dollars_per_day - day_dollars,
         };
-        if today.is_spent() && !self.watcher.config.falls_back_to_rules() {
+        if today.is_spent() && !self.request.config.falls_back_to_rules() {
             let reason = "the budget for 24 hours is spent. [budget] sets it".into();
-            return Err(Wait { reason, duration: REST_WHEN_SPENT }.into());
+            return Err(StepError::Wait { reason, duration: REST_WHEN_SPENT });
         }
         Ok(Allowance {
             calls: budget.calls_per_case.saturating_sub(case_calls).min(today.calls),
@@ -187,11 +184,11 @@ impl engines::Workbench for Workbench<'_> {
     }
 
     async fn checkpoint(&self) -> Result<Option<String>, Interrupted> {
-        self.watcher.store.checkpoint(self.case_id).map_err(interrupted)
+        self.sap.store.checkpoint(self.case_id).map_err(interrupted)
     }
 
     async fn save_checkpoint(&self, step: &str, state: String) -> Result<(), Interrupted> {
-        self.watcher.store.save_checkpoint(self.case_id, &state).map_err(interrupted)?;
+        self.sap.store.save_checkpoint(self.case_id, &state).map_err(interrupted)?;
         crash::on_entering(step);
         Ok(())
     }
@@ -201,7 +198,7 @@ impl engines::Workbench for Workbench<'_> {
     }
 
     async fn record(&self, exchange: Exchange, checkpoint: Option<String>) -> Result<(), Interrupted> {
-        self.watcher.store.add_exchange(self.case_id, &exchange, checkpoint.as_deref()).map_err(interrupted)
+        self.sap.store.add_exchange(self.case_id, &exchange, checkpoint.as_deref()).map_err(interrupted)
     }
 
     async fn note(&self, text: &str) -> Result<(), Interrupted> {
@@ -227,24 +224,6 @@ fn or_nothing<T>(result: Result<Vec<T>, adt::Error>) -> Result<Vec<T>, Interrupt
     }
 }
 
-/// Carries an error of the watcher through the engine unchanged, so that its kind can still be told.
-#[derive(Debug, thiserror::Error)]
-#[error("{0:#}")]
-struct Carried(anyhow::Error);
-
-fn interrupted(error: impl Into<anyhow::Error>) -> Interrupted {
-    Interrupted(Box::new(Carried(error.into())))
-}
-
-/// The error that an engine passed on or raised.
-pub fn cause_of(interrupted: Interrupted) -> anyhow::Error {
-    match interrupted.0.downcast::<Carried>() {
-        Ok(carried) => carried.0,
-        Err(other) => match other.downcast::<Wait>() {
-            Ok(wait) => (*wait).into(),
-            Err(other) => other
-                .downcast::<engines::AgentFailed>()
-                .map_or_else(anyhow::Error::from_boxed, |failed| (*failed).into()),
-        },
-    }
+fn interrupted(error: impl Into<StepError>) -> Interrupted {
+    error.into().into()
 }

@@ -1,26 +1,19 @@
-//! Offers an expired proposal again as it stands, if SAP still holds the source that it was made from.
+//! Offers an expired proposal again as it stands, if SAP still holds the sources that it was made from.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Context;
 use cases::{Case, Event};
 
-use crate::sap::failure::is_refused_logon;
-use crate::service::Watcher;
-use crate::store::ObjectHeld;
+use crate::config::Timing;
+use crate::error::Result;
+use crate::sap::Systems;
 
-/// Needs no engine. A person is waiting for the answer, so a failure is reported and not tried again.
-pub async fn offer_again(watcher: &Watcher, case: &Case) -> Result<()> {
-    let offered = async {
-        let proposal = case.proposal.as_ref().context("the case has no proposal")?;
-        let target = &proposal.target;
-        let found = watcher.system(&proposal.system)?.found(target).await?;
-        ensure!(found.holds_only(target, &[&proposal.original]), "{target} has changed since the fix was made");
-        watcher.store.record(&case.id, Event::Offered { time: watcher.config.timing.approval })
-    };
-    let Err(error) = offered.await else { return Ok(()) };
-    let reason = match error.downcast_ref() {
-        Some(ObjectHeld { object: (_, object), by }) => format!("case {by} has an open proposal for {object}"),
-        None => crate::service::step::reason(&error),
-    };
-    watcher.store.record(&case.id, Event::NotOffered { reason })?;
-    if is_refused_logon(&error) { Err(error) } else { Ok(()) }
+/// Needs no engine.
+pub async fn offer_again(systems: &Systems, timing: &Timing, case: &Case) -> Result<Event> {
+    let proposal = case.proposal.as_ref().context("the case has no proposal")?;
+    for part in proposal.change.parts() {
+        if !systems.get(&proposal.system)?.versions(&part.object).await?.are_exactly(&part.original) {
+            return Ok(Event::NotOffered { reason: format!("{} has changed since the fix was made", part.object) });
+        }
+    }
+    Ok(Event::Offered { time: timing.approval })
 }

@@ -3,25 +3,28 @@
 use std::convert::Infallible;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
+use abap::values::Privacy;
 use anyhow::{Context, Result};
 use cases::text::plain;
-use cases::{Ask, Push};
+use cases::{Case, Decision, Push, Question, QuestionKind};
+use jiff::Timestamp;
 use ntfy::dispatcher::Async;
 use ntfy::payload::{Action, ActionType};
 use ntfy::{Auth, Dispatcher, Payload, Priority};
-use proposal_web::{Decision, decision_body, decision_path, page_path};
-use reqwest::Url;
+use proposal_web::{decision_body, decision_path, page_path};
+use reqwest::{Proxy, Url};
 
-use crate::ask::page;
-use crate::config::crash;
-use crate::service::Watcher;
+use crate::config::{Config, crash};
+use crate::store::Store;
 
 /// Firebase takes 4,000 bytes for everything, links and buttons included.
 const LONGEST_TEXT: usize = 1800;
 const LONGEST_TITLE: usize = 200;
 
 pub struct Pusher<'a> {
-    watcher: &'a Watcher,
+    config: &'a Config,
+    store: &'a Store,
+    privacy: &'a Privacy,
     /// With the topic. Without ntfy, a push is dropped.
     ntfy: Option<(Dispatcher<Async>, &'a str)>,
     /// The last push that went out. On a full disk it stays in the outbox, and must not be sent over and over.
@@ -29,30 +32,38 @@ pub struct Pusher<'a> {
 }
 
 impl<'a> Pusher<'a> {
-    pub fn new(watcher: &'a Watcher) -> Result<Self> {
-        let settings = &watcher.config.ntfy;
+    pub fn new(config: &'a Config, store: &'a Store, privacy: &'a Privacy) -> Result<Self> {
+        let (settings, sent) = (&config.ntfy, AtomicI64::new(0));
         let Some((url, topic)) = settings.url.as_ref().zip(settings.topic.as_ref()) else {
-            return Ok(Self { watcher, ntfy: None, sent: AtomicI64::new(0) });
+            return Ok(Self { config, store, privacy, ntfy: None, sent });
         };
         let mut builder = ntfy::dispatcher::builder(url);
         if let Some(token) = &settings.token {
             builder = builder.credentials(Auth::token(token.reveal()));
         }
-        // A push goes to the configured server and nowhere else.
-        let client = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
-        let dispatcher = builder.build_async_with_client(client.timeout(watcher.config.timing.request.unsigned_abs()));
+        // A push goes to the configured server, by the configured way, and nowhere else.
+        let mut client = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
+        if let Some(proxy) = &settings.proxy {
+            client = client.proxy(Proxy::all(proxy.reveal()).ok().context("[ntfy] proxy is no proxy's address")?);
+        }
+        let dispatcher = builder.build_async_with_client(client.timeout(config.timing.request.unsigned_abs()));
         Ok(Self {
-            watcher,
+            config,
+            store,
+            privacy,
             ntfy: Some((dispatcher.context("cannot set up ntfy")?, topic.reveal())),
-            sent: AtomicI64::new(0),
+            sent,
         })
     }
 
-    pub async fn run(&self) -> Result<Infallible> {
-        let mut changes = self.watcher.store.changes();
+    /// `report` hears after each try whether pushes are held up.
+    pub async fn run(&self, report: impl Fn(bool)) -> Result<Infallible> {
+        let mut changes = self.store.changes();
         let mut failures = 0u32;
         loop {
-            match self.send_all().await {
+            let sent = self.send_all().await;
+            report(sent.is_err());
+            match sent {
                 Ok(()) => {
                     failures = 0;
                     changes.changed().await?;
@@ -62,7 +73,7 @@ impl<'a> Pusher<'a> {
                         tracing::warn!("a push is held up, and will be sent later: {error:#}");
                     }
                     // ntfy's rate limit names no time to come back.
-                    tokio::time::sleep(self.watcher.config.timing.pause_after(failures)).await;
+                    tokio::time::sleep(self.config.timing.pause_after(failures)).await;
                     failures = failures.saturating_add(1);
                 }
             }
@@ -77,7 +88,7 @@ impl<'a> Pusher<'a> {
     }
 
     async fn send_all(&self) -> Result<()> {
-        let store = &self.watcher.store;
+        let store = self.store;
         while let Some((number, push)) = store.next_push()? {
             if self.sent.load(Relaxed) != number {
                 crash::at("beforePush");
@@ -90,26 +101,41 @@ impl<'a> Pusher<'a> {
         Ok(())
     }
 
+    /// A question that has closed meanwhile is not asked: newer news follows it.
     pub async fn send(&self, push: &Push) -> Result<()> {
         let Some((dispatcher, topic)) = &self.ntfy else { return Ok(()) };
-        let (store, privacy) = (&self.watcher.store, &self.watcher.privacy);
-        let masked = Push { title: privacy.scrub(&push.title), text: privacy.scrub(&push.text), ..push.clone() };
-        let needs_code = self.watcher.config.page.is_exposed() || !store.approvers()?.is_empty();
-        let payload = payload(topic, &masked, page::address(store)?.as_deref(), needs_code)?;
+        let case = push.case_id.as_ref().map(|id| self.store.case(id)).transpose()?.flatten();
+        let open = case.as_ref().and_then(|case| case.open_question(Timestamp::now()));
+        let question = open.filter(|open| push.token.as_ref().is_some_and(|token| open.token.matches(token.reveal())));
+        if push.token.is_some() && question.is_none() {
+            return Ok(());
+        }
+        let masked =
+            Push { title: self.privacy.scrub(&push.title), text: self.privacy.scrub(&push.text), ..push.clone() };
+        let needs_code = self.config.page.is_exposed() || !self.store.approvers()?.is_empty();
+        let address = self.store.page_address()?;
+        let payload = payload(topic, &masked, address.as_deref().zip(case.as_ref()), question, needs_code)?;
         dispatcher.send(&payload).await.context("ntfy did not take it. Check its address and token")
     }
 }
 
-fn payload(topic: &str, push: &Push, page_address: Option<&str>, needs_code: bool) -> Result<Payload> {
+/// `page` is the address of the page, with the case to link to.
+fn payload(
+    topic: &str,
+    push: &Push,
+    page: Option<(&str, &Case)>,
+    question: Option<&Question>,
+    needs_code: bool,
+) -> Result<Payload> {
     let payload = Payload::new(topic)
         .title(fit(&push.title, LONGEST_TITLE))
         .message(fit(&push.text, LONGEST_TEXT))
         .priority(if push.is_urgent { Priority::High } else { Priority::Default });
-    let Some((address, (id, key))) = page_address.zip(push.page.as_ref()) else { return Ok(payload) };
+    let Some((address, Case { id, key, .. })) = page else { return Ok(payload) };
     let link = |path: String| Url::parse(&format!("{address}{path}"));
     let page = link(page_path(id, key.reveal()))?;
     let payload = payload.click(page.clone());
-    let Some((ask, token)) = &push.question else { return Ok(payload) };
+    let Some(Question { kind, token, .. }) = question else { return Ok(payload) };
     if needs_code {
         // A button cannot ask for a code.
         return Ok(payload.actions([Action::new(ActionType::View, "Open and decide", page)]));
@@ -118,9 +144,9 @@ fn payload(topic: &str, push: &Push, page_address: Option<&str>, needs_code: boo
         let action = Action::new(ActionType::Http, label, link(decision_path(id, decision))?);
         Ok(action.body(decision_body(token.reveal()).into()).clear(true))
     };
-    let buttons = match ask {
-        Ask::Approval => [("Approve", Decision::Approve), ("Reject", Decision::Reject)],
-        Ask::Reclick => [("Works", Decision::Works), ("Still broken", Decision::Broken)],
+    let buttons = match kind {
+        QuestionKind::Approval => [("Approve", Decision::Approve), ("Reject", Decision::Reject)],
+        QuestionKind::Reclick => [("Works", Decision::Works), ("Still broken", Decision::Broken)],
     };
     Ok(payload.actions(buttons.into_iter().map(button).collect::<Result<Vec<_>>>()?))
 }
@@ -142,18 +168,38 @@ fn fit(text: &str, most: usize) -> String {
 
 #[cfg(test)]
 mod tests {
+    use cases::{Event, Evidence, samples};
+
     use super::*;
-    use cases::Secret;
+
+    fn proposed() -> Case {
+        let mut case = Case::open("DEV", "signature", Default::default(), samples::occurrence(0));
+        for event in [Event::AnalysisStarted, samples::proposed_for(&["ZCL_A", "ZCL_B"], Evidence::Proven)] {
+            case.on(event, samples::START).unwrap();
+        }
+        (case.id, case.key, case.questions[0].token) =
+            ("0123abcd".into(), "k".repeat(32).as_str().into(), "t".repeat(32).as_str().into());
+        case
+    }
+
+    #[test]
+    fn a_push_asks_with_buttons_unless_a_code_is_needed() {
+        let case = proposed();
+        let push = case.news.last().unwrap().push.as_ref().unwrap();
+        let sent = |needs_code| {
+            payload("topic", push, Some(("http://host:1", &case)), case.questions.last(), needs_code).unwrap()
+        };
+        insta::assert_snapshot!(serde_json::to_string_pretty(&[sent(false), sent(true)]).unwrap());
+    }
 
     #[test]
     fn a_push_fits_whatever_its_length_or_script() {
-        let longest_address = format!("https://{}example:65535", "abcdefghi.".repeat(24));
+        let (longest_address, case) = (format!("https://{}example:65535", "abcdefghi.".repeat(24)), proposed());
+        let question = Question { kind: QuestionKind::Reclick, ..case.questions[0].clone() };
         for unit in ["word ", "日本語", "𠮷", "\"\\\n", "<&>", "\u{1}", "ع"] {
-            let text = unit.repeat(5000);
-            let (page, question) =
-                (Some(("0123abcd".into(), Secret::random())), Some((Ask::Reclick, Secret::random())));
-            let push = Push { title: text.clone(), text, page, question, is_urgent: true };
-            let payload = payload(&"t".repeat(64), &push, Some(&longest_address), false).unwrap();
+            let push = Push::alert(unit.repeat(5000), unit.repeat(5000), true);
+            let payload =
+                payload(&"t".repeat(64), &push, Some((&longest_address, &case)), Some(&question), false).unwrap();
             let json = serde_json::to_string(&payload).unwrap().replace(['<', '>', '&'], "\\u0000");
             assert!((2000..4000).contains(&json.len()), "{unit:?} takes {} bytes", json.len());
         }

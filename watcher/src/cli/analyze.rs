@@ -14,7 +14,7 @@ use crate::cli::terminal;
 use crate::config::{Config, EngineChoice};
 use crate::sap::Site;
 use crate::service::Watcher;
-use crate::store::Duty;
+use crate::store::Job;
 
 pub async fn run(
     config: Config,
@@ -25,13 +25,13 @@ pub async fn run(
 ) -> Result<()> {
     let engine = config.build_engine(choice)?;
     match Source::of(&argument.dump)? {
-        Source::Text(_) if !config.has_system() && show_prompt => print_prompt(Err("no system is configured"), json),
+        Source::Text(_) if !config.has_system() && show_prompt => print_prompt(None, json),
         Source::Text(dump) if !config.has_system() => {
-            CaseReport::of_finding(&Case::new_id(), &dump, &analyze::from_dump_alone(&dump), Vec::new()).print(json);
+            CaseReport::of_assessment(&Case::new_id(), &dump, &analyze::from_dump_alone(&dump), Vec::new()).print(json);
         }
         source => {
             let watcher = Watcher::open(config)?;
-            let site = watcher.site(watcher.system_or_main(argument.system.as_deref())?)?;
+            let site = watcher.site(argument.system.as_deref())?;
             watcher
                 .heed_refused_logon(with_system(&watcher, site, engine.as_ref(), source, show_prompt, json).await)
                 .await?;
@@ -53,27 +53,35 @@ async fn with_system(
         Source::System(id) => fetch(site.origin, id.as_ref()).await?,
     };
     let (id, dump) = (Case::new_id(), Unmasked::new(dump));
-    let request =
-        Request { site, case_id: &id, dump: &dump, dumped_at, test_class: test_class(&id, 0), notes: Vec::new() };
+    let request = Request {
+        config: &watcher.config,
+        privacy: &watcher.privacy,
+        budget_since: Default::default(),
+        site,
+        case_id: &id,
+        dump: &dump,
+        dumped_at,
+        test_class: test_class(&id, 0),
+        notes: Vec::new(),
+    };
     if show_prompt {
-        print_prompt(analyze::first_prompt(watcher, engine, &request).await?, json);
+        print_prompt(analyze::first_prompt(engine, &request).await?, json);
         return Ok(());
     }
-    let finding = analyze::analyze(watcher, engine, &request).await;
+    let assessment = analyze::assess(engine, &request).await;
     // The trial class is emptied in the background.
-    drop(watcher.folder.turn(Duty::Trial).await?);
+    drop(watcher.store.folder.lock(Job::Trial).await?);
     watcher.store.forget_checkpoint(&id)?;
-    CaseReport::of_finding(&id, &dump.without_values(), &finding?, watcher.store.transcript(&id)?).print(json);
+    CaseReport::of_assessment(&id, &dump.without_values(), &assessment?, watcher.store.transcript(&id)?).print(json);
     Ok(())
 }
 
-/// The error says why nothing would be sent.
-fn print_prompt(prompt: Result<String, &str>, json: bool) {
-    if let Err(reason) = prompt {
-        terminal::say(&format!("Nothing would be sent, since {reason}."));
+fn print_prompt(prompt: Option<String>, json: bool) {
+    if prompt.is_none() {
+        terminal::say("Nothing would be sent. That takes a model, a system, and a dump in the allowed packages.");
     }
-    match prompt.ok() {
-        prompt if json => terminal::print_json(&serde_json::json!({ "prompt": prompt })),
-        prompt => prompt.iter().for_each(|prompt| terminal::print(prompt)),
+    match json {
+        true => terminal::print_json(&serde_json::json!({ "prompt": prompt })),
+        false => prompt.iter().for_each(|prompt| terminal::print(prompt)),
     }
 }

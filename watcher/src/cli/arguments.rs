@@ -95,7 +95,7 @@ pub enum Command {
     Show(CaseId),
     /// Print the link to the page that lists all cases
     Inbox {
-        /// Make a new link, and end the old one
+        /// Make a new link, and end the old one with every link and button of a case
         #[arg(long)]
         renew: bool,
     },
@@ -116,10 +116,10 @@ pub enum Command {
         #[command(flatten)]
         case: CaseId,
         /// Approve only the proposal whose binding starts like this
-        #[arg(long, value_name = "HASH")]
+        #[arg(long, value_name = "HASH", value_parser = binding)]
         binding: Option<String>,
     },
-    /// Turn the proposed fix down
+    /// FolderLock the proposed fix down
     #[command(after_help = "Examples:
   watcher reject 3f9a1c07
   watcher reject 3f9a1c07 --note 'Raise an exception instead of returning 0'")]
@@ -148,6 +148,8 @@ pub enum Command {
         #[arg(long, value_name = "TEXT", value_parser = note)]
         note: Option<String>,
     },
+    /// Say that a case was dealt with by hand, such as by adding the missing row
+    Done(CaseId),
     /// Only count a kind of dump, and neither analyze nor push it
     #[command(after_help = "Examples:
   watcher mute 3f9a1c07            this error at this place
@@ -167,6 +169,8 @@ pub enum Command {
   watcher audit --case 3f9a1c07
   watcher audit --since 2026-03-01 --csv > audit.csv")]
     Audit(AuditFlags),
+    /// Write a whole copy of the store, also while the service runs
+    Backup { file: PathBuf },
     /// Put the lab's objects back, and forget their cases
     Reset,
     /// Measure the watcher against the lab
@@ -211,6 +215,12 @@ pub struct Muted {
 
 fn case_id(text: &str) -> Result<String> {
     Ok(text.trim().to_lowercase())
+}
+
+fn binding(text: &str) -> Result<String> {
+    let start = text.trim().to_lowercase();
+    ensure!(!start.is_empty(), "it is empty. Give the start of the binding that `watcher show` prints");
+    Ok(start)
 }
 
 fn note(text: &str) -> Result<String> {

@@ -1,13 +1,13 @@
 //! `watcher audit`: who decided what, and what was written.
 
-use anyhow::Result;
-use cases::Deed;
+use anyhow::{Result, bail};
+use cases::AuditEntry;
 use clap::Args;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
 use crate::cli::{report, terminal};
-use crate::store::{AuditEntry, Purpose, Store};
+use crate::store::{Purpose, SealedEntry, Store};
 
 #[derive(Args)]
 pub struct Flags {
@@ -27,10 +27,10 @@ pub struct Flags {
 
 /// An altered record is still printed, and then reported.
 pub fn run(store: &Store, flags: &Flags, json: bool) -> Result<()> {
-    let (mut entries, sealed) = store.audit()?;
-    entries.retain(|AuditEntry { at, deed, .. }| {
-        (flags.trials || deed.action != Purpose::Trial.action())
-            && flags.case.as_ref().is_none_or(|id| deed.case == Some(id.trim().to_lowercase()))
+    let (mut entries, altered) = store.audit()?;
+    entries.retain(|SealedEntry { at, entry, .. }| {
+        (flags.trials || entry.action != Purpose::Trial.action())
+            && flags.case.as_ref().is_none_or(|id| entry.case == Some(id.trim().to_lowercase()))
             && flags.since.is_none_or(|day| at.to_zoned_datetime(TimeZone::system()).date() >= day)
     });
     if json {
@@ -42,32 +42,33 @@ pub fn run(store: &Store, flags: &Flags, json: bool) -> Result<()> {
     } else {
         entries.iter().for_each(|entry| terminal::print(&line(entry)));
     }
-    sealed
+    altered.map_or(Ok(()), |number| bail!("the audit record was altered at or just before entry {number}"))
 }
 
-fn line(AuditEntry { number, at, deed, .. }: &AuditEntry) -> String {
+fn line(SealedEntry { number, at, entry, .. }: &SealedEntry) -> String {
     let short = |hash: &abap::SourceHash| format!("{hash:.12}");
     let parts = [
-        deed.case.as_ref().map(|id| format!("case {id}")),
-        deed.file.as_ref().or(deed.object.as_ref()).cloned(),
-        deed.system.as_ref().map(|system| format!("in {system}")),
-        deed.transport.as_ref().map(|number| format!("request {number}")),
-        deed.binding.as_ref().map(|hash| format!("binding {}", short(hash))),
-        deed.before.as_ref().zip(deed.after.as_ref()).map(|(old, new)| format!("{} -> {}", short(old), short(new))),
-        deed.detail.as_ref().map(|detail| format!("{detail:?}")),
+        entry.case.as_ref().map(|id| format!("case {id}")),
+        entry.file.as_ref().or(entry.object.as_ref()).cloned(),
+        entry.system.as_ref().map(|system| format!("in {system}")),
+        entry.transport.as_ref().map(|number| format!("request {number}")),
+        entry.binding.as_ref().map(|hash| format!("binding {}", short(hash))),
+        entry.before.as_ref().zip(entry.after.as_ref()).map(|(old, new)| format!("{} -> {}", short(old), short(new))),
+        entry.detail.as_ref().map(|detail| format!("{detail:?}")),
     ];
     let parts: Vec<String> = parts.into_iter().flatten().collect();
-    let line = format!("{number:>4}  {}  {:14}  {:20}  {}", report::local(*at), deed.action, deed.by, parts.join(", "));
+    let line =
+        format!("{number:>4}  {}  {:14}  {:20}  {}", report::local(*at), entry.action, entry.by, parts.join(", "));
     line.trim_end().to_owned()
 }
 
-fn table(entries: &[AuditEntry]) -> Result<String> {
+fn table(entries: &[SealedEntry]) -> Result<String> {
     let mut table = csv::Writer::from_writer(Vec::new());
     table.write_record(
         "number at action by case system object file transport binding before after detail seal".split(' '),
     )?;
-    for AuditEntry { number, at, deed, seal } in entries {
-        let Deed { action, by, case, system, object, file, transport, binding, before, after, detail } = deed;
+    for SealedEntry { number, at, entry, seal } in entries {
+        let AuditEntry { action, by, case, system, object, file, transport, binding, before, after, detail } = entry;
         // A spreadsheet would run a note that starts like a formula.
         let detail = detail.as_ref().map(|text| match text.starts_with(['=', '+', '-', '@']) {
             true => format!("'{text}"),

@@ -1,4 +1,4 @@
-//! The moves on a case: `approve`, `reject`, `works`, `broken`, `undo`, `keep`, `offer`, `retry`, `mute` and `unmute`.
+//! The moves on a case: `approve`, `reject`, `works`, `broken`, `undo`, `keep`, `offer`, `retry` and so on.
 //!
 //! The command records the move. The service carries it out, or the command itself if there is no service and the
 //! move needs no engine.
@@ -6,17 +6,15 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use cases::{Case, Reply, State, Voice};
+use cases::{Case, Credential, Reply, State};
+use cases::{Decision, Instruction};
 use jiff::Timestamp;
-use proposal_web::{Decision, Instruction};
 
-use crate::ask::offer;
-use crate::channels::ntfy::Pusher;
 use crate::cli::report::CaseReport;
 use crate::cli::terminal;
 use crate::config::{Config, crash};
 use crate::service::{Watcher, step};
-use crate::store::Duty;
+use crate::store::Job;
 
 pub enum Order {
     Answer { decision: Decision, binding: Option<String> },
@@ -60,10 +58,10 @@ pub fn record(watcher: &Watcher, id: &str, order: &Order) -> Result<()> {
     let (case, reply) = watcher.store.change(id, |case| {
         Ok(match order {
             Order::Answer { decision, binding } => {
-                case.decide(*decision, None, Voice::Command { binding: binding.as_deref() }, by, now)
+                case.decide(*decision, None, Credential::Command { binding: binding.as_deref() }, by, now)
             }
             Order::SendBack { note } => {
-                case.decide(Decision::Reject, Some(note), Voice::Command { binding: None }, by, now)
+                case.decide(Decision::Reject, Some(note), Credential::Command { binding: None }, by, now)
             }
             Order::Instruct { instruction, note } => case.instruct(*instruction, note.as_deref(), by, now)?,
         })
@@ -71,7 +69,6 @@ pub fn record(watcher: &Watcher, id: &str, order: &Order) -> Result<()> {
     if reply == Reply::Counted {
         crash::at("decision");
     }
-    watcher.folder.ring()?;
     match (reply, order) {
         (Reply::Repeated, Order::SendBack { note }) if case.notes.last().is_none_or(|last| last.text != *note) => {
             bail!("case {id} was rejected already, so the note was not taken. Give it to `watcher retry {id} --note`")
@@ -89,29 +86,32 @@ pub fn record(watcher: &Watcher, id: &str, order: &Order) -> Result<()> {
 }
 
 fn is_held(watcher: &Watcher, case: &Case) -> Result<bool> {
-    Ok(case.is_held_by_pause(Timestamp::now()) && watcher.store.is_paused()?)
+    Ok(case.is_held_by_pause() && watcher.store.is_paused()?)
 }
 
 /// Waits until the case is no longer being written or offered. Also says whether a service is there to go on with it.
 async fn see_through(watcher: &Watcher, id: &str) -> Result<(Case, bool)> {
-    let tries = |case: &Case| case.rest.map_or(0, |rest| rest.tries);
+    let tries = |case: &Case| case.delay.map_or(0, |rest| rest.tries);
     let last_try = tries(&watcher.store.known_case(id)?) + MOST_TRIES;
     let mut turn = None;
     loop {
         if turn.is_none() {
-            turn = watcher.folder.try_turn(Duty::Work)?;
+            turn = watcher.store.folder.try_lock(Job::Work)?;
         }
         let case = watcher.store.known_case(id)?;
         let is_under_way = case.state == State::Applying || case.is_offer_asked;
+        let system = case.proposal.as_ref().and_then(|fix| watcher.systems.get(&fix.system).ok());
+        if turn.is_some() && is_under_way && system.is_some_and(|sap| sap.logon_refusal().is_some()) {
+            return Err(adt::Error::LogonRefused.into());
+        }
         if !is_under_way || tries(&case) >= last_try || is_held(watcher, &case)? {
             if turn.is_some() {
-                Pusher::new(watcher)?.flush().await;
+                watcher.pusher()?.flush().await;
             }
             return Ok((case, turn.is_none()));
         }
-        match turn.is_some() && case.rest.is_none_or(|rest| rest.until <= Timestamp::now()) {
-            true if case.is_offer_asked => offer::offer_again(watcher, &case).await?,
-            true => step::write(watcher, &case).await?,
+        match turn.is_some() && case.delay.is_none_or(|rest| rest.until <= Timestamp::now()) {
+            true => step::carry_out(watcher, case).await?,
             false => tokio::time::sleep(Duration::from_millis(25)).await,
         }
     }

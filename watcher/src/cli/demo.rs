@@ -8,12 +8,12 @@ use std::sync::Arc;
 use abap::{Object, ObjectName};
 use adt::ClassRun;
 use anyhow::{Result, bail, ensure};
+use cases::Decision;
 use cases::{Case, State};
 use engines::Engine;
 use jiff::SignedDuration;
 use lab::app::{SMALL_ORDER, Scenario, UNKNOWN_CURRENCY, VALUE_HELP};
 use lab::{Lab, Options};
-use proposal_web::Decision;
 
 use super::decide::{Order, record};
 use super::lab::objects::objects;
@@ -66,7 +66,7 @@ pub async fn run(config_file: Option<&Path>, choice: &EngineChoice, yes: bool, j
 async fn installed_scenarios(watcher: &Watcher) -> Result<Vec<Scenario>> {
     let (sap, mut scenarios) = (watcher.system_or_main(None)?, Vec::new());
     for scenario in SCENARIOS {
-        match sap.client.metadata(&Object::class(ObjectName::new(scenario.trigger)?)).await? {
+        match sap.metadata(&Object::class(ObjectName::new(scenario.trigger)?)).await? {
             Some(_) => scenarios.push(scenario),
             None if scenario == VALUE_HELP => {
                 say("The value help is left out, since only a click in Fiori opens it here.")
@@ -140,7 +140,7 @@ async fn play(watcher: &Watcher, scenarios: &[Scenario]) -> Result<()> {
         if case.state == State::AwaitingApproval {
             let is_of_app = |target| app.iter().any(|(object, _)| object == target);
             ensure!(
-                case.proposal.as_ref().is_some_and(|proposal| is_of_app(&proposal.target)),
+                case.proposal.as_ref().is_some_and(|proposal| proposal.change.objects().all(is_of_app)),
                 "case {} is not about the lab's app, so the demo does not approve it",
                 case.id
             );

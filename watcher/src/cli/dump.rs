@@ -13,7 +13,7 @@ use crate::cli::arguments::DumpArgument;
 use crate::cli::report::DumpReport;
 use crate::cli::terminal;
 use crate::config::Config;
-use crate::notice::{brief, is_from_test};
+use crate::notice::{is_from_test, summary};
 use crate::sap::Sap;
 use crate::service::Watcher;
 
@@ -67,8 +67,8 @@ pub async fn fetch(sap: &Sap, id: Option<&DumpId>) -> Result<(Dump, Option<Times
     let users = if id.is_some() { Vec::new() } else { sap.system.feed_users() };
     let query = FeedQuery { users, from: None, limit: Some(MOST_ENTRIES) };
     let is_meant =
-        |entry: &FeedEntry| id.map_or_else(|| !is_from_test(sap, &brief(entry)), |id| is_spelt(&entry.id, id));
-    let (mut pages, mut entry) = (sap.client.dump_feed_pages(&query), None);
+        |entry: &FeedEntry| id.map_or_else(|| !is_from_test(sap, &summary(entry)), |id| is_spelt(&entry.id, id));
+    let (mut pages, mut entry) = (sap.feed(&query), None);
     while entry.is_none()
         && let Some(page) = pages.next().await?
     {
@@ -77,8 +77,8 @@ pub async fn fetch(sap: &Sap, id: Option<&DumpId>) -> Result<(Dump, Option<Times
     let Some(id) = entry.as_ref().map(|entry| &entry.id).or(id) else {
         bail!("{} lists no dump of the configured dump_users", sap.system.name);
     };
-    let dump = sap.dump(id).await?.map(|dump| dump.expose().clone()).or_else(|| {
-        let summary = brief(entry.as_ref()?);
+    let dump = sap.dump(&id.to_string()).await?.map(|dump| dump.expose().clone()).or_else(|| {
+        let summary = summary(entry.as_ref()?);
         terminal::say("SAP serves no text for this dump, as on release 7.50. This is its summary, without variables.");
         Some(summary)
     });

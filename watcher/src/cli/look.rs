@@ -5,7 +5,6 @@ use std::io::{IsTerminal, Write};
 use anyhow::{Context, Result, bail};
 use serde_json::json;
 
-use crate::ask::page;
 use crate::cli::report::CaseReport;
 use crate::cli::{report, terminal};
 use crate::store::Store;
@@ -27,9 +26,10 @@ pub fn show(store: &Store, id: &str, as_json: bool) -> Result<()> {
 
 pub fn inbox(store: &Store, renew: bool, as_json: bool) -> Result<()> {
     if renew {
-        page::renew_inbox_key(store)?;
+        store.renew_links(&super::this_account())?;
     }
-    let url = page::inbox_link(store)?.context("the page has no address yet. Start `watcher run` first")?;
+    let url = store.page_address()?.context("the page has no address yet. Start `watcher run` first")?
+        + &proposal_web::inbox_path(store.inbox_key()?.reveal());
     if as_json {
         terminal::print_json(&json!({ "url": url }))
     } else {
@@ -40,8 +40,14 @@ pub fn inbox(store: &Store, renew: bool, as_json: bool) -> Result<()> {
 
 pub fn patch(store: &Store, id: &str, as_json: bool) -> Result<()> {
     let case = store.known_case(id)?;
-    let proposal = case.proposal.as_ref().with_context(|| format!("case {id} is {} and has no fix", case.state))?;
-    print_file("patch", &report::patch(proposal), as_json)
+    let suggested = case.diagnosis.as_ref().and_then(|diagnosis| Some(&diagnosis.suggestion.as_ref()?.change));
+    let change = case
+        .proposal
+        .as_ref()
+        .map(|proposal| &proposal.change)
+        .or(suggested)
+        .with_context(|| format!("case {id} is {} and has no fix", case.state))?;
+    print_file("patch", &change.patch(""), as_json)
 }
 
 pub fn source(store: &Store, hash: &str, as_json: bool) -> Result<()> {

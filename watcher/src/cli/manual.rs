@@ -3,10 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use cases::Case;
-use cases::samples::{all_events, label, sighting};
 use clap::{Command, CommandFactory};
-use jiff::{SignedDuration, Timestamp};
 
 use crate::cli::arguments::Cli;
 use crate::config::Config;
@@ -77,41 +74,4 @@ fn each_setting_is_listed() {
         tables.extend(header.lines().take(1).map(|name| name.trim_matches(['[', ']']).to_owned()));
     }
     assert_eq!(tables, settings_of(""));
-}
-
-/// Tries each event, in time and too late, on each kind of case that the events before it lead to.
-fn state_diagram() -> String {
-    let times = [Timestamp::UNIX_EPOCH, Timestamp::UNIX_EPOCH + SignedDuration::from_hours(1000)];
-    let events = all_events();
-    let kind = |case: &Case| {
-        let journal = case.journal.as_ref().map(|journal| (&journal.aim, journal.touched));
-        let evidence = case.proposal.as_ref().map(|proposal| proposal.evidence);
-        let question = case.questions.last().map(|question| (question.expires, question.answer));
-        format!("{:?}", (case.state, journal, evidence, question, case.is_offer_asked, case.is_muted))
-    };
-    let first = Case::open("DEV", "signature", abap::dump::Dump::default(), sighting(0));
-    let mut diagram = format!("stateDiagram-v2\n    [*] --> {}\n", first.state);
-    let (mut to_try, mut seen, mut moves) = (vec![first], Names::new(), BTreeMap::<_, Names>::new());
-    while let Some(before) = to_try.pop() {
-        for (event, now) in events.iter().flat_map(|event| times.map(|now| (event, now))) {
-            let mut case = before.clone();
-            if case.on(event.clone(), now).is_ok() && case.state != before.state {
-                let order = (before.state as u8, case.state as u8);
-                moves.entry((order, format!("{} --> {}", before.state, case.state))).or_default().insert(label(event));
-            }
-            if seen.insert(kind(&case)) {
-                to_try.push(case);
-            }
-        }
-    }
-    diagram.extend(
-        moves.into_iter().map(|((_, arrow), labels)| format!("    {arrow}: {}\n", Vec::from_iter(labels).join(", "))),
-    );
-    diagram
-}
-
-#[test]
-fn the_diagram_shows_each_transition() {
-    let diagram = format!("```mermaid\n{}```", state_diagram());
-    assert!(page("architecture.md").contains(&diagram), "put this into docs/architecture.md:\n{diagram}");
 }

@@ -4,6 +4,7 @@ mod analyze;
 mod approver;
 pub mod arguments;
 mod audit;
+mod backup;
 mod decide;
 mod demo;
 mod doctor;
@@ -15,7 +16,7 @@ mod look;
 #[cfg(test)]
 mod manual;
 mod rehearse;
-pub mod report;
+mod report;
 mod reset;
 mod switch;
 pub mod terminal;
@@ -24,8 +25,8 @@ mod unit;
 use std::path::Path;
 
 use anyhow::Result;
+use cases::{Decision, Instruction};
 use clap::CommandFactory;
-use proposal_web::{Decision, Instruction};
 
 pub use self::approver::ApproverCommand;
 pub use self::audit::Flags as AuditFlags;
@@ -46,17 +47,17 @@ pub async fn run(Cli { command, engine: outer, config, json, .. }: Cli) -> Resul
     let decide = async |CaseId { id }, order| decide::run(load()?, &id, order, json).await;
     let answer = |decision| Order::Answer { decision, binding: None };
     let instruct = |instruction| Order::Instruct { instruction, note: None };
-    let (folder, store) = (|| open_folder(config.as_deref()), || open_store(config.as_deref()));
+    let store = || open_store(config.as_deref());
     let mute = async |Muted { id, error }, instruction| match id {
         Some(id) => decide(CaseId { id }, instruct(instruction)).await,
-        None => switch::mute(&folder()?, &error.unwrap_or_default(), instruction == Instruction::Mute, json),
+        None => switch::mute(&store()?, &error.unwrap_or_default(), instruction == Instruction::Mute, json),
     };
     match command.unwrap_or(Command::Run(EngineChoice::default())) {
         Command::Demo { yes, engine } => demo::run(config.as_deref(), &engine.or(outer), yes, json).await,
         Command::Init(flags) => init::run(config.as_deref(), *flags, json),
         Command::Doctor(engine) => doctor::run(load()?, &engine.or(outer), json).await,
         Command::Unit { manager, print } => unit::run(config.as_deref(), manager, print, json),
-        Command::Run(engine) => serve(load()?, &engine.or(outer)).await,
+        Command::Run(engine) => serve(load, &engine.or(outer)).await,
         Command::Analyze { dump, show_prompt, engine } => {
             analyze::run(load()?, &dump, &engine.or(outer), show_prompt, json).await
         }
@@ -75,12 +76,14 @@ pub async fn run(Cli { command, engine: outer, config, json, .. }: Cli) -> Resul
         Command::Broken(case) => decide(case, answer(Decision::Broken)).await,
         Command::Undo(case) => decide(case, instruct(Instruction::Undo)).await,
         Command::Keep(case) => decide(case, instruct(Instruction::Keep)).await,
+        Command::Done(case) => decide(case, instruct(Instruction::Done)).await,
+        Command::Backup { file } => backup::run(&store()?, &file, json),
         Command::Offer(case) => decide(case, instruct(Instruction::Offer)).await,
         Command::Retry { case, note } => decide(case, Order::Instruct { instruction: Instruction::Retry, note }).await,
         Command::Mute(muted) => mute(muted, Instruction::Mute).await,
         Command::Unmute(muted) => mute(muted, Instruction::Unmute).await,
-        Command::Pause => switch::pause(&folder()?, true, json),
-        Command::Resume => switch::pause(&folder()?, false, json),
+        Command::Pause => switch::pause(&store()?, true, json),
+        Command::Resume => switch::pause(&store()?, false, json),
         Command::Approver(command) => approver::run(&store()?, command, json),
         Command::Audit(flags) => audit::run(&store()?, &flags, json),
         Command::Completions { shell } => {
@@ -94,24 +97,27 @@ pub async fn run(Cli { command, engine: outer, config, json, .. }: Cli) -> Resul
     }
 }
 
-async fn serve(config: Config, choice: &EngineChoice) -> Result<()> {
-    let engine = config.build_engine(choice)?;
-    let stop = service::stop_signal()?;
-    let until_stopped = async {
-        stop.await;
-        tracing::info!("stopping");
-        Ok(())
-    };
-    service::run(&Watcher::open(config)?, engine, until_stopped).await
-}
-
-fn open_folder(config_file: Option<&Path>) -> Result<Folder> {
-    Folder::open(&Config::state_dir_in(config_file)?)
+/// Runs the service, and starts it afresh once a refused logon has been corrected.
+async fn serve(load: impl Fn() -> Result<Config>, choice: &EngineChoice) -> Result<()> {
+    let (mut config, mut stop) = (load()?, std::pin::pin!(service::stop_signal()?));
+    loop {
+        let (engine, watcher) = (config.build_engine(choice)?, Watcher::open(config)?);
+        let next = async {
+            tokio::select! {
+                () = &mut stop => tracing::info!("stopping"),
+                config = watcher.config_with_new_logon(&load) => return Ok(Some(config)),
+            }
+            Ok(None)
+        };
+        let Some(corrected) = service::run(&watcher, engine, next).await? else { return Ok(()) };
+        tracing::info!("the logon has changed, so it is tried again");
+        config = corrected;
+    }
 }
 
 /// The store alone, which needs no password.
 fn open_store(config_file: Option<&Path>) -> Result<Store> {
-    let store = Store::open(&open_folder(config_file)?)?;
+    let store = Store::open(&Folder::open(&Config::state_dir_in(config_file)?)?)?;
     store.time_out_overdue()?;
     Ok(store)
 }

@@ -34,7 +34,7 @@ async fn reset(watcher: &Watcher, objects: &[(Object, Sources)]) -> Result<(Vec<
             .flat_map(|diagnosis| &diagnosis.sources)
             .any(|read| read.system == sap.name() && objects.iter().any(|(object, _)| *object == read.object))
     });
-    if watcher.folder.try_turn(crate::store::Duty::Work)?.is_none()
+    if watcher.store.folder.try_lock(crate::store::Job::Work)?.is_none()
         && cases.iter().any(|case| case.state == State::Applying)
     {
         bail!("the service is writing to the lab right now. Nothing was changed. Try again in a moment");
@@ -42,7 +42,7 @@ async fn reset(watcher: &Watcher, objects: &[(Object, Sources)]) -> Result<(Vec<
     let mut written = Vec::new();
     for (object, text) in objects {
         // An object of the same name in another package is not the lab's.
-        let package = sap.client.metadata(object).await?.map(|metadata| metadata.package);
+        let package = sap.metadata(object).await?.map(|metadata| metadata.package);
         ensure!(
             package.as_deref() != Some(lab::TRANSPORTABLE_PACKAGE),
             "a transportable lab is not reset, since that needs a request. Nothing was changed. Delete its folder instead"
@@ -53,6 +53,5 @@ async fn reset(watcher: &Watcher, objects: &[(Object, Sources)]) -> Result<(Vec<
     }
     let forgotten: Vec<String> = cases.into_iter().map(|case| case.id).collect();
     store.forget(&forgotten)?;
-    watcher.folder.ring()?;
     Ok((written, forgotten))
 }

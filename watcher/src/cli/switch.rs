@@ -3,11 +3,10 @@
 use anyhow::Result;
 
 use crate::cli::terminal;
-use crate::store::{Folder, Store};
+use crate::store::Store;
 
-pub fn pause(folder: &Folder, is_paused: bool, json: bool) -> Result<()> {
-    Store::open(folder)?.set_paused(is_paused, &super::this_account())?;
-    folder.ring()?;
+pub fn pause(store: &Store, is_paused: bool, json: bool) -> Result<()> {
+    store.set_paused(is_paused, &super::this_account())?;
     match (json, is_paused) {
         (true, _) => terminal::print_json(&serde_json::json!({ "paused": is_paused })),
         (false, true) => terminal::print(
@@ -19,14 +18,13 @@ pub fn pause(folder: &Folder, is_paused: bool, json: bool) -> Result<()> {
     Ok(())
 }
 
-pub fn mute(folder: &Folder, error: &str, is_muted: bool, json: bool) -> Result<()> {
-    let (store, error, by) = (Store::open(folder)?, error.trim().to_uppercase(), super::this_account());
+pub fn mute(store: &Store, error: &str, is_muted: bool, json: bool) -> Result<()> {
+    let (error, by) = (error.trim().to_uppercase(), super::this_account());
     if is_muted {
         store.mute_error(&error, &by)?
     } else {
         store.unmute_error(&error, &by)?
     }
-    folder.ring()?;
     match (json, is_muted) {
         (true, _) => terminal::print_json(&serde_json::json!({ "muted_errors": store.muted_errors()? })),
         (false, true) => terminal::print(&format!("From now on, {error} is counted, and neither analyzed nor pushed.")),

@@ -38,15 +38,34 @@ pub struct Ntfy {
     pub url: Option<String>,
     /// Without named approvers, whoever can read the topic can approve. So it is kept like a password.
     pub topic: Option<Secret>,
+    /// An HTTP proxy. Its address may hold a password.
+    pub proxy: Option<Secret>,
     token_env: Option<String>,
     #[serde(skip)]
     pub token: Option<Secret>,
 }
 
 impl Page {
-    /// Whether it listens where strangers may reach it.
+    /// Whether strangers may reach it: on a public address, or through a reverse proxy.
     pub fn is_exposed(&self) -> bool {
+        self.listens_publicly() || self.is_behind_proxy()
+    }
+
+    fn listens_publicly(&self) -> bool {
         matches!(self.listen, Listen::Address(address) if !is_private(address))
+    }
+
+    /// Whether links lead to something that hands requests on. Nothing tells who can reach that.
+    fn is_behind_proxy(&self) -> bool {
+        let Some(url) = self.url.as_ref().and_then(|url| Url::parse(url).ok()) else { return false };
+        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+        let address = host.parse::<IpAddr>().ok();
+        let is_local = host == "localhost" || address.is_some_and(|address| address.is_loopback());
+        let listens_locally =
+            self.listen == Listen::Loopback || matches!(self.listen, Listen::Address(own) if own.is_loopback());
+        let is_same_service = (url.scheme() == "https") == self.key.is_some()
+            && self.port.is_none_or(|port| url.port_or_known_default() == Some(port));
+        !is_local && (listens_locally || !is_same_service || address.is_some_and(|address| !is_private(address)))
     }
 
     pub(super) fn complete(&mut self, folder: &Path, environment: &Environment) -> Result<()> {
@@ -69,7 +88,7 @@ impl Page {
             "with a certificate, [page] url must start with https://"
         );
         ensure!(
-            !self.is_exposed() || is_https == Some(true),
+            !self.listens_publicly() || is_https == Some(true),
             "on a wildcard or public address the page needs HTTPS and named approvers. Set [page] url to its https:// \
              address, with certificate and key or behind a reverse proxy, and run `watcher approver add NAME`. Or \
              listen on \"loopback\", \"tailscale\" or this host's private address"
@@ -98,6 +117,7 @@ impl Ntfy {
             );
         };
         web_address(url, "the ntfy server")?;
+        self.proxy.iter().try_for_each(|proxy| web_address(proxy.reveal(), "[ntfy] proxy").map(drop))?;
         let token = self.token_env.as_ref().map(|name| environment.require(name, "token_env"));
         self.token = token.transpose()?.map(Secret::from);
         Ok(())

@@ -35,6 +35,9 @@ pub struct System {
     pub writable: bool,
     #[serde(default)]
     packages: Vec<String>,
+    /// The team's own namespaces, besides those of `packages`.
+    #[serde(default)]
+    namespaces: Vec<String>,
     /// Whose dumps count. `*` stands for everybody.
     #[serde(default)]
     dump_users: Vec<String>,
@@ -61,6 +64,15 @@ impl System {
 
     pub fn allows(&self, package: &str) -> bool {
         self.packages.iter().any(|allowed| allowed.eq_ignore_ascii_case(package))
+    }
+
+    /// Whether this name of an object or a program is the customer's. SAP has namespaces too, such as `/IWBEP/`.
+    pub fn is_customer_name(&self, name: &str) -> bool {
+        let namespace = |name: &str| Some(name.strip_prefix('/')?.split_once('/')?.0.to_uppercase());
+        match namespace(name) {
+            None => name.strip_prefix("SAPL").unwrap_or(name).starts_with(['Z', 'Y']),
+            own => self.namespaces.iter().chain(&self.packages).any(|known| namespace(known) == own),
+        }
     }
 
     /// The users to ask the feed for. Empty means everybody.
@@ -102,6 +114,7 @@ impl System {
         }
 
         Self::check_client(&self.client)?;
+        self.namespaces.iter_mut().for_each(|name| *name = format!("/{}/", name.trim().trim_matches('/')));
         ensure!(
             !self.dump_users.is_empty(),
             "[[system]] needs dump_users: the users whose dumps count, or [\"*\"] for everybody"
@@ -130,8 +143,10 @@ pub(super) fn link(systems: &mut [System]) -> Result<()> {
         let Some(home) = systems.iter().find(|other| other.name.eq_ignore_ascii_case(home) && other.writable) else {
             bail!("repair_in of {name} must name a writable system");
         };
+        let (packages, namespaces) = (home.packages.clone(), home.namespaces.clone());
+        systems[at].namespaces.extend(namespaces);
         if systems[at].packages.is_empty() {
-            systems[at].packages = home.packages.clone();
+            systems[at].packages = packages;
         }
     }
     Ok(())

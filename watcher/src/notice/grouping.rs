@@ -1,17 +1,19 @@
 //! Which case a dump belongs to: the one with the same error at the same place.
 
 use std::collections::HashMap;
+use std::panic::AssertUnwindSafe;
 use std::time::{Duration, Instant};
 
+use abap::ObjectKind;
 use abap::dump::Dump;
 use adt::FeedEntry;
-use anyhow::Result;
-use cases::Sighting;
+use cases::Occurrence;
+use futures_util::FutureExt;
 
-use super::moved::Moves;
-use crate::analyze::triage;
-use crate::analyze::triage::is_customer_name;
-use crate::sap::Sap;
+use super::moved::KnownPlaces;
+use crate::config::System;
+use crate::error::{Remedy, Result};
+use crate::sap::{Sap, suspects};
 use crate::store::Arrival;
 
 /// A dump's text is up to a megabyte. Beyond this many per place and minute, a dump joins the case of the one before.
@@ -31,19 +33,35 @@ struct Recent {
 }
 
 impl Grouping {
-    pub async fn sort(&mut self, sap: &Sap, entry: FeedEntry, moves: &Moves) -> Result<Arrival> {
-        let dump = Sighting { id: entry.id.clone(), at: entry.published };
+    pub async fn sort(&mut self, sap: &Sap, entry: FeedEntry, known: &mut KnownPlaces) -> Result<Arrival> {
+        let dump = Occurrence { id: entry.id.to_string(), at: entry.published };
         if sap.system.unwatched_self().is_some_and(|own| own.eq_ignore_ascii_case(&entry.user)) {
             return Ok(Arrival { dump, belongs: None });
         }
-        let brief = brief(&entry);
-        let belongs = match signature(&sap.system.name, &brief) {
-            _ if is_from_test(sap, &brief) => None,
-            (signature, true) => Some((signature, brief)),
-            (place, false) => self.by_text(sap, &entry, place, brief).await?,
+        let belongs = match AssertUnwindSafe(self.case_of(sap, &entry, known)).catch_unwind().await {
+            Ok(belongs) => belongs?,
+            // One dump that breaks the watcher must not block the feed. Its analysis will report the trouble.
+            Err(_) => Some(listed(&entry, Dump::default())).map(|bare| (signature(&sap.system, &bare), bare)),
         };
-        let belongs = belongs.map(|(signature, brief)| (moves.follow(signature, entry.published), brief));
         Ok(Arrival { dump, belongs })
+    }
+
+    /// The signature and the summary, or `None` for a dump that does not count.
+    async fn case_of(
+        &mut self,
+        sap: &Sap,
+        entry: &FeedEntry,
+        known: &mut KnownPlaces,
+    ) -> Result<Option<(String, Dump)>> {
+        let summary = summary(entry);
+        let place = signature(&sap.system, &summary);
+        let belongs = match is_told_by_place(&sap.system, &summary) {
+            _ if is_from_test(sap, &summary) => None,
+            true => Some((place, summary)),
+            false => self.by_text(sap, entry, place, summary).await?,
+        };
+        let Some((signature, summary)) = belongs else { return Ok(None) };
+        Ok(Some((known.follow(sap, signature, &summary, entry.published).await?, summary)))
     }
 
     /// Two broken views stop at the same line of a framework, and only the variables say which is which.
@@ -52,7 +70,7 @@ impl Grouping {
         sap: &Sap,
         entry: &FeedEntry,
         place: String,
-        brief: Dump,
+        summary: Dump,
     ) -> Result<Option<(String, Dump)>> {
         self.places.retain(|_, recent| recent.since.elapsed() < MINUTE);
         let recent = self.places.entry(place.clone()).or_insert(Recent { since: Instant::now(), texts: 0, last: None });
@@ -60,23 +78,22 @@ impl Grouping {
             return Ok(recent.last.clone());
         }
         let told_apart = async {
-            let Some(dump) = sap.dump(&entry.id).await? else { return Ok(Some((place.clone(), brief.clone()))) };
-            let dump = dump.expose().clone();
-            if is_from_test(sap, &dump) {
+            let Some(dump) = sap.dump(&entry.id.to_string()).await? else {
+                return Ok(Some((place.clone(), summary.clone())));
+            };
+            if is_from_test(sap, dump.expose()) {
                 return Ok(None);
             }
-            let (mut signature, is_enough) = signature(&sap.system.name, &dump);
-            if !is_enough && let Some((suspect, _)) = triage::suspects(sap, &dump).await?.first() {
-                signature = format!("{signature} for {suspect}");
-            }
-            Ok(Some((signature, if brief.include.is_some() { brief.clone() } else { without_values(dump) })))
+            let signature = signature(&sap.system, dump.expose()) + &culprit(sap, dump.expose()).await?;
+            Result::<_>::Ok(Some((
+                signature,
+                if summary.include.is_some() { summary.clone() } else { dump.without_values().into_inner() },
+            )))
         };
         recent.last = match told_apart.await {
-            Err(error) if crate::sap::failure::passes_by_itself(&error) => {
-                return Err(error);
-            }
+            Err(error) if error.remedy() == Remedy::Retry => return Err(error),
             // One unreadable dump must not block the feed. Its analysis will report the trouble.
-            Err(_) => Some((place, brief)),
+            Err(_) => Some((place, summary)),
             Ok(belongs) => belongs,
         };
         recent.texts += 1;
@@ -84,43 +101,60 @@ impl Grouping {
     }
 }
 
+pub fn summary(entry: &FeedEntry) -> Dump {
+    listed(entry, Dump::read(&entry.summary).unwrap_or_default())
+}
+
 /// The feed's own fields fill what the summary lacks.
-pub fn brief(entry: &FeedEntry) -> Dump {
-    let mut brief = Dump::read(&entry.summary).unwrap_or_default();
+fn listed(entry: &FeedEntry, mut summary: Dump) -> Dump {
     for (field, listed) in [
-        (&mut brief.runtime_error, &entry.runtime_error),
-        (&mut brief.program, &entry.program),
-        (&mut brief.short_text, &entry.title),
+        (&mut summary.runtime_error, &entry.runtime_error),
+        (&mut summary.program, &entry.program),
+        (&mut summary.short_text, &entry.title),
     ] {
         if field.is_none() && !listed.trim_matches('?').is_empty() {
             *field = Some(listed.clone());
         }
     }
-    brief
+    summary
 }
 
-/// The error and the place, with the nearest customer caller if the place is SAP's. Says whether that is enough.
-pub(super) fn signature(system: &str, dump: &Dump) -> (String, bool) {
+/// The error and the place, with the nearest customer caller if the place is SAP's.
+pub(super) fn signature(system: &System, dump: &Dump) -> String {
     let text = |field: &Option<String>| field.clone().unwrap_or_default();
-    let line = dump.line.unwrap_or_default();
-    let place =
-        format!("{system} {} {} {} {line}", text(&dump.runtime_error), text(&dump.program), text(&dump.include));
-    if dump.include.is_some() && is_customer_name(&text(&dump.program)) {
-        return (place, true);
+    let (name, line) = (&system.name, dump.line.unwrap_or_default());
+    let place = format!("{name} {} {} {} {line}", text(&dump.runtime_error), text(&dump.program), text(&dump.include));
+    match customer_caller(system, dump).map(|at| &dump.stack[at]) {
+        Some(caller) => format!("{place} from {} {}", text(&caller.include), caller.line.unwrap_or_default()),
+        None => place,
     }
-    match dump.stack.iter().find(|frame| is_customer_name(&text(&frame.program))) {
-        Some(caller) => (format!("{place} from {} {}", text(&caller.include), caller.line.unwrap_or_default()), true),
-        None => (place, dump.include.is_some() && triage::advice_if_not_from_code(dump).is_some()),
+}
+
+/// Where the nearest customer code is on the stack, unless the dump stopped in customer code.
+pub(super) fn customer_caller(system: &System, dump: &Dump) -> Option<usize> {
+    let is_customers = |program: &Option<String>| program.as_deref().is_some_and(|name| system.is_customer_name(name));
+    let caller = dump.stack.iter().position(|frame| is_customers(&frame.program));
+    caller.filter(|_| dump.include.is_none() || !is_customers(&dump.program))
+}
+
+fn is_told_by_place(system: &System, dump: &Dump) -> bool {
+    let is_customers = dump.program.as_deref().is_some_and(|name| system.is_customer_name(name));
+    dump.include.is_some() && (is_customers || suspects::advice_if_not_from_code(dump).is_some())
+}
+
+/// What ends the signature of a dump in SAP's code: the view that it names, or with no customer caller any suspect.
+async fn culprit(sap: &Sap, dump: &Dump) -> Result<String> {
+    if is_told_by_place(&sap.system, dump) {
+        return Ok(String::new());
     }
+    let named = suspects::allowed(sap, dump).await?;
+    let view = named.iter().find(|(object, _)| object.kind == ObjectKind::CdsView);
+    let culprit = view.or(named.first().filter(|_| customer_caller(&sap.system, dump).is_none()));
+    Ok(culprit.map(|(object, _)| format!(" for {object}")).unwrap_or_default())
 }
 
 /// Otherwise the watcher would feed on its own trials.
 pub fn is_from_test(sap: &Sap, dump: &Dump) -> bool {
     dump.is_from_unit_test()
         || dump.stack.iter().any(|frame| frame.global_class().as_ref() == Some(&sap.system.trial_class))
-}
-
-fn without_values(mut dump: Dump) -> Dump {
-    dump.stack.iter_mut().for_each(|frame| frame.variables.clear());
-    dump
 }

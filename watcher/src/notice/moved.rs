@@ -1,54 +1,112 @@
-//! A fix that adds lines moves the statement that dumped. If that dumps again, it is still the same case.
+//! A fix or an edit above it moves the statement that dumped. If that dumps again, it is still the same case.
 
 use std::collections::HashMap;
 
 use abap::dump::{Dump, Frame};
 use abap::{Include, Outline, Sources, Stop};
-use cases::{Case, State};
+use cases::Case;
 use jiff::Timestamp;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::grouping::signature;
-use crate::analyze::triage::is_customer_name;
+use super::grouping::{customer_caller, signature};
+use crate::config::System;
+use crate::error::{Remedy, Result};
+use crate::sap::Sap;
 
-/// For the signatures that dumps would have after a fix: their case's own, and since when.
-pub struct Moves(HashMap<String, (String, Option<Timestamp>)>);
+/// The places at which one system's cases have dumped.
+pub struct KnownPlaces {
+    /// Each case's signature, with its first dump.
+    summaries: HashMap<String, Dump>,
+    /// Other signatures that lead to a case: the case's own, and since when.
+    moves: HashMap<String, (String, Option<Timestamp>)>,
+}
 
-impl Moves {
-    pub fn of(cases: &[Case]) -> Self {
+impl KnownPlaces {
+    pub fn of(system: &System, mut cases: Vec<Case>) -> Self {
+        cases.retain(|case| case.system == system.name);
         let moves = cases.iter().flat_map(|case| {
-            let dumps = dumps_after_fix(case).unwrap_or_default().into_iter();
-            dumps.map(|dump| (signature(&case.system, &dump).0, (case.signature.clone(), case.settled_at)))
+            let dumps = dumps_after_fix(system, case).unwrap_or_default().into_iter();
+            dumps.map(|dump| {
+                (signature(system, &dump) + culprit_in(&case.signature), (case.signature.clone(), case.settled_at))
+            })
         });
-        Self(moves.collect())
+        Self {
+            moves: moves.collect(),
+            summaries: cases.into_iter().map(|case| (case.signature, case.summary)).collect(),
+        }
     }
 
-    /// A dump from before the fix counts its lines the old way.
-    pub fn follow(&self, signature: String, dumped_at: Timestamp) -> String {
-        match self.0.get(&signature) {
-            Some((own, since)) if since.is_none_or(|since| dumped_at.as_second() >= since.as_second()) => own.clone(),
-            _ => signature,
+    /// The signature of the case that this dump belongs to. A dump from before a fix counts its lines the old way.
+    pub async fn follow(&mut self, sap: &Sap, own: String, dump: &Dump, dumped_at: Timestamp) -> Result<String> {
+        if let Some((moved, since)) = self.moves.get(&own)
+            && since.is_none_or(|since| dumped_at.as_second() >= since.as_second())
+        {
+            return Ok(moved.clone());
         }
+        if self.summaries.contains_key(&own) {
+            return Ok(own);
+        }
+        let system = &*sap.system;
+        for (known, earlier) in &self.summaries {
+            let at_old_line = own_site(system, earlier).line.map(|line| at_line(system, dump, line));
+            if at_old_line.is_some_and(|dump| signature(system, &dump) + culprit_in(&own) == *known)
+                && is_same_statement(sap, earlier, dump).await?
+            {
+                self.moves.insert(own, (known.clone(), None));
+                return Ok(known.clone());
+            }
+        }
+        self.summaries.insert(own.clone(), dump.clone());
+        Ok(own)
     }
 }
 
-/// The case's first dump, at each line that its statement may have now.
-fn dumps_after_fix(case: &Case) -> Option<Vec<Dump>> {
-    let brief = &case.brief;
-    let is_customers = |program: &Option<String>| program.as_deref().is_some_and(is_customer_name);
-    let caller = brief.stack.iter().position(|frame| is_customers(&frame.program));
-    let caller = caller.filter(|_| !is_customers(&brief.program));
-    let site = caller.map_or_else(|| brief.clone(), |at| stopped_at(&brief.stack[at]));
-
-    let (object, _) = site.stop_object()?;
-    let current = case.proposal.iter().filter(|_| case.state.keeps_fix() || case.state == State::AwaitingReclick);
-    let fixes: Vec<_> = case.earlier_fixes.iter().chain(current).filter(|fix| fix.target == object).collect();
-    let at_line = |line| {
-        let mut dump = brief.clone();
-        *caller.map_or(&mut dump.line, |at| &mut dump.stack[at].line) = Some(line);
-        dump
+/// Whether today's procedure has the earlier dump's line, or its call into SAP's code, only where the new one stopped.
+async fn is_same_statement(sap: &Sap, earlier: &Dump, dump: &Dump) -> Result<bool> {
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>().to_uppercase();
+    let wanted = match customer_caller(&sap.system, earlier) {
+        Some(at) => earlier.stack[..at].last().and_then(|called| called.procedure.as_deref()?.rsplit('~').next()),
+        None => earlier.source.iter().find(|line| line.stop).map(|line| line.text.as_str()),
     };
-    Some(lines_after(&site, &fixes.first()?.original, &fixes.last()?.intended)?.into_iter().map(at_line).collect())
+    let site = own_site(&sap.system, dump);
+    let Some((wanted, (object, include))) = wanted.map(squeezed).zip(site.stop_object()) else { return Ok(false) };
+    let sources = match sap.active(&object).await {
+        Err(error) if error.remedy() == Remedy::Retry => return Err(error),
+        read => read.ok().flatten().unwrap_or_default(),
+    };
+    let outline = Outline::of(&sources);
+    let Some(Stop { method, statement: Some(at), .. }) = Stop::find(&site, &sources, &outline) else {
+        return Ok(false);
+    };
+    let lines = (1..).zip(sources.get(include).as_str().lines());
+    let holding = lines.filter(|(number, text)| method.lines.contains(number) && squeezed(text).contains(&wanted));
+    Ok(matches!(Vec::from_iter(holding)[..], [(only, _)] if method.body[at].lines.contains(&only)))
+}
+
+/// The case's first dump, at each line that its statement may have now.
+fn dumps_after_fix(system: &System, case: &Case) -> Option<Vec<Dump>> {
+    let site = own_site(system, &case.summary);
+    let (object, _) = site.stop_object()?;
+    let fixes =
+        Vec::from_iter(case.applied_fixes().flat_map(|fix| fix.change.parts()).filter(|part| part.object == object));
+    let lines = lines_after(&site, &fixes.first()?.original, &fixes.last()?.intended)?;
+    Some(lines.into_iter().map(|line| at_line(system, &case.summary, line)).collect())
+}
+
+/// The dump, as if it had stopped in the nearest customer code.
+fn own_site(system: &System, dump: &Dump) -> Dump {
+    customer_caller(system, dump).map_or_else(|| dump.clone(), |at| stopped_at(&dump.stack[at]))
+}
+
+/// The dump, with the nearest customer code at this line.
+fn at_line(system: &System, dump: &Dump, line: u32) -> Dump {
+    let mut moved = dump.clone();
+    *customer_caller(system, dump).map_or(&mut moved.line, |at| &mut moved.stack[at].line) = Some(line);
+    moved
+}
+
+fn culprit_in(signature: &str) -> &str {
+    signature.find(" for ").map_or("", |at| &signature[at..])
 }
 
 fn stopped_at(frame: &Frame) -> Dump {

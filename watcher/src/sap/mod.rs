@@ -1,11 +1,12 @@
 //! A configured system, and the limits on what the watcher does in it.
 
 mod connection;
-pub mod failure;
-mod latch;
+mod refused_logon;
 mod replace;
+mod repository;
 mod session;
 mod site;
+pub mod suspects;
 mod transport;
 mod trial_class;
 
@@ -14,63 +15,56 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use abap::dump::Dump;
 use abap::values::Unmasked;
-use abap::{Object, Sources};
-use adt::{Client, DumpId, FeedQuery, Metadata, Version};
-use anyhow::{Context, Result};
+use adt::{Client, DumpId, FeedPages, FeedQuery};
+use anyhow::Context;
 use jiff::Timestamp;
 
 pub use connection::Connection;
-pub use latch::Latch;
-pub use replace::{Found, NeedsRequest, Outcome, Warrant};
-pub use site::Site;
+pub use replace::{Versions, WriteEnd, WriteOrder};
+pub use site::{Site, Systems};
+pub use transport::TransportChoice;
 pub use trial_class::TrialClass;
 
 use crate::config::{Config, System, Usage};
-use crate::store::{Folder, Store};
+use crate::error::Result;
+use crate::store::Store;
 
 #[derive(Clone)]
 pub struct Sap {
     /// Unless the system is marked writable, it refuses to lock, write or run anything.
     pub client: Client,
     pub system: Arc<System>,
-    pub folder: Folder,
     pub store: Store,
-    pub latch: Latch,
-    drops_locks: Arc<AtomicBool>,
     pub connection: Arc<Connection>,
+    /// The fingerprint of the logon.
+    logon: String,
+    is_refusal_noted: Arc<AtomicBool>,
+    drops_locks: Arc<AtomicBool>,
 }
 
 impl Sap {
     /// Sends nothing yet, and never will if SAP has refused this logon before.
-    pub fn new(config: &Config, system: &System, folder: &Folder, store: &Store) -> Result<Self> {
+    pub fn new(config: &Config, system: &System, store: &Store) -> anyhow::Result<Self> {
         let password = system.password(&config.environment).map_err(Usage::wrap)?;
         let connection = Connection::to(config, system)?;
         let client = connection.log_on(&system.user, &password)?;
-        let latch = Latch::new(system, &password, folder);
-        if latch.is_closed() {
-            client.assume_logon_refused();
-        }
-        Ok(Self {
+        let sap = Self {
             client: if system.writable { client } else { client.read_only() },
             system: Arc::new(system.clone()),
-            folder: folder.clone(),
             store: store.clone(),
-            latch,
-            drops_locks: Arc::default(),
             connection: Arc::new(connection),
-        })
+            logon: refused_logon::fingerprint(system, &password),
+            is_refusal_noted: Arc::default(),
+            drops_locks: Arc::default(),
+        };
+        if sap.was_refused(&sap.logon) {
+            sap.client.assume_logon_refused();
+        }
+        Ok(sap)
     }
 
     pub fn name(&self) -> &str {
         &self.system.name
-    }
-
-    /// The object's metadata, if it is in an allowed package. The trial class never is a target.
-    pub async fn allowed(&self, object: &Object) -> Result<Option<Metadata>> {
-        if object.name == self.system.trial_class {
-            return Ok(None);
-        }
-        Ok(self.client.metadata(object).await?.filter(|metadata| self.system.allows(&metadata.package)))
     }
 
     /// Why nothing can be written or run here, if that is so.
@@ -90,20 +84,17 @@ impl Sap {
         self.drops_locks.store(true, Ordering::Relaxed);
     }
 
-    /// The source that runs, or `None` if there is no such object.
-    pub async fn active(&self, object: &Object) -> Result<Option<Sources>> {
-        match self.client.sources(object, Version::Active).await {
-            Err(adt::Error::NotFound(_)) => Ok(None),
-            other => Ok(Some(other?)),
-        }
-    }
-
     /// The whole dump, or `None` if SAP has no text for it: release 7.50 serves none, and old dumps are deleted.
-    pub async fn dump(&self, id: &DumpId) -> Result<Option<Unmasked<Dump>>> {
-        match self.client.dump_text(id).await {
+    pub async fn dump(&self, id: &str) -> Result<Option<Unmasked<Dump>>> {
+        let id: DumpId = id.parse().ok().context("the case has lost the id of its dump")?;
+        match self.client.dump_text(&id).await {
             Err(adt::Error::NotFound(_)) => Ok(None),
             text => Ok(Some(Unmasked::new(Dump::read(&text?).context("SAP's text of the dump cannot be read")?))),
         }
+    }
+
+    pub fn feed<'a>(&'a self, query: &'a FeedQuery) -> FeedPages<'a> {
+        self.client.dump_feed_pages(query)
     }
 
     /// SAP's own clock, which can differ from ours by hours.

@@ -1,21 +1,22 @@
-//! The one routine that writes a target's source: lock, compare, write, unlock, activate, read back.
+//! The one routine that writes a change: lock all its objects, compare, write, unlock, activate in one call, read back.
 //!
 //! It takes its cues from what SAP holds, never from how far an earlier run got. So after a crash or a lost reply it
 //! is simply run again.
 
 use abap::{Include, Object, Sources};
-use adt::{Finding, Version};
-use anyhow::{Result, ensure};
-use cases::Approved;
+use adt::Version;
+use cases::{Approved, ChangedObject};
+use futures_util::future::{join_all, try_join_all};
 
 use super::Sap;
 use super::session::EditSession;
 use crate::config::crash;
+use crate::error::{Result, StepError};
 use crate::store::Purpose;
 
 /// What entitles the watcher to write, and so what it writes and what it may overwrite.
 #[derive(Clone, Copy)]
-pub enum Warrant<'a> {
+pub enum WriteOrder<'a> {
     /// `touched` says that an earlier run may have written a part of the fix.
     Fix { approved: Approved<'a>, touched: bool },
     /// `request` records the restore. It need not be the fix's, which may be released by now.
@@ -25,139 +26,172 @@ pub enum Warrant<'a> {
 }
 
 #[must_use]
-pub enum Outcome {
-    /// The text is active, was read back, and no draft remains.
+pub enum WriteEnd {
+    /// Every text is active, was read back, and no draft remains.
     Active,
-    /// The text is saved, and the old code is still active.
-    NotActivated(Vec<Finding>),
-    /// SAP holds somebody else's text, which was neither overwritten nor knowingly activated.
-    Foreign(Found),
+    /// The texts are saved, and for this reason not all are active.
+    NotActivated(String),
+    /// SAP holds somebody else's text, which was neither overwritten nor knowingly activated. This has each object.
+    Foreign(Vec<Versions>),
+    /// An object was thought to be local, and its lock says otherwise. Nothing was written.
+    NeedsRequest,
 }
 
-/// Both versions of an object at one moment.
-pub struct Found {
+/// What is saved and what is active of one object, at one moment.
+pub struct Versions {
     pub saved: Sources,
     pub active: Sources,
 }
 
-/// The object was thought to be local, and its lock says otherwise. Nothing was written.
-#[derive(Debug, thiserror::Error)]
-#[error("it now needs a transport request")]
-pub struct NeedsRequest;
+struct Write<'a> {
+    object: &'a Object,
+    text: &'a Sources,
+    /// `None` for the lab's reset.
+    part: Option<&'a ChangedObject>,
+}
 
 impl Sap {
-    /// `before_writing` runs under the lock, once the comparison has passed. Its error stops the write.
-    pub async fn replace(&self, warrant: Warrant<'_>, before_writing: impl FnOnce() -> Result<()>) -> Result<Outcome> {
-        self.replace_and(warrant, before_writing, async { Ok(()) }).await
-    }
-
+    /// `before_writing` runs under the locks, once every comparison has passed. Its error stops the write.
     /// `once_active` starts when SAP reports the activation, beside the read-back. It counts only if that agrees.
-    pub async fn replace_and(
+    pub async fn replace(
         &self,
-        warrant: Warrant<'_>,
+        order: WriteOrder<'_>,
         before_writing: impl FnOnce() -> Result<()>,
         once_active: impl Future<Output = Result<()>>,
-    ) -> Result<Outcome> {
-        let (object, text) = warrant.write();
-        let (session, allowed) = tokio::join!(EditSession::open(self, object), self.allowed(object));
-        let mut session = session?;
-        let written = async {
-            ensure!(allowed?.is_some(), "{object} is not in an allowed package");
-            self.write_locked(&mut session, warrant, before_writing).await
-        };
-        if let Some(stopped) = written.await.transpose() {
-            session.close().await.ok();
-            return stopped.map(Outcome::Foreign);
+    ) -> Result<WriteEnd> {
+        let writes = order.writes();
+        let objects = Vec::from_iter(writes.iter().map(|write| write.object));
+        let (opened, allowed) = tokio::join!(
+            join_all(objects.iter().map(|object| EditSession::open(self, object))),
+            try_join_all(objects.iter().map(|object| self.allowed_package(object)))
+        );
+        let (mut sessions, mut ready) = (Vec::new(), allowed.map(drop));
+        for session in opened {
+            ready = ready.and(session.map(|session| sessions.push(session)));
+        }
+        let stopped = async {
+            ready?;
+            self.write_locked(&mut sessions, order, before_writing).await
+        }
+        .await;
+        let closed = join_all(sessions.into_iter().map(EditSession::close));
+        if let Some(stopped) = stopped.transpose() {
+            closed.await;
+            return stopped;
         }
 
         // ADT activates whatever is saved, and not under a lock. All that can be done is to look just before and after.
-        let (closed, saved) = tokio::join!(session.close(), self.client.sources(object, Version::Saved));
-        closed?;
+        let saved = try_join_all(objects.iter().map(|object| self.client.sources(object, Version::Saved)));
+        let (closed, saved) = tokio::join!(closed, saved);
+        closed.into_iter().collect::<Result<()>>()?;
         let saved = saved?;
-        if saved != *text {
-            return Ok(Outcome::Foreign(Found { saved, active: self.client.sources(object, Version::Active).await? }));
+        let is_ours = |texts: &mut dyn Iterator<Item = &Sources>| {
+            texts.zip(&writes).all(|(held, write)| held.is_laid_out_from(write.text))
+        };
+        if !is_ours(&mut saved.iter()) {
+            let active =
+                try_join_all(objects.iter().map(|object| self.client.sources(object, Version::Active))).await?;
+            return Ok(WriteEnd::Foreign(
+                saved.into_iter().zip(active).map(|(saved, active)| Versions { saved, active }).collect(),
+            ));
         }
-        let errors = self.client.activate(object).await?;
+        let errors = self.client.activate_all(&objects).await?;
         let next = async { if errors.is_empty() { Some(once_active.await) } else { None } };
         // A draft with the same text as the active version shows only in the list of inactive objects.
-        let (found, is_inactive, next) = tokio::join!(self.found(object), self.client.is_inactive(object), next);
+        let inactive = try_join_all(objects.iter().map(|object| self.client.is_inactive(object)));
+        let (found, inactive, next) = tokio::join!(self.versions_of_all(&objects), inactive, next);
         let found = found?;
         Ok(match next {
-            _ if found.saved != *text => Outcome::Foreign(found),
-            Some(next) if found.active == *text && !is_inactive? => next.map(|()| Outcome::Active)?,
-            _ => Outcome::NotActivated(errors),
+            _ if !is_ours(&mut found.iter().map(|found| &found.saved)) => WriteEnd::Foreign(found),
+            Some(next) if is_ours(&mut found.iter().map(|found| &found.active)) && !inactive?.contains(&true) => {
+                next.map(|()| WriteEnd::Active)?
+            }
+            _ => {
+                let texts = Vec::from_iter(errors.iter().map(|error| error.text.trim_end_matches('.')));
+                let why = if texts.is_empty() { "no reason given".into() } else { texts.join("; ") };
+                WriteEnd::NotActivated(format!("SAP did not activate it ({why})"))
+            }
         })
     }
 
-    pub async fn found(&self, object: &Object) -> Result<Found> {
+    pub async fn versions(&self, object: &Object) -> Result<Versions> {
         let read = |version| self.client.sources(object, version);
         let (saved, active) = tokio::try_join!(read(Version::Saved), read(Version::Active))?;
-        Ok(Found { saved, active })
+        Ok(Versions { saved, active })
     }
 
-    /// Returns what it found if that is foreign, and has then written nothing.
+    pub async fn versions_of_all(&self, objects: &[&Object]) -> Result<Vec<Versions>> {
+        try_join_all(objects.iter().map(|object| self.versions(object))).await
+    }
+
+    /// `None` once all is written. Otherwise nothing is.
     async fn write_locked(
         &self,
-        session: &mut EditSession,
-        warrant: Warrant<'_>,
+        sessions: &mut [EditSession],
+        order: WriteOrder<'_>,
         before_writing: impl FnOnce() -> Result<()>,
-    ) -> Result<Option<Found>> {
-        let (object, text) = warrant.write();
-        let lock = session.lock().await?;
-        match (warrant.request(), &lock.transport) {
-            // The lock may name a task of the request.
-            (Some(request), Some(holder)) if holder != request => {
-                let is_same = self.client.transport(holder).await?.is_some_and(|holder| holder.number == request);
-                ensure!(is_same, "{object} has just been put into request {holder}");
+    ) -> Result<Option<WriteEnd>> {
+        let (writes, mut found) = (order.writes(), Vec::new());
+        for (session, Write { object, .. }) in sessions.iter_mut().zip(&writes) {
+            let lock = session.lock().await?;
+            match (order.request(), &lock.transport) {
+                _ if lock.is_local => {}
+                (None, _) => return Ok(Some(WriteEnd::NeedsRequest)),
+                // The lock may name a task of the request.
+                (Some(request), Some(holder)) if holder != request => {
+                    if self.client.transport(holder).await?.is_none_or(|holder| holder.number != request) {
+                        return Err(StepError::Fault(format!("{object} has just been put into request {holder}")));
+                    }
+                }
+                (Some(request), _) => lock.record_in(request),
             }
-            (Some(request), _) => lock.record_in(request),
-            (None, _) => ensure!(lock.is_local, NeedsRequest),
+            let (saved, active) = tokio::try_join!(
+                self.client.texts(object, Version::Saved),
+                self.client.sources(object, Version::Active)
+            )?;
+            lock.note_test_include(saved.contains_key(&Include::TestClasses));
+            found.push(Versions { saved: saved.into(), active });
         }
-
-        let (saved, active) =
-            tokio::try_join!(self.client.texts(object, Version::Saved), self.client.sources(object, Version::Active))?;
-        lock.note_test_include(saved.contains_key(&Include::TestClasses));
-        let found = Found { saved: saved.into(), active };
-        if warrant.may_overwrite().is_some_and(|ours| !found.holds_only(object, &ours)) {
-            session.unlock().await?;
-            return Ok(Some(found));
+        let is_ours = |(write, found): (&Write, &Versions)| match (order, write.part) {
+            (_, None) => true,
+            (WriteOrder::Fix { touched: false, .. }, Some(part)) => found.are_exactly(&part.original),
+            (_, Some(part)) => found.hold_only(&[&part.original, &part.intended]),
+        };
+        let may_write = writes.iter().zip(&found).all(is_ours);
+        if may_write {
+            before_writing()?;
+            for ((session, Write { object, text, .. }), Versions { saved, .. }) in
+                sessions.iter_mut().zip(&writes).zip(&found)
+            {
+                self.store.audit_write(self.name(), object, order.purpose(), order.request(), (saved, text))?;
+                for include in saved.differences(text) {
+                    session.write(include, text.get(include)).await?;
+                    order.crash_point().into_iter().for_each(crash::at);
+                }
+            }
         }
-        before_writing()?;
-        self.store.audit_write(self.name(), object, warrant.purpose(), warrant.request(), (&found.saved, text))?;
-        for include in found.saved.differences(text) {
-            session.write(include, text.get(include)).await?;
-            warrant.crash_point().into_iter().for_each(crash::at);
-        }
-        session.unlock().await?;
-        Ok(None)
+        try_join_all(sessions.iter_mut().map(EditSession::unlock)).await?;
+        Ok((!may_write).then_some(WriteEnd::Foreign(found)))
     }
 }
 
-impl<'a> Warrant<'a> {
-    /// The object and its new text.
-    fn write(self) -> (&'a Object, &'a Sources) {
-        match self {
-            Self::Fix { approved, .. } => (&approved.proposal().target, &approved.proposal().intended),
-            Self::Restore { approved, .. } => (&approved.proposal().target, &approved.proposal().original),
-            Self::LabReset(object, text) => (object, text),
-        }
+impl<'a> WriteOrder<'a> {
+    fn writes(self) -> Vec<Write<'a>> {
+        let approved = match self {
+            Self::Fix { approved, .. } | Self::Restore { approved, .. } => approved,
+            Self::LabReset(object, text) => return vec![Write { object, text, part: None }],
+        };
+        let write = |part: &'a ChangedObject| {
+            let text = if matches!(self, Self::Fix { .. }) { &part.intended } else { &part.original };
+            Write { object: &part.object, text, part: Some(part) }
+        };
+        approved.proposal().change.parts().iter().map(write).collect()
     }
 
     fn request(self) -> Option<&'a str> {
         match self {
             Self::Fix { approved, .. } => approved.proposal().request(),
             Self::Restore { request, .. } => request,
-            Self::LabReset(..) => None,
-        }
-    }
-
-    /// The texts that are ours to replace, or `None` for any.
-    fn may_overwrite(self) -> Option<Vec<&'a Sources>> {
-        match self {
-            Self::Fix { approved, touched: false } => Some(vec![&approved.proposal().original]),
-            Self::Fix { approved, touched: true } | Self::Restore { approved, .. } => {
-                Some(vec![&approved.proposal().original, &approved.proposal().intended])
-            }
             Self::LabReset(..) => None,
         }
     }
@@ -179,10 +213,17 @@ impl<'a> Warrant<'a> {
     }
 }
 
-impl Found {
-    /// Whether each include, in both versions, is as it is in one of these.
-    pub fn holds_only(&self, object: &Object, known: &[&Sources]) -> bool {
-        let is_known = |include, held: &Sources| known.iter().any(|text| text.get(include) == held.get(include));
-        object.includes().iter().all(|&include| is_known(include, &self.saved) && is_known(include, &self.active))
+impl Versions {
+    pub fn are_exactly(&self, text: &Sources) -> bool {
+        self.saved == *text && self.active == *text
+    }
+
+    /// Whether each include, in both versions, is as SAP lays it out from one of these texts of ours.
+    pub fn hold_only(&self, ours: &[&Sources]) -> bool {
+        let is_ours = |held: &Sources| {
+            let is_written = |include| ours.iter().any(|text| held.has_include_of(text, include));
+            held.differences(ours[0]).into_iter().all(is_written)
+        };
+        is_ours(&self.saved) && is_ours(&self.active)
     }
 }

@@ -4,9 +4,10 @@
 
 use abap::{Include, Object, Source};
 use adt::{Lock, Session, SessionTicket};
-use anyhow::{Context, Result, ensure};
+use anyhow::Context;
 
 use super::Sap;
+use crate::error::{Result, StepError};
 
 #[must_use = "close it on every path"]
 pub(super) struct EditSession {
@@ -19,7 +20,9 @@ pub(super) struct EditSession {
 
 impl EditSession {
     pub async fn open(sap: &Sap, object: &Object) -> Result<Self> {
-        ensure!(sap.system.writable, "{} is not marked writable", sap.name());
+        if !sap.system.writable {
+            return Err(StepError::Fault(format!("{} is not marked writable", sap.name())));
+        }
         sap.end_old_session(object).await?;
         let (session, ()) = tokio::join!(sap.client.open_session(), sap.client.get_ready());
         let session = session?;

@@ -10,8 +10,7 @@ use anyhow::{Context, Result, ensure};
 use super::Sap;
 use super::session::EditSession;
 use crate::config::crash;
-use crate::sap::failure::is_refused_logon;
-use crate::store::{Duty, Purpose, Turn};
+use crate::store::{FolderLock, Job, Purpose};
 
 /// A class without this description is somebody else's, and is never written.
 const DESCRIPTION: &str = "dump-watcher trial class, overwritten at any time";
@@ -27,13 +26,13 @@ pub struct TrialClass {
     /// The includes that are saved. `None` after an error, when nobody can tell.
     saved: Option<BTreeMap<Include, Source>>,
     is_written: bool,
-    turn: Turn,
+    turn: FolderLock,
 }
 
 impl TrialClass {
     /// Waits for its turn, and creates the class if need be.
     pub async fn take(sap: &Sap) -> Result<Self> {
-        Self::open(sap, sap.folder.turn(Duty::Trial).await?).await
+        Self::open(sap, sap.store.folder.lock(Job::Trial).await?).await
     }
 
     /// Creates the class while there is time to spare, so that the first trial need not.
@@ -104,7 +103,7 @@ impl TrialClass {
         let closed = self.session.close().await;
         ensure!(emptied?, "the trial class {} could not be emptied", self.object);
         closed?;
-        self.sap.store.set_fact(&in_use(&self.sap), &false)
+        Ok(self.sap.store.set_fact(&in_use(&self.sap), &false)?)
     }
 
     /// Nobody needs to wait for [`TrialClass::empty`] but the next trial, and a process that is about to end.
@@ -113,7 +112,7 @@ impl TrialClass {
         tokio::spawn(async move {
             let mut result = self.empty().await;
             for tries in 1..MOST_TRIES_TO_EMPTY {
-                if result.as_ref().err().is_none_or(is_refused_logon) || sap.obstacle_to_writing().is_some() {
+                if result.is_ok() || sap.logon_refusal().is_some() || sap.obstacle_to_writing().is_some() {
                     break;
                 }
                 tokio::time::sleep(Duration::from_millis(50 << tries)).await;
@@ -133,7 +132,7 @@ impl TrialClass {
         Sources::from_iter([(Include::Main, Source::new(&main))])
     }
 
-    async fn open(sap: &Sap, turn: Turn) -> Result<Self> {
+    async fn open(sap: &Sap, turn: FolderLock) -> Result<Self> {
         let (name, package) = (&sap.system.trial_class, &sap.system.trial_package);
         let object = Object::class(name.clone());
         let read = || sap.client.texts(&object, Version::Saved);

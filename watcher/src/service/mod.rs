@@ -1,6 +1,6 @@
-//! The service: intake, the cases' steps, pushes and the page, side by side until one fails or it is told to stop.
+//! The service: noticing, the cases' steps, pushes and the page, side by side until one fails or it is told to stop.
 
-pub mod health;
+mod health;
 mod scheduler;
 pub mod step;
 mod watcher;
@@ -10,19 +10,20 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use cases::State;
 use engines::Engine;
+use futures_util::future::select_all;
 use jiff::Timestamp;
 use tokio::signal::unix::{SignalKind, signal};
 
 use self::scheduler::Scheduler;
 pub use self::watcher::Watcher;
 use crate::ask::page;
-use crate::channels::ntfy::Pusher;
 use crate::notice;
-use crate::prove::trial::TrialClass;
-use crate::sap::Sap;
-use crate::store::Duty;
+use crate::sap::{Sap, TrialClass};
+use crate::store::{Job, Store};
+
+/// How long the store must have been left alone before its log is moved into its file.
+const IDLE: Duration = Duration::from_secs(1);
 
 /// Runs the service until `foreground` ends, and returns its result. The page listens before that starts.
 pub async fn run<T>(
@@ -30,38 +31,43 @@ pub async fn run<T>(
     engine: Arc<dyn Engine>,
     foreground: impl Future<Output = Result<T>>,
 ) -> Result<T> {
-    let (folder, store) = (&watcher.folder, watcher.store.clone());
+    let (folder, store) = (&watcher.store.folder, &watcher.store);
     // A watcher that was killed while it started a child leaves its locks with that child for a moment.
-    let turn = tokio::time::timeout(std::time::Duration::from_secs(2), folder.turn(Duty::Service)).await;
+    let turn = tokio::time::timeout(Duration::from_secs(2), folder.lock(Job::Service)).await;
     let _service = turn.ok().with_context(|| {
         format!("another watcher is running on the state folder {}. Stop that one first", folder.path().display())
     })??;
-    let _work = folder.turn(Duty::Work).await?;
-    let _bell = folder.listen(move || store.announce_change())?;
-    let page = page::open(watcher).await?;
-    let pusher = Pusher::new(watcher)?;
+    let _work = folder.lock(Job::Work).await?;
+    let _bell = store.listen()?;
+    let page = page::open(&watcher.config, store, watcher.health.for_page(engine.follows_notes())).await?;
+    let pusher = watcher.pusher()?;
     tracing::info!("drafts come from {}", engine.name());
     if watcher.store.is_paused()? {
         tracing::warn!("paused: dumps are counted, and nothing else happens until `watcher resume`");
     }
 
-    let mut scheduler = Scheduler::new(watcher.clone(), engine);
+    let mut scheduler = Scheduler::new(store.clone(), |id: String| {
+        let (watcher, engine) = (watcher.clone(), engine.clone());
+        async move { step::take(&watcher, engine.as_ref(), &id).await }
+    });
     let result = tokio::select! {
         // First, so that a case's first words are printed too.
         biased;
         Err(error) = follow_timelines(watcher) => Err(error),
         result = foreground => result,
         Err(error) = page => Err(error).context("the page stopped"),
-        Err(error) = async { tidy_up(watcher).await; scheduler.run().await } => Err(error),
+        Err(error) = async { tidy_up(watcher).await; scheduler.run().await } => Err(error.into()),
         never = prune_daily(watcher) => match never {},
-        Err(error) = pusher.run() => Err(error),
-        Err(error) = notice::run(watcher) => Err(error),
+        Err(error) = pusher.run(|are_held| watcher.health.note_pushes(are_held)) => Err(error),
+        Err(error) = watch_feeds(watcher) => Err(error),
+        Err(error) = flush_log_when_idle(store) => Err(error),
     };
     scheduler.finish().await;
     if result.is_ok() {
         pusher.flush().await;
     }
-    watcher.heed_refused_logon(result).await
+    store.flush_log().unwrap_or_else(|error| tracing::warn!("{error}"));
+    result
 }
 
 /// Starts to listen for Ctrl-C and SIGTERM. The future ends on the first of them.
@@ -73,6 +79,26 @@ pub fn stop_signal() -> Result<impl Future<Output = ()>> {
             _ = terminate.recv() => {}
         }
     })
+}
+
+async fn watch_feeds(watcher: &Watcher) -> Result<Infallible> {
+    let watch = async |sap: &Sap| {
+        let report = async |read| {
+            health::note_read(watcher, sap, read).await.unwrap_or_else(|error| tracing::warn!("{error:#}"))
+        };
+        Ok(notice::watch(watcher.systems.site(sap.name())?, &watcher.config.timing, report).await)
+    };
+    select_all(watcher.systems.iter().map(|sap| Box::pin(watch(sap)))).await.0
+}
+
+async fn flush_log_when_idle(store: &Store) -> Result<Infallible> {
+    let mut changes = store.changes();
+    loop {
+        if tokio::time::timeout(IDLE, changes.changed()).await.is_err() {
+            store.flush_log().unwrap_or_else(|error| tracing::warn!("{error}"));
+            changes.changed().await?;
+        }
+    }
 }
 
 /// Frees the locks and empties the trial class that a killed process has left. If SAP is away, the next write does.
@@ -105,8 +131,7 @@ async fn follow_timelines(watcher: &Watcher) -> Result<Infallible> {
     loop {
         for entry in store.entries_after(last)? {
             let (id, text) = (&entry.case_id, watcher.privacy.scrub(&entry.text));
-            let is_asking = |case: &cases::Case| matches!(case.state, State::AwaitingApproval | State::AwaitingReclick);
-            let asks = store.case(id)?.is_some_and(|case| is_asking(&case) && case.message == entry.text);
+            let asks = store.case(id)?.is_some_and(|case| case.state.is_asking() && case.message == entry.text);
             let hint = if asks { format!(" See `watcher show {id}`.") } else { String::new() };
             tracing::info!("case {id}: {text}{hint}");
             last = entry.number;

@@ -5,26 +5,24 @@ use std::collections::btree_map::Entry;
 
 use abap::dump::Dump;
 use abap::values::Masked;
-use adt::DumpId;
-use anyhow::Result;
-use cases::{Actor, Case, Sighting};
+use cases::{Actor, Case, Instruction, Occurrence};
 use jiff::Timestamp;
-use proposal_web::Instruction;
-use rusqlite::{OptionalExtension, Transaction};
+use rusqlite::{Connection, OptionalExtension};
 
 use super::{Json, Store, case_rows, inbox, mutes, now, timestamp};
+use crate::error::Result;
 
 /// A dump from the feed.
 pub struct Arrival {
-    pub dump: Sighting,
+    pub dump: Occurrence,
     /// The signature of its case and its summary, or `None` for a dump that is passed over.
     pub belongs: Option<(String, Dump)>,
 }
 
 impl Store {
-    pub fn has_seen(&self, system: &str, id: &DumpId) -> Result<bool> {
+    pub fn has_seen(&self, system: &str, id: &str) -> Result<bool> {
         let query = "SELECT 1 FROM seen_dumps WHERE system = ? AND id = ?";
-        self.read(|db| db.prepare_cached(query)?.exists((system, id.to_string())))
+        self.read(|db| db.prepare_cached(query)?.exists((system, id)))
     }
 
     pub fn newest_dump(&self, system: &str) -> Result<Option<Timestamp>> {
@@ -38,15 +36,19 @@ impl Store {
             let mut mark = db.prepare_cached("INSERT OR IGNORE INTO seen_dumps VALUES (?, ?, ?)")?;
             let mut touched: BTreeMap<String, Case> = BTreeMap::new();
             for Arrival { dump, belongs } in arrivals {
-                let is_new = mark.execute((system, dump.id.to_string(), dump.at.as_millisecond()))? == 1;
-                let Some((signature, brief)) = belongs.filter(|_| is_new) else { continue };
+                let is_new = mark.execute((system, &dump.id, dump.at.as_millisecond()))? == 1;
+                let Some((signature, summary)) = belongs.filter(|_| is_new) else { continue };
                 inbox::tally(db, dump.at)?;
                 match touched.entry(signature) {
                     Entry::Occupied(case) => case.into_mut().count_repeat(dump),
                     Entry::Vacant(place) => match case_rows::find(db, "signature", place.key())? {
+                        // One that stands in for an unreadable case learns here what it is about.
+                        Some(case) if case.dump.id.is_empty() => {
+                            place.insert(Case { summary, ..case }).count_repeat(dump)
+                        }
                         Some(case) => place.insert(case).count_repeat(dump),
                         None => {
-                            let case = Case::open(system, place.key(), brief, dump);
+                            let case = Case::open(system, place.key(), summary, dump);
                             place.insert(case);
                         }
                     },
@@ -82,7 +84,7 @@ impl Store {
 
 /// Forgets dumps that are that old on our clock, and as far behind their system's newest. It goes system by system,
 /// so that the index finds them and a start never reads the whole table.
-pub(super) fn prune(db: &Transaction, before: i64) -> Result<()> {
+pub(super) fn prune(db: &Connection, before: i64) -> Result<()> {
     db.execute("DELETE FROM tally WHERE at < ?", [before.min(now() - 30 * 24 * 60 * 60 * 1000)])?;
     let mut system = String::new();
     let next = "SELECT min(system) FROM seen_dumps WHERE system > ?";

@@ -14,7 +14,7 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 pub struct Folder(PathBuf);
 
 #[derive(Debug, Clone, Copy)]
-pub enum Duty {
+pub enum Job {
     /// Being the service of this folder.
     Service,
     /// Moving cases on. The service holds this for life, and a command holds it while there is no service.
@@ -23,9 +23,9 @@ pub enum Duty {
     Trial,
 }
 
-/// The right to do a duty, until it is dropped.
+/// The right to do a job, until it is dropped.
 #[must_use]
-pub struct Turn {
+pub struct FolderLock {
     _lock: File,
 }
 
@@ -41,23 +41,23 @@ impl Folder {
         &self.0
     }
 
-    pub fn try_turn(&self, duty: Duty) -> Result<Option<Turn>> {
-        let path = self.0.join(match duty {
-            Duty::Service => "service.lock",
-            Duty::Work => "work.lock",
-            Duty::Trial => "trial.lock",
+    pub fn try_lock(&self, job: Job) -> Result<Option<FolderLock>> {
+        let path = self.0.join(match job {
+            Job::Service => "service.lock",
+            Job::Work => "work.lock",
+            Job::Trial => "trial.lock",
         });
         let file = File::create(&path).with_context(|| format!("cannot open {}", path.display()))?;
         match file.try_lock() {
-            Ok(()) => Ok(Some(Turn { _lock: file })),
+            Ok(()) => Ok(Some(FolderLock { _lock: file })),
             Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(error)) => Err(error).with_context(|| format!("cannot lock {}", path.display())),
         }
     }
 
-    pub async fn turn(&self, duty: Duty) -> Result<Turn> {
+    pub async fn lock(&self, job: Job) -> Result<FolderLock> {
         loop {
-            if let Some(turn) = self.try_turn(duty)? {
+            if let Some(turn) = self.try_lock(job)? {
                 return Ok(turn);
             }
             tokio::time::sleep(Duration::from_millis(25)).await;
@@ -65,19 +65,23 @@ impl Folder {
     }
 
     /// Tells a running service that the store has changed.
-    pub fn ring(&self) -> Result<()> {
+    pub(super) fn ring(&self) -> Result<()> {
         std::fs::write(self.bell(), "\n").with_context(|| format!("cannot write {}", self.bell().display()))
     }
 
     /// Calls `answer` after each [`Folder::ring`] of any process, until the result is dropped.
-    pub fn listen(&self, answer: impl Fn() + Send + 'static) -> Result<RecommendedWatcher> {
+    pub(super) fn listen(&self, answer: impl Fn() + Send + 'static) -> Result<RecommendedWatcher> {
         self.ring()?;
-        let mut watcher = notify::recommended_watcher(move |_| answer())?;
+        let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            if !event.is_ok_and(|event| event.kind.is_access()) {
+                answer()
+            }
+        })?;
         watcher.watch(&self.bell(), RecursiveMode::NonRecursive).context("cannot watch the state folder")?;
         Ok(watcher)
     }
 
-    fn bell(&self) -> PathBuf {
+    pub(super) fn bell(&self) -> PathBuf {
         self.0.join("bell")
     }
 }

@@ -1,11 +1,11 @@
 //! What the inbox reads. Each query walks an index or summary rows, so its cost does not grow with the store.
 
-use anyhow::Result;
 use cases::Case;
 use jiff::Timestamp;
-use rusqlite::Transaction;
+use rusqlite::Connection;
 
-use super::{Json, Store, timestamp};
+use super::{Store, case_rows, timestamp};
+use crate::error::Result;
 
 /// Dumps are tallied by the quarter of an hour, since midnight falls on one in every time zone.
 const QUARTER: i64 = 15 * 60 * 1000;
@@ -13,10 +13,7 @@ const QUARTER: i64 = 15 * 60 * 1000;
 impl Store {
     /// Those that wait for a person, then those being worked on, then the closed ones, each the latest first.
     pub fn cases_by_urgency(&self, skip: u32, most: u32) -> Result<Vec<Case>> {
-        let query = "SELECT body FROM cases ORDER BY standing, moved_at DESC LIMIT ? OFFSET ?";
-        self.read(|db| {
-            db.prepare_cached(query)?.query_map((most, skip), |row| row.get(0).map(|Json(case)| case))?.collect()
-        })
+        self.read(|db| case_rows::load_all(db, "TRUE ORDER BY standing, moved_at DESC LIMIT ? OFFSET ?", (most, skip)))
     }
 
     /// How many dumps were counted from each of these moments to the next. They are on SAP's clock.
@@ -25,12 +22,12 @@ impl Store {
             let mut query = db.prepare_cached("SELECT coalesce(sum(dumps), 0) FROM tally WHERE at >= ? AND at < ?")?;
             let moments: Vec<i64> = moments.iter().map(|moment| moment.as_millisecond()).collect();
             let count = |span: &[i64]| Ok((timestamp(span[0]), query.query_row((span[0], span[1]), |row| row.get(0))?));
-            moments.windows(2).map(count).collect()
+            moments.windows(2).map(count).collect::<rusqlite::Result<_>>()
         })
     }
 }
 
-pub(super) fn tally(db: &Transaction, dumped: Timestamp) -> Result<()> {
+pub(super) fn tally(db: &Connection, dumped: Timestamp) -> Result<()> {
     let mut add = db.prepare_cached("INSERT INTO tally VALUES (?, 1) ON CONFLICT DO UPDATE SET dumps = dumps + 1")?;
     add.execute([dumped.as_millisecond() / QUARTER * QUARTER])?;
     Ok(())

@@ -4,63 +4,63 @@ mod approvers;
 mod audit;
 mod case_rows;
 mod dumps;
+mod file;
 mod folder;
 mod inbox;
+mod links;
+mod migration;
 mod mutes;
 mod outbox;
 mod pause;
 mod sessions;
+mod stored;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 pub mod totp;
 mod transcripts;
 
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result, ensure};
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
-use rusqlite::{Connection, OptionalExtension, ToSql, Transaction, TransactionBehavior};
+use rusqlite::{Connection, OptionalExtension, Params, Row, ToSql, TransactionBehavior};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::sync::watch;
 
-pub use audit::{AuditEntry, Purpose};
-pub use case_rows::ObjectHeld;
+pub use approvers::CodeCheck;
+pub use audit::{Purpose, SealedEntry};
 pub use dumps::Arrival;
-pub use folder::{Duty, Folder, Turn};
+pub use folder::{Folder, FolderLock, Job};
 
-/// Each step leads from one schema version to the next. A released step is never edited; a change adds one.
-const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
+use crate::error::{Result, StepError};
 
 #[derive(Clone)]
 pub struct Store {
+    pub folder: Folder,
     connection: Arc<Mutex<Connection>>,
     changes: watch::Sender<()>,
+    /// Whether this process is the service, which need not ring for itself.
+    is_listening: Arc<AtomicBool>,
 }
 
 impl Store {
     pub fn open(folder: &Folder) -> Result<Self> {
-        let path = folder.path().join("watcher.db");
-        let opened =
-            Connection::open(&path).map_err(Into::into).and_then(|connection| Self::over(connection, MIGRATIONS));
-        opened.with_context(|| format!("cannot open the store {}", path.display()))
+        let connection = Arc::new(Mutex::new(file::open(folder).map_err(|error| named(folder, error))?));
+        Ok(Self { folder: folder.clone(), connection, changes: watch::Sender::new(()), is_listening: Arc::default() })
     }
 
-    fn over(mut connection: Connection, migrations: &[&str]) -> Result<Self> {
-        connection.busy_timeout(Duration::from_secs(30))?;
-        connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")?;
-        migrate(&mut connection, migrations)?;
-        Ok(Self { connection: Arc::new(Mutex::new(connection)), changes: watch::Sender::new(()) })
-    }
-
-    /// Fires after each write of this process, and after [`Store::announce_change`].
+    /// Fires after each write of this process, and after those of others while [`Store::listen`] is on.
     pub fn changes(&self) -> watch::Receiver<()> {
         self.changes.subscribe()
     }
 
-    pub fn announce_change(&self) {
-        self.changes.send_replace(());
+    /// Hears the writes of other processes, until the result is dropped.
+    pub fn listen(&self) -> anyhow::Result<impl Sized + use<>> {
+        self.is_listening.store(true, Relaxed);
+        let store = self.clone();
+        // The other process rings before it commits. An empty write waits until it has, and then announces the change.
+        self.folder.listen(move || drop(store.write(|_| Ok(()))))
     }
 
     /// Something small that the watcher remembers about itself.
@@ -74,27 +74,52 @@ impl Store {
 
     /// The fact, which from now on is `first` if there was none.
     pub fn fact_or<T: Serialize + DeserializeOwned>(&self, name: &str, first: T) -> Result<T> {
-        self.write(|db| {
-            db.execute("INSERT OR IGNORE INTO facts VALUES (?, ?)", (name, Json(first)))?;
-            Ok(db.query_row("SELECT value FROM facts WHERE name = ?", [name], |row| {
-                row.get(0).map(|Json(value)| value)
-            })?)
-        })
+        let settle = |db: &Connection| fact(db, name)?.map_or_else(|| set_fact(db, name, &first).map(|()| first), Ok);
+        self.fact(name)?.map_or_else(|| self.write(settle), Ok)
     }
 
-    fn read<T>(&self, query: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-        query(&self.connection.lock().unwrap_or_else(PoisonError::into_inner)).context("cannot read the store")
+    fn read<T, E: Into<StepError>>(&self, query: impl FnOnce(&Connection) -> Result<T, E>) -> Result<T> {
+        query(&self.connection()).map_err(|error| named(&self.folder, error.into()))
     }
 
     /// Takes the write lock first, so that what `change` reads cannot be outdated by another process.
-    fn write<T>(&self, change: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
-        let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
-        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let result = change(&transaction)?;
-        transaction.commit().context("cannot write to the store. Check the free space in the state folder")?;
-        self.announce_change();
-        Ok(result)
+    fn write<T>(&self, change: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let written = || {
+            let mut connection = self.connection();
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let result = change(&transaction)?;
+            // Before the commit, so that no kill can leave a decision that the service has not heard of.
+            if !self.is_listening.load(Relaxed) {
+                self.folder.ring().map_err(|error| StepError::Store(format!("{error:#}")))?;
+            }
+            transaction.commit()?;
+            self.changes.send_replace(());
+            Ok(result)
+        };
+        written().map_err(|error| named(&self.folder, error))
     }
+
+    fn connection(&self) -> MutexGuard<'_, Connection> {
+        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn named(folder: &Folder, error: StepError) -> StepError {
+    match error {
+        StepError::Store(why) => {
+            StepError::Store(format!("cannot use the store {}: {why}", file::path(folder).display()))
+        }
+        other => other,
+    }
+}
+
+fn rows<T>(
+    db: &Connection,
+    query: &str,
+    values: impl Params,
+    read: impl FnMut(&Row) -> rusqlite::Result<T>,
+) -> rusqlite::Result<Vec<T>> {
+    db.prepare_cached(query)?.query_map(values, read)?.collect()
 }
 
 fn fact<T: DeserializeOwned>(db: &Connection, name: &str) -> rusqlite::Result<Option<T>> {
@@ -102,27 +127,9 @@ fn fact<T: DeserializeOwned>(db: &Connection, name: &str) -> rusqlite::Result<Op
     query.query_row([name], |row| row.get(0).map(|Json(value)| value)).optional()
 }
 
-fn set_fact(db: &Transaction, name: &str, value: &impl Serialize) -> Result<()> {
+fn set_fact(db: &Connection, name: &str, value: &impl Serialize) -> Result<()> {
     db.execute("REPLACE INTO facts VALUES (?, ?)", (name, Json(value)))?;
     Ok(())
-}
-
-fn migrate(connection: &mut Connection, migrations: &[&str]) -> Result<()> {
-    let version = |db: &Connection| db.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
-    if version(connection)? as usize == migrations.len() {
-        return Ok(());
-    }
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let found = version(&transaction)?;
-    ensure!(
-        found as usize <= migrations.len(),
-        "a newer watcher wrote it (schema version {found}). It was left as it is. Upgrade this watcher"
-    );
-    for (version, migration) in (1u32..).zip(migrations).skip(found as usize) {
-        transaction.execute_batch(migration)?;
-        transaction.pragma_update(None, "user_version", version)?;
-    }
-    Ok(transaction.commit()?)
 }
 
 /// A value kept in a column as JSON.

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
-use cases::{Actor, Case, Deed};
+use cases::{Actor, AuditEntry, Case, Instruction};
 use jiff::Timestamp;
-use proposal_web::Instruction;
 use rusqlite::Connection;
 
-use super::{Json, Store, audit, case_rows, fact, set_fact};
+use super::{Store, audit, case_rows, fact, set_fact};
+use crate::error::Result;
 
 const MUTED_ERRORS: &str = "muted_errors";
 
@@ -23,7 +22,7 @@ impl Store {
             let mut muted = errors(db)?;
             muted.insert(error.to_owned());
             set_fact(db, MUTED_ERRORS, &muted)?;
-            audit::add(db, &Deed::new("mute", by).about(error))
+            audit::add(db, &AuditEntry::new("mute", by).about(error))
         })
     }
 
@@ -33,14 +32,12 @@ impl Store {
             let mut muted = errors(db)?;
             muted.remove(error);
             set_fact(db, MUTED_ERRORS, &muted)?;
-            let query = "SELECT body FROM cases WHERE body ->> 'is_muted' AND body ->> '$.brief.runtime_error' = ?";
-            let found: Vec<Json<Case>> =
-                db.prepare(query)?.query_map([error], |row| row.get(0))?.collect::<Result<_, _>>()?;
-            for Json(mut case) in found {
+            let is_muted = |case: &Case| case.is_muted && case.runtime_error() == error;
+            for mut case in case_rows::load_all(db, "TRUE", [])?.into_iter().filter(is_muted) {
                 case.instruct(Instruction::Unmute, None, by.clone(), Timestamp::now())?;
                 case_rows::save(db, &mut case)?;
             }
-            audit::add(db, &Deed::new("unmute", by).about(error))
+            audit::add(db, &AuditEntry::new("unmute", by).about(error))
         })
     }
 }

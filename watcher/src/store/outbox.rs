@@ -1,22 +1,26 @@
 //! Pushes that wait to be sent. One is removed only after ntfy has taken it, so it may repeat but cannot vanish.
 
-use anyhow::Result;
 use cases::Push;
-use rusqlite::{OptionalExtension, Transaction};
+use rusqlite::{Connection, OptionalExtension, Row};
 
+use super::stored::{self, Stored};
 use super::{Json, Store};
+use crate::error::Result;
 
 impl Store {
     pub fn add_push(&self, push: &Push) -> Result<()> {
         self.write(|db| add(db, push))
     }
 
-    /// The oldest push and its number.
+    /// The oldest push and its number. One that cannot be read says so, and holds no other back.
     pub fn next_push(&self) -> Result<Option<(i64, Push)>> {
-        self.read(|db| {
-            let mut query = db.prepare_cached("SELECT number, body FROM outbox ORDER BY number LIMIT 1")?;
-            query.query_row([], |row| Ok((row.get(0)?, row.get::<_, Json<Push>>(1)?.0))).optional()
-        })
+        let unreadable =
+            || Push::alert("A push was lost", "It could not be read from the store. See the inbox.", false);
+        let read = |row: &Row| {
+            let push = row.get(1).ok().and_then(|Json::<stored::Push>(push)| push.live());
+            Ok((row.get(0)?, push.unwrap_or_else(unreadable)))
+        };
+        self.read(|db| db.query_row("SELECT number, body FROM outbox ORDER BY number LIMIT 1", [], read).optional())
     }
 
     pub fn remove_push(&self, number: i64) -> Result<()> {
@@ -24,7 +28,7 @@ impl Store {
     }
 }
 
-pub(super) fn add(db: &Transaction, push: &Push) -> Result<()> {
-    db.execute("INSERT INTO outbox (body) VALUES (?)", [Json(push)])?;
+pub(super) fn add(db: &Connection, push: &Push) -> Result<()> {
+    db.execute("INSERT INTO outbox (body) VALUES (?)", [Json(stored::Push::of(push))])?;
     Ok(())
 }

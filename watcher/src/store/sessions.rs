@@ -2,10 +2,10 @@
 
 use abap::Object;
 use adt::SessionTicket;
-use anyhow::Result;
 use rusqlite::OptionalExtension;
 
-use super::{Json, Store};
+use super::{Json, Store, rows};
+use crate::error::Result;
 
 impl Store {
     pub fn session(&self, system: &str, object: &Object) -> Result<Option<SessionTicket>> {
@@ -17,7 +17,7 @@ impl Store {
 
     pub fn objects_with_session(&self, system: &str) -> Result<Vec<Object>> {
         let query = "SELECT object FROM sessions WHERE system = ?";
-        self.read(|db| db.prepare(query)?.query_map([system], |row| row.get(0).map(|Json(object)| object))?.collect())
+        self.read(|db| rows(db, query, [system], |row| row.get(0).map(|Json(object)| object)))
     }
 
     pub fn keep_session(&self, system: &str, object: &Object, ticket: &SessionTicket) -> Result<()> {

@@ -1,11 +1,11 @@
 //! What an engine leaves behind: its checkpoint, and each exchange with a model with its cost.
 
-use anyhow::Result;
 use engines::Exchange;
 use jiff::Timestamp;
-use rusqlite::{OptionalExtension, Transaction};
+use rusqlite::{Connection, OptionalExtension};
 
-use super::{Json, Store, now};
+use super::{Json, Store, now, rows};
+use crate::error::Result;
 
 impl Store {
     pub fn checkpoint(&self, case_id: &str) -> Result<Option<String>> {
@@ -34,7 +34,7 @@ impl Store {
 
     pub fn transcript(&self, case_id: &str) -> Result<Vec<Exchange>> {
         let query = "SELECT body FROM exchanges WHERE case_id = ? ORDER BY number";
-        self.read(|db| db.prepare(query)?.query_map([case_id], |row| row.get(0).map(|Json(body)| body))?.collect())
+        self.read(|db| rows(db, query, [case_id], |row| row.get(0).map(|Json(body)| body)))
     }
 
     /// The calls and dollars spent since then, on one case or on all.
@@ -45,7 +45,7 @@ impl Store {
     }
 }
 
-fn save_checkpoint(db: &Transaction, case_id: &str, state: &str) -> Result<()> {
+fn save_checkpoint(db: &Connection, case_id: &str, state: &str) -> Result<()> {
     db.execute("REPLACE INTO checkpoints VALUES (?, ?)", (case_id, state))?;
     Ok(())
 }

@@ -2,42 +2,46 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::Result;
-use cases::{Actor, Case, Reply, Standing, Voice};
+use anyhow::Context;
+use cases::{Actor, Case, Credential, Reply, Standing};
 use jiff::{Timestamp, ToSpan, ZonedDateTime};
-use proposal_web::{Action, Answer, CaseView, CodeRefusal, Form, InboxView, Unavailable, Version};
+use proposal_web::{Action, Answer, CaseView, Form, InboxView, Unavailable, VersionView};
 
-use super::view;
-use crate::cli::report;
+use super::{ServiceView, view};
 use crate::config::crash;
-use crate::store::Store;
+use crate::error::{Result, StepError};
+use crate::store::{CodeCheck, Store};
 
 const CASES_PER_PAGE: u32 = 50;
 const CHART_DAYS: i32 = 14;
 
-pub struct Cases {
-    store: Store,
+pub struct StoreBackend {
+    pub store: Store,
+    pub service: ServiceView,
     /// Whether strangers can reach the page. It then asks for a code even after the last approver is removed.
-    is_exposed: bool,
+    pub is_exposed: bool,
     /// Of two taps at once, the second must find the first one's outcome, and not its used code.
-    one_move: Mutex<()>,
+    pub one_move: Mutex<()>,
 }
 
 #[async_trait::async_trait]
-impl proposal_web::Cases for Cases {
+impl proposal_web::Backend for StoreBackend {
     async fn view(&self, id: &str, key: &str) -> Result<Option<CaseView>, Unavailable> {
-        self.with_case(id, key, |case| view::of(&self.store, &case, self.needs_code()?).map(Some))
+        self.with_case(id, key, |case| {
+            view::of(&self.store, &case, self.needs_code()?, self.service.follows_notes).map(Some)
+        })
     }
 
     async fn patch(&self, id: &str, key: &str) -> Result<Option<String>, Unavailable> {
-        self.with_case(id, key, |case| Ok(case.proposal.as_ref().map(report::patch)))
+        self.with_case(id, key, |case| Ok(case.proposal.as_ref().map(|proposal| proposal.change.patch("src/"))))
     }
 
-    async fn version(&self, id: &str, key: &str, hash: &str) -> Result<Option<Version>, Unavailable> {
+    async fn version(&self, id: &str, key: &str, hash: &str) -> Result<Option<VersionView>, Unavailable> {
         self.with_case(id, key, |_| {
             let mut writes = view::writes(&self.store, id)?.into_iter();
             let Some(write) = writes.find(|write| write.before == hash || write.after == hash) else { return Ok(None) };
-            Ok(self.store.versions(hash)?.pop().map(|text| Version { file: write.file, text }))
+            let has_fix = (write.after == hash) != write.is_restore;
+            Ok(self.store.versions(hash)?.pop().map(|text| VersionView { file: write.file, has_fix, text }))
         })
     }
 
@@ -55,11 +59,7 @@ impl proposal_web::Cases for Cases {
     }
 }
 
-impl Cases {
-    pub fn new(store: Store, is_exposed: bool) -> Self {
-        Self { store, is_exposed, one_move: Mutex::default() }
-    }
-
+impl StoreBackend {
     fn with_case<T>(
         &self,
         id: &str,
@@ -77,8 +77,17 @@ impl Cases {
         let mut copy = case.clone();
         let (case, reply) = match make_move(&mut copy, action, form, Actor::LinkHolder) {
             Reply::Counted => match self.actor(form)? {
-                Ok(by) => self.store.change(id, |case| Ok(make_move(case, action, form, by)))?,
-                Err(refusal) => return Ok(Answer::Refused { key: case.key.reveal().to_owned(), refusal }),
+                CodeCheck::Accepted(by) => match self.store.change(id, |case| Ok(make_move(case, action, form, by))) {
+                    Err(held @ StepError::ObjectHeld { .. }) => {
+                        let message = format!("Nothing was changed: {}.", held.reason());
+                        self.store.note(id, &message)?;
+                        (Case { message, ..case }, Reply::Closed)
+                    }
+                    changed => changed?,
+                },
+                CodeCheck::Refused(refusal) => {
+                    return Ok(Answer::Refused { key: case.key.reveal().to_owned(), refusal });
+                }
             },
             reply => (copy, reply),
         };
@@ -101,18 +110,17 @@ impl Cases {
         let key = form.token.clone();
         if self.store.is_paused()? != is_paused {
             match self.actor(form)? {
-                Ok(by) => self.store.set_paused(is_paused, &by)?,
-                Err(refusal) => return Ok(Answer::Refused { key, refusal }),
+                CodeCheck::Accepted(by) => self.store.set_paused(is_paused, &by)?,
+                CodeCheck::Refused(refusal) => return Ok(Answer::Refused { key, refusal }),
             }
         }
         Ok(Answer::Recorded { key, message: if is_paused { "Paused." } else { "Resumed." }.into() })
     }
 
-    fn actor(&self, form: &Form) -> Result<Result<Actor, CodeRefusal>> {
-        if self.needs_code()? {
-            self.store.redeem_code(&form.code, Timestamp::now())
-        } else {
-            Ok(Ok(Actor::LinkHolder))
+    fn actor(&self, form: &Form) -> Result<CodeCheck> {
+        match self.needs_code()? {
+            true => self.store.redeem_code(&form.code, Timestamp::now()),
+            false => Ok(CodeCheck::Accepted(Actor::LinkHolder)),
         }
     }
 
@@ -121,20 +129,24 @@ impl Cases {
     }
 
     fn is_inbox_key(&self, key: &str) -> Result<bool> {
-        Ok(super::inbox_key(&self.store)?.matches(key))
+        Ok(self.store.inbox_key()?.matches(key))
     }
 
     fn inbox_page(&self, page: u16) -> Result<InboxView> {
         let mut cases = self.store.cases_by_urgency(u32::from(page) * CASES_PER_PAGE, CASES_PER_PAGE + 1)?;
         let has_more = cases.len() > CASES_PER_PAGE as usize;
         cases.truncate(CASES_PER_PAGE as usize);
-        let those =
-            |standing| cases.iter().filter(|case| case.state.standing() == standing).map(view::headline).collect();
+        let paused = self.store.is_paused()?;
+        let those = |standing| {
+            cases.iter().filter(|case| case.standing() == standing).map(|case| view::headline(case, paused)).collect()
+        };
         let now = ZonedDateTime::now();
-        let midnight = |day: i32| Ok(now.checked_add(day.days())?.start_of_day()?.timestamp());
-        let midnights: Vec<Timestamp> = (1 - CHART_DAYS..=1).map(midnight).collect::<Result<_>>()?;
+        let midnight = |day: i32| Some(now.checked_add(day.days()).ok()?.start_of_day().ok()?.timestamp());
+        let midnights: Vec<Timestamp> =
+            (1 - CHART_DAYS..=1).map(midnight).collect::<Option<_>>().context("the clock is wrong")?;
         Ok(InboxView {
-            paused: self.store.is_paused()?,
+            troubles: (self.service.troubles)(),
+            paused,
             needs_code: self.needs_code()?,
             days: self.store.dumps_between(&midnights)?,
             waiting: those(Standing::WithPerson),
@@ -149,7 +161,7 @@ impl Cases {
 fn make_move(case: &mut Case, action: Action, form: &Form, by: Actor) -> Reply {
     let now = Timestamp::now();
     match action {
-        Action::Decide(decision) => case.decide(decision, form.note(), Voice::Token(&form.token), by, now),
+        Action::Decide(decision) => case.decide(decision, form.note(), Credential::Token(&form.token), by, now),
         Action::Instruct(instruction) if case.instruction_token.matches(&form.token) => {
             case.instruct(instruction, form.note(), by, now).unwrap_or(Reply::Closed)
         }
@@ -158,7 +170,7 @@ fn make_move(case: &mut Case, action: Action, form: &Form, by: Actor) -> Reply {
     }
 }
 
-fn unavailable(error: anyhow::Error) -> Unavailable {
+fn unavailable(error: StepError) -> Unavailable {
     tracing::warn!("the page cannot reach the cases: {error:#}");
     Unavailable
 }

@@ -1,4 +1,4 @@
-//! Where the proposal page listens, and the address that links to it use.
+//! Where the proposal page listens.
 
 mod backend;
 mod view;
@@ -6,27 +6,38 @@ mod view;
 use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use cases::{Case, Secret};
 use proposal_web::{Limits, Tls};
 use tokio::net::TcpListener;
 
-use crate::config::{Listen, Page, Usage};
-use crate::service::Watcher;
+use self::backend::StoreBackend;
+use crate::config::{Config, Listen, Page, Usage};
 use crate::store::Store;
 
-const ADDRESS: &str = "page_address";
-const INBOX_KEY: &str = "inbox_key";
 const PORT: &str = "page_port";
 
+/// What only the running service knows.
+pub struct ServiceView {
+    pub follows_notes: bool,
+    /// What keeps the watcher from its work right now, a sentence each.
+    pub troubles: Box<dyn Fn() -> Vec<String> + Send + Sync>,
+    /// Served beside the page.
+    pub routes: axum::Router,
+}
+
 /// Starts to listen, and returns the server to run.
-pub async fn open(watcher: &Watcher) -> Result<impl Future<Output = std::io::Result<()>> + use<>> {
-    let (settings, store) = (&watcher.config.page, &watcher.store);
+pub async fn open(
+    config: &Config,
+    store: &Store,
+    service: ServiceView,
+) -> Result<impl Future<Output = std::io::Result<()>> + use<>> {
+    let settings = &config.page;
     if settings.is_exposed() && store.approvers()?.is_empty() {
         return Err(Usage::wrap(anyhow!(
-            "on a wildcard or public address the page needs named approvers. Enrol one with `watcher approver add NAME`"
+            "on a wildcard or public address, and behind a reverse proxy, the page needs named approvers. Enrol one with \
+             `watcher approver add NAME`"
         )));
     }
     let tls = tls(settings).map_err(Usage::wrap)?;
@@ -35,40 +46,31 @@ pub async fn open(watcher: &Watcher) -> Result<impl Future<Output = std::io::Res
     let address =
         settings.url.clone().unwrap_or_else(|| format!("{}://{own}", if tls.is_some() { "https" } else { "http" }));
     store.set_fact(PORT, &own.port())?;
-    store.set_fact(ADDRESS, &address)?;
+    store.set_page_address(&address)?;
     tracing::info!("proposal pages are at {address}. `watcher inbox` prints the link to all cases");
-    if watcher.config.ntfy.topic.is_some() && own.ip().is_loopback() && settings.url.is_none() {
+    if config.ntfy.topic.is_some() && own.ip().is_loopback() && settings.url.is_none() {
         tracing::warn!("a phone cannot reach that address. For the buttons of a push to work, set [page] listen");
     }
 
     let hosts =
         [own.to_string()].into_iter().chain(address.split_once("://").map(|(_, host)| host.to_owned())).collect();
-    let cases = Arc::new(backend::Cases::new(store.clone(), settings.is_exposed()));
-    let router = proposal_web::router(cases, hosts, watcher.config.ntfy.url.clone(), watcher.health.route());
-    Ok(async { proposal_web::serve(listener, tls, router, Limits::default()).await })
+    let (routes, is_exposed) = (service.routes.clone(), settings.is_exposed());
+    let cases = Arc::new(StoreBackend { store: store.clone(), service, is_exposed, one_move: Mutex::default() });
+    let router = proposal_web::router(cases, hosts, config.ntfy.url.clone(), routes);
+    Ok(serve_apart(listener.into_std()?, tls, router))
 }
 
-/// Scheme, host and port under which the service last served the page.
-pub fn address(store: &Store) -> Result<Option<String>> {
-    store.fact(ADDRESS)
-}
-
-pub fn link(store: &Store, case: &Case) -> Result<Option<String>> {
-    Ok(address(store)?.map(|address| address + &proposal_web::page_path(&case.id, case.key.reveal())))
-}
-
-pub fn inbox_link(store: &Store) -> Result<Option<String>> {
-    let key = inbox_key(store)?;
-    Ok(address(store)?.map(|address| address + &proposal_web::inbox_path(key.reveal())))
-}
-
-/// Earlier links to the inbox stop working. Those to single cases do not.
-pub fn renew_inbox_key(store: &Store) -> Result<()> {
-    store.set_fact(INBOX_KEY, &Secret::random())
-}
-
-fn inbox_key(store: &Store) -> Result<Secret> {
-    store.fact(INBOX_KEY)?.map_or_else(|| store.fact_or(INBOX_KEY, Secret::random()), Ok)
+/// Serves on a thread of its own until the future is dropped, so that no analysis can keep a person waiting.
+async fn serve_apart(listener: std::net::TcpListener, tls: Option<Tls>, router: axum::Router) -> std::io::Result<()> {
+    let (_running, dropped) = tokio::sync::oneshot::channel::<()>();
+    let serve = async {
+        tokio::select! {
+            result = proposal_web::serve(TcpListener::from_std(listener)?, tls, router, Limits::default()) => result,
+            _ = dropped => Ok(()),
+        }
+    };
+    tokio::task::spawn_blocking(|| tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(serve))
+        .await?
 }
 
 fn tls(settings: &Page) -> Result<Option<Tls>> {
@@ -105,4 +107,25 @@ async fn tailscale_address() -> Result<IpAddr> {
     let output = tokio::process::Command::new("tailscale").args(["ip", "-4"]).output().await?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
     Ok(String::from_utf8_lossy(&output.stdout).trim().parse()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Read, Write};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn the_page_answers_while_every_other_thread_is_busy() {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap().into_std().unwrap();
+        let mut visitor = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        tokio::spawn(serve_apart(listener, None, axum::Router::new().fallback(async || "Here.")));
+        tokio::task::yield_now().await;
+        // From here on this runtime's only thread never yields, as in a long analysis.
+        let mut answer = String::new();
+        visitor.set_read_timeout(Some(std::time::Duration::from_mins(2))).unwrap();
+        visitor.write_all(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+        visitor.read_to_string(&mut answer).unwrap();
+        assert!(answer.ends_with("Here."), "{answer}");
+    }
 }

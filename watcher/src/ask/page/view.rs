@@ -4,17 +4,17 @@ use std::ops::RangeInclusive;
 
 use abap::dump::{Dump, Frame};
 use abap::{Include, Object, Outline, Sources, Stop};
-use anyhow::Result;
 use cases::text::shorten;
-use cases::{Aim, Ask, Case, Proposal, State};
+use cases::{Aim, Case, ChangedObject, Instruction, Proposal, Standing, State, Suggestion};
 use engines::Usage;
 use jiff::Timestamp;
 use proposal_web::{
-    CaseView, Change, Cost, DumpView, ExtractLine, Headline, Instruction, Outcomes, Progress, ProposalView,
-    QuestionKind, Recovery, TimelineEntry, Tone, Write,
+    BeforeAfter, CaseView, Cost, DumpView, ExtractLine, FileDiff, FrameView, Headline, Progress, ProposalView,
+    QuestionView, Recovery, SuggestionView, TimelineRow, Tone, Write,
 };
 
-use crate::store::{AuditEntry, Purpose, Store};
+use crate::error::Result;
+use crate::store::{Purpose, SealedEntry, Store};
 
 /// A recursion dumps with thousands of frames. `watcher dump` prints all of a dump.
 const MOST_FRAMES: usize = 100;
@@ -23,33 +23,43 @@ const LONGEST_VALUE: usize = 500;
 /// How many lines of the source extract stand on either side of the one that dumped.
 const EXTRACT_CONTEXT: usize = 6;
 
-pub fn of(store: &Store, case: &Case, needs_code: bool) -> Result<CaseView> {
+pub fn of(store: &Store, case: &Case, needs_code: bool, follows_notes: bool) -> Result<CaseView> {
     let (diagnosis, proposal) = (case.diagnosis.as_ref(), case.proposal.as_ref());
     let dump = store.shown_dump(&case.id)?;
     let usage: Usage = store.transcript(&case.id)?.iter().map(|exchange| exchange.usage).sum();
-    let question = case.open_question(Timestamp::now()).map(|question| proposal_web::Question {
-        kind: match question.ask {
-            Ask::Approval => QuestionKind::Approval,
-            Ask::Reclick => QuestionKind::Reclick,
-        },
+    let question = case.open_question(Timestamp::now()).map(|question| QuestionView {
+        kind: question.kind,
         token: question.token.reveal().to_owned(),
         expires: question.expires,
     });
-    let timeline = store.timeline(&case.id)?.into_iter().map(|entry| TimelineEntry { at: entry.at, text: entry.text });
+    let timeline = store.timeline(&case.id)?.into_iter().map(|entry| TimelineRow { at: entry.at, text: entry.text });
+    let (paused, proposal_view) = (store.is_paused()?, proposal.map(|proposal| proposal_view(proposal, dump.as_ref())));
+    let mut headline = headline(case, paused);
+    // SAP counts a method's lines from its start, and a diff counts those of the file.
+    let failing = proposal_view.iter().flat_map(|view| &view.changes).find_map(|diff| diff.failing.as_ref());
+    if let Some(lines) = failing.filter(|lines| case.summary.line.is_some_and(|line| !lines.contains(&(line as usize))))
+    {
+        headline.place += &format!(" (line {} of the file)", lines.start());
+    }
     Ok(CaseView {
-        headline: headline(case),
+        headline,
         message: case.message.clone(),
-        paused: store.is_paused()?,
+        paused,
+        follows_notes,
         needs_code,
         cause: diagnosis.map(|diagnosis| diagnosis.cause.clone()),
         drafted_by: diagnosis.map(|diagnosis| diagnosis.drafted_by.clone()),
         data_action: diagnosis.and_then(|diagnosis| diagnosis.data_action()),
-        proposal: proposal.map(|proposal| proposal_view(proposal, dump.as_ref())),
+        origin: diagnosis.and_then(|diagnosis| diagnosis.origin.clone()),
+        similar: diagnosis.map(|diagnosis| diagnosis.similar.clone()).unwrap_or_default(),
+        suggestion: diagnosis
+            .and_then(|diagnosis| Some(suggestion_view(diagnosis.suggestion.as_ref()?, dump.as_ref()))),
+        proposal: proposal_view,
         test_source: proposal.and_then(|fix| fix.test_source.clone()).or_else(|| diagnosis?.reproducing_test.clone()),
         question,
         instructions: Instruction::ALL.into_iter().filter(|told| case.state_when_told(*told).is_some()).collect(),
         instruction_token: case.instruction_token.reveal().to_owned(),
-        progress: progress(case),
+        progress: progress(case).filter(|_| !(paused && case.is_held_by_pause())),
         recovery: recovery(case),
         dump: dump.as_ref().map(dump_view).unwrap_or_default(),
         cost: Cost { calls: usage.calls, tokens: usage.input_tokens + usage.output_tokens, dollars: usage.dollars },
@@ -58,7 +68,8 @@ pub fn of(store: &Store, case: &Case, needs_code: bool) -> Result<CaseView> {
     })
 }
 
-pub fn headline(case: &Case) -> Headline {
+pub fn headline(case: &Case, is_paused: bool) -> Headline {
+    let is_held = is_paused && case.is_held_by_pause();
     Headline {
         id: case.id.clone(),
         key: case.key.reveal().to_owned(),
@@ -69,26 +80,26 @@ pub fn headline(case: &Case) -> Headline {
             State::Failed | State::RecoveryRequired => Tone::Bad,
             _ => Tone::Neutral,
         },
-        status: case.label().into(),
-        busy: case.state.is_busy() || case.is_offer_asked,
+        status: if is_held { "Held by the pause" } else { case.label() }.into(),
+        busy: case.standing() == Standing::WithWatcher && !is_held,
         muted: case.is_muted,
         system: case.system.clone(),
         runtime_error: case.runtime_error().into(),
-        place: case.brief.place(),
+        place: case.summary.place(),
         count: case.count,
         last_seen: case.last_seen,
     }
 }
 
 pub fn writes(store: &Store, case_id: &str) -> Result<Vec<Write>> {
-    let write = |AuditEntry { at, deed, .. }| {
-        let is_restore = deed.action != Purpose::Fix.action();
+    let write = |SealedEntry { at, entry, .. }| {
+        let is_restore = entry.action != Purpose::Fix.action();
         Some(Write {
             at,
             is_restore,
-            file: deed.file?,
-            before: deed.before?.to_string(),
-            after: deed.after?.to_string(),
+            file: entry.file?,
+            before: entry.before?.to_string(),
+            after: entry.after?.to_string(),
         })
     };
     Ok(store.writes_of(case_id)?.into_iter().filter_map(write).collect())
@@ -106,52 +117,62 @@ fn progress(case: &Case) -> Option<Progress> {
 }
 
 fn recovery(case: &Case) -> Option<Recovery> {
-    let found = case.journal.as_ref()?.found.as_ref().filter(|_| case.state == State::RecoveryRequired)?;
-    let Proposal { target, original, intended, .. } = case.proposal.as_ref()?;
-    Some(Recovery {
-        against_original: changes(target, original, found, None),
-        against_fix: changes(target, intended, found, None),
+    let stuck = case.left_to_sort_out();
+    let against = |known: fn(&ChangedObject) -> &Sources| {
+        stuck.iter().flat_map(|(part, found)| changes(&part.object, known(part), found, None)).collect()
+    };
+    (!stuck.is_empty()).then(|| Recovery {
+        against_original: against(|part| &part.original),
+        against_fix: against(|part| &part.intended),
     })
 }
 
+fn suggestion_view(
+    Suggestion { change, behaviour_change, question }: &Suggestion,
+    dump: Option<&Dump>,
+) -> SuggestionView {
+    let changes = change.parts().iter().flat_map(|part| changes(&part.object, &part.original, &part.intended, dump));
+    SuggestionView {
+        question: question.clone(),
+        behaviour_change: behaviour_change.clone(),
+        changes: changes.collect(),
+    }
+}
+
 fn proposal_view(proposal: &Proposal, dump: Option<&Dump>) -> ProposalView {
-    let Proposal { target, original, .. } = proposal;
-    let outcomes = |subject: &str, before: &str, after: &str| Outcomes {
+    let before_after = |subject: &str, before: &str, after: &str| BeforeAfter {
         subject: subject.into(),
         before: before.into(),
         after: after.into(),
     };
     // The new test has a section of its own. Anything else in the test include is a change, and must be seen.
-    let mut fixed = proposal.intended.clone();
-    if proposal.test_source.is_some() {
-        fixed.set(Include::TestClasses, original.get(Include::TestClasses).clone());
-    }
+    let diffs = |part: &ChangedObject| {
+        let shown = if proposal.test_source.is_some() { &part.fixed() } else { &part.intended };
+        changes(&part.object, &part.original, shown, dump)
+    };
     ProposalView {
-        target: target.to_string(),
+        target: proposal.change.to_string(),
         system: proposal.system.clone(),
         transport: proposal.transport.as_ref().map(|request| format!("{} ({})", request.number, request.description)),
         behaviour_change: proposal.behaviour_change.clone(),
-        observed: proposal.observed.as_ref().map(|seen| outcomes(&seen.input, &seen.before, &seen.after)),
+        observed: proposal.observed.as_ref().map(|seen| before_after(&seen.input, &seen.before, &seen.after)),
         evidence: proposal.evidence.as_str().into(),
         evidence_details: proposal.evidence_details.clone(),
         test_results: proposal
             .test_results
             .iter()
-            .map(|test| outcomes(&test.name, &test.before, &test.after))
+            .map(|test| before_after(&test.name, &test.before, &test.after))
             .collect(),
         warnings: proposal.warnings.clone(),
-        changes: changes(target, original, &fixed, dump.and_then(|dump| failing_lines(dump, target, original))),
+        fences: proposal.fences.clone(),
+        changes: proposal.change.parts().iter().flat_map(diffs).collect(),
         binding: proposal.binding().to_string(),
     }
 }
 
-fn changes(
-    object: &Object,
-    old: &Sources,
-    new: &Sources,
-    failing: Option<(Include, RangeInclusive<usize>)>,
-) -> Vec<Change> {
-    let change = |include| Change {
+fn changes(object: &Object, old: &Sources, new: &Sources, dump: Option<&Dump>) -> Vec<FileDiff> {
+    let failing = dump.and_then(|dump| failing_lines(dump, object, old));
+    let change = |include| FileDiff {
         file: object.file_name(include),
         old: old.get(include).to_string(),
         new: new.get(include).to_string(),
@@ -185,9 +206,9 @@ fn dump_view(dump: &Dump) -> DumpView {
     }
 }
 
-fn frame_view(frame: &Frame) -> proposal_web::Frame {
+fn frame_view(frame: &Frame) -> FrameView {
     let class = frame.class.clone().or_else(|| frame.global_class().map(|class| class.to_string()));
     let (owner, joint) = class.map_or((frame.program.clone(), ", "), |class| (Some(class), "=>"));
     let parts: Vec<String> = [owner, frame.procedure.clone()].into_iter().flatten().collect();
-    proposal_web::Frame { number: frame.number, name: parts.join(joint), line: frame.line }
+    FrameView { number: frame.number, name: parts.join(joint), line: frame.line }
 }

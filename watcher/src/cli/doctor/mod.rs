@@ -8,11 +8,10 @@ use cases::Push;
 use serde::Serialize;
 
 use crate::ask::page;
-use crate::channels::ntfy::Pusher;
 use crate::cli::terminal;
 use crate::config::{Config, EngineChoice, Listen};
 use crate::service::Watcher;
-use crate::store::{Duty, Store};
+use crate::store::{Job, Store};
 
 #[derive(Serialize)]
 struct Probe {
@@ -31,7 +30,7 @@ enum Status {
 }
 
 /// Prints each result as it comes, since a probe can take a while.
-struct Chart {
+struct Checklist {
     probes: Vec<Probe>,
     json: bool,
 }
@@ -39,33 +38,33 @@ struct Chart {
 pub async fn run(config: Config, choice: &EngineChoice, json: bool) -> Result<()> {
     let engine = config.build_engine(choice);
     let watcher = Watcher::open(config)?;
-    let mut chart = Chart { probes: Vec::new(), json };
-    for sap in &watcher.systems {
-        system::probe(sap, &mut chart).await;
+    let mut checklist = Checklist { probes: Vec::new(), json };
+    for sap in watcher.systems.iter() {
+        system::probe(sap, &mut checklist).await;
     }
     match pause(&watcher.store) {
-        Some(reason) => chart.skip("engine", &reason),
+        Some(reason) => checklist.skip("engine", &reason),
         None => {
             let answer = async { engine::probe(&watcher, engine?.as_ref()).await }.await;
-            chart.add("engine", answer, "Check [model] or [agent] against docs/engines.md.");
+            checklist.add("engine", answer, "Check [model] or [agent] against docs/engines.md.");
         }
     }
-    chart.add(
+    checklist.add(
         "page",
         probe_page(&watcher).await,
         "Set [page] listen and url to an address that this host and the phone can reach.",
     );
     match watcher.config.ntfy.topic {
-        Some(_) => drop(chart.add("push", probe_push(&watcher).await, "Check [ntfy] url and token_env.")),
-        None => chart.skip("push", "no [ntfy] is configured, so nothing is pushed"),
+        Some(_) => drop(checklist.add("push", probe_push(&watcher).await, "Check [ntfy] url and token_env.")),
+        None => checklist.skip("push", "no [ntfy] is configured, so nothing is pushed"),
     }
-    // A refusal is remembered like any other, and the chart already tells of it.
-    watcher.latch_refused_logons().ok();
+    // A refusal is remembered like any other, and the checklist already tells of it.
+    watcher.systems.iter().try_for_each(crate::sap::Sap::note_refused_logon).ok();
 
     if json {
-        terminal::print_json(&chart.probes);
+        terminal::print_json(&checklist.probes);
     }
-    let failed = chart.probes.iter().filter(|probe| probe.status == Status::Failed).count();
+    let failed = checklist.probes.iter().filter(|probe| probe.status == Status::Failed).count();
     ensure!(failed == 0, "{failed} of the probes failed. Besides the trial class, nothing was changed in SAP");
     Ok(())
 }
@@ -76,12 +75,14 @@ fn pause(store: &Store) -> Option<String> {
 }
 
 async fn probe_page(watcher: &Watcher) -> Result<String> {
-    let no_service = watcher.folder.try_turn(Duty::Service)?;
+    let no_service = watcher.store.folder.try_lock(Job::Service)?;
     let server = match no_service {
-        Some(_) => Some(tokio::spawn(page::open(watcher).await?)),
+        Some(_) => {
+            Some(tokio::spawn(page::open(&watcher.config, &watcher.store, watcher.health.for_page(false)).await?))
+        }
         None => None,
     };
-    let address = page::address(&watcher.store)?.context("the service has not opened its page yet")?;
+    let address = watcher.store.page_address()?.context("the service has not opened its page yet")?;
     let client = reqwest::Client::builder().no_proxy().timeout(watcher.config.timing.request.unsigned_abs()).build()?;
     let answer = async { client.get(format!("{address}/health")).send().await?.text().await }.await;
     server.inspect(|server| server.abort());
@@ -97,12 +98,14 @@ async fn probe_page(watcher: &Watcher) -> Result<String> {
 }
 
 async fn probe_push(watcher: &Watcher) -> Result<String> {
-    let (title, text) = ("Test push".into(), "This is from `watcher doctor`. Cases will arrive here.".into());
-    Pusher::new(watcher)?.send(&Push { title, text, page: None, question: None, is_urgent: false }).await?;
+    watcher
+        .pusher()?
+        .send(&Push::alert("Test push", "This is from `watcher doctor`. Cases will arrive here.", false))
+        .await?;
     Ok("ntfy took a test push. See that it has reached the phone".into())
 }
 
-impl Chart {
+impl Checklist {
     /// Returns whether the probe passed.
     fn add(&mut self, part: &str, result: Result<String>, remedy: &'static str) -> bool {
         let (status, detail, remedy) = match result {

@@ -5,7 +5,7 @@ use adt::FeedQuery;
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 
-use super::Chart;
+use super::Checklist;
 use crate::notice::traces;
 use crate::prove::trial::TrialClass;
 use crate::sap::Sap;
@@ -21,91 +21,95 @@ CLASS ltc_doctor IMPLEMENTATION.
   ENDMETHOD.
 ENDCLASS.";
 
-pub(super) async fn probe(sap: &Sap, chart: &mut Chart) {
+pub(super) async fn probe(sap: &Sap, checklist: &mut Checklist) {
     let part = |name: &str| format!("{} {name}", sap.name());
     let remedy = "Check url, client, user and password, and that the ICF service /sap/bc/adt is active.";
-    if chart.add(&part("logon"), logon(sap).await, remedy) {
-        probe_dumps(sap, chart).await;
-        probe_repository(sap, chart).await;
+    if checklist.add(&part("logon"), logon(sap).await, remedy) {
+        probe_dumps(sap, checklist).await;
+        probe_repository(sap, checklist).await;
     } else {
-        chart.skip(&part("feed, clock, rights, packages and trial class"), "they need the logon");
+        checklist.skip(&part("feed, clock, rights, packages and trial class"), "they need the logon");
     }
     for source in &sap.system.traces {
         let files =
             traces::probe(source).await.map(|count| format!("{count} work process traces can be read in {source}"));
-        chart.add(&part("traces"), files, "See docs/traces.md. Without traces, dumps are noticed by the sweep only.");
+        checklist.add(
+            &part("traces"),
+            files,
+            "See docs/traces.md. Without traces, dumps are noticed by the sweep only.",
+        );
     }
     if sap.system.traces.is_empty() {
-        chart.skip(&part("traces"), "none are configured, so dumps are noticed by the sweep only");
+        checklist.skip(&part("traces"), "none are configured, so dumps are noticed by the sweep only");
     }
 }
 
 async fn logon(sap: &Sap) -> Result<String> {
-    ensure!(!sap.latch.is_closed(), "{}", sap.latch.advice);
+    sap.logon_refusal().map_or(Ok(()), |advice| Err(anyhow::anyhow!(advice)))?;
     let answer = sap.client.search(sap.system.trial_class.as_str(), 1).await;
     answer.map_err(|error| sap.connection.tunnel_problem().map_or_else(|| error.into(), anyhow::Error::msg))?;
     Ok(format!("{} is logged on to client {}", sap.system.user, sap.system.client))
 }
 
-async fn probe_dumps(sap: &Sap, chart: &mut Chart) {
+async fn probe_dumps(sap: &Sap, checklist: &mut Checklist) {
     let part = |name: &str| format!("{} {name}", sap.name());
     let remedy = "Give the user the rights for ST22 and for /sap/bc/adt/runtime. docs/setup.md lists them.";
     let feed = sap.client.dump_feed(&FeedQuery { users: sap.system.feed_users(), from: None, limit: Some(1) }).await;
-    let Ok(feed) = feed.map_err(|error| chart.add(&part("feed"), Err(error.into()), remedy)) else {
-        return chart.skip(&part("clock and dump text"), "they need the feed");
+    let Ok(feed) = feed.map_err(|error| checklist.add(&part("feed"), Err(error.into()), remedy)) else {
+        return checklist.skip(&part("clock and dump text"), "they need the feed");
     };
     let newest = feed.entries.first();
     let listed = newest.map_or("it lists no dump of the dump_users yet".into(), |dump| {
         format!("the newest dump is from {}", dump.published)
     });
-    chart.add(&part("feed"), Ok(listed), remedy);
+    checklist.add(&part("feed"), Ok(listed), remedy);
     match feed.updated {
         Some(clock) => {
             let seconds = Timestamp::now().duration_until(clock).as_secs();
-            chart.add(
+            checklist.add(
                 &part("clock"),
                 Ok(format!("it is {seconds:+} s from this host's. Dumps are timed by SAP's clock alone")),
                 "",
             );
         }
-        None => chart.skip(&part("clock"), "the feed states no time"),
+        None => checklist.skip(&part("clock"), "the feed states no time"),
     }
-    let Some(newest) = newest else { return chart.skip(&part("dump text"), "there is no dump to read") };
-    match sap.dump(&newest.id).await.transpose() {
+    let Some(newest) = newest else { return checklist.skip(&part("dump text"), "there is no dump to read") };
+    match sap.dump(&newest.id.to_string()).await.map_err(Into::into).transpose() {
         Some(dump) => {
-            chart.add(
+            checklist.add(
                 &part("dump text"),
                 dump.map(|dump| format!("{} was read", dump.without_values().place())),
                 remedy,
             );
         }
-        None => chart.skip(
+        None => checklist.skip(
             &part("dump text"),
             "SAP serves none, as on release 7.50. Dumps are diagnosed from their summary, without variables",
         ),
     }
 }
 
-async fn probe_repository(sap: &Sap, chart: &mut Chart) {
+async fn probe_repository(sap: &Sap, checklist: &mut Checklist) {
     let part = |name: &str| format!("{} {name}", sap.name());
-    chart.add(
+    checklist.add(
         &part("packages"),
         packages(sap).await,
         "List the packages whose code may be repaired, by their exact names.",
     );
     if let Some(number) = &sap.system.transport {
-        chart.add(
+        checklist.add(
             &part("transport"),
             request(sap, number).await,
             "Name a modifiable workbench request in `transport`.",
         );
     }
     match sap.obstacle_to_writing().or_else(|| super::pause(&sap.store)) {
-        Some(obstacle) => chart.skip(&part("rights and trial class"), &obstacle),
+        Some(obstacle) => checklist.skip(&part("rights and trial class"), &obstacle),
         None => {
             let remedy = "Give the user S_DEVELOP for trial_package, or name another trial_class. docs/setup.md lists the rights.";
-            chart.add(&part("rights and trial class"), trial(sap).await, remedy);
-            chart.skip(&part("rights in the packages"), "only a write would show them, and that needs an approval");
+            checklist.add(&part("rights and trial class"), trial(sap).await, remedy);
+            checklist.skip(&part("rights in the packages"), "only a write would show them, and that needs an approval");
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use abap::{Object, ObjectKind, ObjectName, Source, Sources};
 use anyhow::{Result, bail};
 
-use crate::sap::{Outcome, Sap, Warrant};
+use crate::sap::{Sap, WriteEnd, WriteOrder};
 
 /// The objects with a source that the watcher can write, each after those that it names.
 pub fn objects(files: &[(String, String)]) -> Vec<(Object, Sources)> {
@@ -34,15 +34,16 @@ pub fn name_in(file: &str) -> Option<ObjectName> {
 
 /// Makes this text the active one, and says whether anything had to be written.
 pub async fn put(sap: &Sap, object: &Object, text: &Sources) -> Result<bool> {
-    let found = sap.found(object).await?;
+    let found = sap.versions(object).await?;
     let text = &with_templates(text, &found.active);
-    if found.holds_only(object, &[text]) {
+    if found.hold_only(&[text]) {
         return Ok(false);
     }
-    let reason = match sap.replace(Warrant::LabReset(object, text), || Ok(())).await? {
-        Outcome::Active => return Ok(true),
-        Outcome::NotActivated(errors) => Vec::from_iter(errors.into_iter().map(|error| error.text)).join("; "),
-        Outcome::Foreign(_) => "SAP holds another text".into(),
+    let reason = match sap.replace(WriteOrder::LabReset(object, text), || Ok(()), async { Ok(()) }).await? {
+        WriteEnd::Active => return Ok(true),
+        WriteEnd::NotActivated(why) => why,
+        WriteEnd::NeedsRequest => bail!("{object} needs a transport request. It was not changed"),
+        WriteEnd::Foreign(_) => "SAP holds another text".into(),
     };
     bail!("{object} was written but is not active ({reason})")
 }

@@ -1,20 +1,19 @@
 //! Cases and dumps as commands print them. Scripts rely on the JSON, so fields are only ever added.
 
 mod dump;
-mod patch;
 mod text;
 
+use abap::Sources;
 use anyhow::Result;
-use cases::{Case, Diagnosis, Observed, Proposal, State, TestResult, Verdict};
+use cases::{Case, Change, ChangedObject, Diagnosis, Fence, Observed, Place, Proposal, State, TestResult, Verdict};
 use engines::{Exchange, Usage};
 use jiff::Timestamp;
 use serde::Serialize;
 
 pub use dump::DumpReport;
-pub use patch::patch;
 pub use text::{local, table};
 
-use crate::analyze::Finding;
+use crate::analyze::Assessment;
 use crate::cli::terminal;
 use crate::store::Store;
 
@@ -37,10 +36,15 @@ pub struct CaseReport {
     reproduced: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     test_source: Option<String>,
+    origin: Option<Place>,
+    similar: Vec<Place>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suggestion: Option<Suggested>,
+    changes: Vec<ChangedText>,
     #[serde(flatten)]
     fix: Option<Fix>,
     #[serde(flatten)]
-    origin: Option<Origin>,
+    dump: Option<LatestDump>,
     /// When the open question closes.
     #[serde(skip_serializing_if = "Option::is_none")]
     expires: Option<Timestamp>,
@@ -65,10 +69,29 @@ struct Fix {
     binding: String,
     diff: String,
     fixed_source: String,
+    fences: Vec<Fence>,
+    #[serde(skip)]
+    objects: String,
 }
 
 #[derive(Serialize)]
-struct Origin {
+struct Suggested {
+    question: String,
+    behaviour_change: String,
+    diff: String,
+    changes: Vec<ChangedText>,
+}
+
+#[derive(Serialize)]
+struct ChangedText {
+    object: String,
+    /// abapGit's name.
+    file: String,
+    source: String,
+}
+
+#[derive(Serialize)]
+struct LatestDump {
     system: String,
     dump_id: String,
     last_seen: Timestamp,
@@ -95,32 +118,41 @@ struct Moment {
 
 impl CaseReport {
     pub fn of(store: &Store, case: &Case) -> Result<Self> {
-        let found = case.journal.as_ref().and_then(|journal| journal.found.as_ref());
-        let recovery = found.zip(case.proposal.as_ref()).filter(|_| case.state == State::RecoveryRequired);
-        let recovery = recovery.map(|(found, proposal)| proposal.compare(found));
+        let stuck = case.left_to_sort_out();
+        let against = |known: fn(&ChangedObject) -> &Sources| {
+            stuck.iter().map(|(part, found)| Change::diff_between(&part.object, known(part), found)).collect()
+        };
         let timeline = store.timeline(&case.id)?.into_iter().map(|entry| Moment { at: entry.at, text: entry.text });
         let report = Self {
             state: case.state,
             count: case.count,
             muted: case.is_muted,
-            url: crate::ask::page::link(store, case)?,
-            origin: Some(Origin {
+            url: store.link(case)?,
+            dump: Some(LatestDump {
                 system: case.system.clone(),
-                dump_id: case.dump.id.to_string(),
+                dump_id: case.dump.id.clone(),
                 last_seen: case.last_seen,
             }),
             expires: case.open_question(Timestamp::now()).map(|question| question.expires),
-            recovery: recovery.map(|(against_original, against_fix)| Recovery { against_original, against_fix }),
-            ..Self::new(&case.id, &case.brief, case.diagnosis.as_ref(), case.proposal.as_ref(), case.message.clone())
+            recovery: (!stuck.is_empty()).then(|| Recovery {
+                against_original: against(|part| &part.original),
+                against_fix: against(|part| &part.intended),
+            }),
+            ..Self::new(&case.id, &case.summary, case.diagnosis.as_ref(), case.proposal.as_ref(), case.message.clone())
         };
         Ok(report.with_history(timeline.collect(), store.transcript(&case.id)?))
     }
 
     /// An analysis that is not stored, and so has no page.
-    pub fn of_finding(id: &str, dump: &abap::dump::Dump, finding: &Finding, transcript: Vec<Exchange>) -> Self {
+    pub fn of_assessment(
+        id: &str,
+        dump: &abap::dump::Dump,
+        assessment: &Assessment,
+        transcript: Vec<Exchange>,
+    ) -> Self {
         let advice =
-            finding.advice.as_deref().unwrap_or("The fix is only shown. `watcher run` offers fixes for approval.");
-        Self::new(id, dump, Some(&finding.diagnosis), finding.fix.as_ref(), advice.into())
+            assessment.advice.as_deref().unwrap_or("The fix is only shown. `watcher run` offers fixes for approval.");
+        Self::new(id, dump, Some(&assessment.diagnosis), assessment.fix.as_ref(), advice.into())
             .with_history(Vec::new(), transcript)
     }
 
@@ -157,7 +189,16 @@ impl CaseReport {
             url: None,
             data_action: diagnosis.and_then(Diagnosis::data_action),
             fix: fix.map(Fix::of),
-            origin: None,
+            origin: diagnosis.and_then(|diagnosis| diagnosis.origin.clone()),
+            similar: diagnosis.map(|diagnosis| diagnosis.similar.clone()).unwrap_or_default(),
+            suggestion: diagnosis.and_then(|diagnosis| diagnosis.suggestion.as_ref()).map(|suggestion| Suggested {
+                question: suggestion.question.clone(),
+                behaviour_change: suggestion.behaviour_change.clone(),
+                diff: suggestion.change.diff(),
+                changes: ChangedText::all_of(&suggestion.change),
+            }),
+            changes: fix.map(|fix| ChangedText::all_of(&fix.change)).unwrap_or_default(),
+            dump: None,
             expires: None,
             recovery: None,
             usage: Usage::default(),
@@ -173,8 +214,10 @@ impl CaseReport {
 
 impl Fix {
     fn of(proposal: &Proposal) -> Self {
+        let texts = ChangedText::all_of(&proposal.change);
+        let first = texts.first();
         Self {
-            target: proposal.target.to_string(),
+            target: first.map_or_else(|| proposal.change.first().object.to_string(), |text| text.object.clone()),
             target_system: proposal.system.clone(),
             transport: proposal.request().map(str::to_owned),
             evidence: proposal.evidence.as_str(),
@@ -184,8 +227,26 @@ impl Fix {
             test_results: proposal.test_results.clone(),
             warnings: proposal.warnings.clone(),
             binding: proposal.binding().to_string(),
-            diff: proposal.diff(),
-            fixed_source: proposal.fixed_source().to_owned(),
+            diff: proposal.change.diff(),
+            fixed_source: first.map(|text| text.source.clone()).unwrap_or_default(),
+            fences: proposal.fences.clone(),
+            objects: proposal.change.to_string(),
         }
+    }
+}
+
+impl ChangedText {
+    /// Each changed text but the new test.
+    fn all_of(change: &Change) -> Vec<Self> {
+        let of_part = |part: &ChangedObject| {
+            let (object, fixed) = (&part.object, part.fixed());
+            let text = |include| Self {
+                object: object.to_string(),
+                file: object.file_name(include),
+                source: fixed.get(include).to_string(),
+            };
+            Vec::from_iter(part.original.differences(&fixed).into_iter().map(text))
+        };
+        change.parts().iter().flat_map(of_part).collect()
     }
 }

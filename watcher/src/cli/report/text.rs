@@ -1,10 +1,10 @@
 //! Cases for a person at a terminal.
 
-use cases::{Observed, State};
+use cases::{Observed, Place, State};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::{CaseReport, Fix};
+use super::{CaseReport, Fix, Suggested};
 
 impl CaseReport {
     /// What it takes to decide: the cause, the change and its evidence.
@@ -17,8 +17,17 @@ impl CaseReport {
             .map(|(verdict, by)| format!("Cause ({}, by {by})", verdict.as_str()));
         parts.extend(by.zip(self.cause.as_ref()).map(|(heading, cause)| section(&heading, cause)));
         parts.extend(self.data_action.as_ref().map(|action| section("What to do", action)));
+        let place = |place: &Place| format!("{place}: {}", place.statement);
+        parts.extend(self.origin.as_ref().map(|origin| section("Where the value came from", &place(origin))));
+        let similar = Vec::from_iter(self.similar.iter().map(place)).join("\n");
+        parts.extend((!similar.is_empty()).then(|| section("The same fault elsewhere", &similar)));
+        if let Some(Suggested { question, behaviour_change, diff, .. }) = &self.suggestion {
+            parts.push(section("An open question", question));
+            parts.push(section("A suggestion, which cannot be approved", &format!("{behaviour_change}\n\n{diff}")));
+        }
         if let Some(Fix {
-            target,
+            objects,
+            fences,
             target_system,
             transport,
             evidence,
@@ -33,14 +42,17 @@ impl CaseReport {
         {
             let request = transport.as_ref().map(|number| format!(", request {number}")).unwrap_or_default();
             parts.push(section(
-                &format!("What changes in {target} ({target_system}{request})"),
+                &format!("What changes in {objects} ({target_system}{request})"),
                 &format!("{behaviour_change}\n\n{diff}"),
             ));
             parts.extend(observed.as_ref().map(|Observed { input, before, after }| {
                 section("Observed", &format!("Input:  {input}\nBefore: {before}\nAfter:  {after}"))
             }));
             let results = test_results.iter().map(|test| format!("{}: {} -> {}", test.name, test.before, test.after));
-            let evidence_lines: Vec<String> = evidence_details.iter().cloned().chain(results).collect();
+            let fences = fences
+                .iter()
+                .map(|fence| format!("Stopped before {} in {}: {}", fence.effect, fence.object, fence.statement));
+            let evidence_lines: Vec<String> = evidence_details.iter().cloned().chain(results).chain(fences).collect();
             parts.push(section(&format!("Evidence: {evidence}"), &evidence_lines.join("\n")));
             parts.extend((!warnings.is_empty()).then(|| section("Look twice", &warnings.join("\n"))));
         }
@@ -90,6 +102,7 @@ impl CaseReport {
                 format!("{message}\nUntil {until}: `watcher works {id}` or `watcher broken {id}`")
             }
             (State::Expired, Some(_)) => format!("{message}\n`watcher offer {id}` or `watcher retry {id}`"),
+            (State::RecoveryRequired, Some(_)) => format!("{message}\n`watcher undo {id}` or `watcher keep {id}`"),
             (State::Failed, _) => format!("{message}\n`watcher retry {id}` starts one now"),
             _ => message.clone(),
         }

@@ -13,9 +13,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use abap::dump::Dump;
 use abap::values::Gate;
 use abap::{Include, Object, ObjectKind, Source, Sources};
-use adt::{Finding, Transport};
+use adt::Finding;
 use anyhow::Result;
-use cases::Proposal;
+use cases::{ChangedObject, Proposal, Transport, Verification};
 use engines::{Draft, Evidence, Objection, Reproduction};
 
 pub use self::contract::failures_from_outside;
@@ -23,8 +23,8 @@ use self::contract::{Contract, OldRuns};
 use self::proof::Proof;
 use crate::config::{Config, UserCheck};
 use crate::prove::checks;
-use crate::sap::Sap;
 pub use crate::sap::TrialClass;
+use crate::sap::{Sap, TransportChoice};
 
 /// What a draft is measured against.
 #[derive(Clone)]
@@ -66,7 +66,7 @@ struct Texts<'a> {
 /// How things stand with the target, just before a trial.
 struct Standing {
     has_foreign_draft: bool,
-    request: Result<Option<Transport>, String>,
+    request: TransportChoice,
 }
 
 impl Trials {
@@ -189,7 +189,7 @@ impl Trials {
         let changed = Vec::from_iter(original.differences(fixed).into_iter().map(|part| (part, fixed.get(part))));
         let check =
             async { if changed.is_empty() { Ok(Vec::new()) } else { sap.client.check_syntax(target, &changed).await } };
-        let (metadata, found, findings) = tokio::join!(sap.allowed(target), sap.found(target), check);
+        let (metadata, found, findings) = tokio::join!(sap.allowed(target), sap.versions(target), check);
         let Some(metadata) = metadata? else { return Ok(Err(not_allowed(target))) };
         let found = found?;
         if found.active != *original {
@@ -201,8 +201,8 @@ impl Trials {
             return Ok(Err(syntax(&findings, fixed)));
         }
         let request = match sap.obstacle_to_writing() {
-            None => sap.request_in(target, &metadata.package, None).await?,
-            Some(obstacle) => Err(obstacle),
+            None => sap.transport_in(&[(target, &metadata.package)], None).await?,
+            Some(obstacle) => TransportChoice::Impossible(obstacle),
         };
         Ok(Ok(Standing { has_foreign_draft: found.saved != found.active, request }))
     }
@@ -215,7 +215,7 @@ impl Trials {
                 "Somebody has an inactive draft of {target}. The fix cannot be applied while it is there."
             ));
         }
-        let transport = standing.request.clone().unwrap_or_default();
+        let transport = standing.request.request().cloned();
         let is_foreign = |request: &&Transport| {
             !request.owner.eq_ignore_ascii_case(&system.user) && system.transport.as_ref() != Some(&request.number)
         };
@@ -225,21 +225,30 @@ impl Trials {
         let proposal = Proposal {
             system: system.name.clone(),
             transport,
-            target: target.clone(),
-            original: original.clone(),
-            intended: test
-                .filter(|_| !target.is_procedural())
-                .map_or_else(|| fixed.clone(), |test| with_test(fixed, test)),
+            change: ChangedObject {
+                object: target.clone(),
+                original: original.clone(),
+                intended: test
+                    .filter(|_| !target.is_procedural())
+                    .map_or_else(|| fixed.clone(), |test| with_test(fixed, test)),
+                tests: proof.tests,
+            }
+            .into(),
+            verification: match test {
+                None => Verification::Reclick,
+                Some(_) if target.is_procedural() => Verification::FromOutside,
+                Some(_) => Verification::InPlace,
+            },
             test_source: test.map(|test| Source::new(test).to_string()),
             behaviour_change: String::new(),
             evidence: proof.evidence,
             evidence_details: proof.details.into_iter().chain([proof::after_approval(proof.evidence).into()]).collect(),
             warnings,
-            tests: proof.tests,
+            fences: Vec::new(),
             test_results: proof.results,
             observed: test.and_then(|test| observed::observed(test, &self.task, proof.evidence == Evidence::Proven)),
         };
-        Held { proposal, obstacle: standing.request.err() }
+        Held { proposal, obstacle: standing.request.obstacle().map(str::to_owned) }
     }
 
     fn reason_not_to_run(&self, screening: &checks::Screening) -> Option<String> {

@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use abap::Sources;
 use anyhow::{Context, Result, anyhow, ensure};
-use cases::Proposal;
+use cases::Change;
 use cases::text::shorten;
 use futures_util::future::try_join_all;
 use serde::Deserialize;
@@ -50,7 +50,7 @@ fn input(texts: &Texts, test: Option<&str>, version: &str, code: &Sources) -> Va
         "target": target.name,
         "kind": target.kind.in_words(),
         "files": files.collect::<BTreeMap<_, _>>(),
-        "diff": Proposal::diff_between(target, texts.original, code),
+        "diff": Change::diff_between(target, texts.original, code),
         "test": test.filter(|_| code != texts.original),
     })
 }

@@ -12,7 +12,7 @@ const CATCH_UP: SignedDuration = SignedDuration::from_hours(24);
 const SWEEP_OVERLAP: SignedDuration = SignedDuration::from_mins(15);
 const BURST_OVERLAP: SignedDuration = SignedDuration::from_secs(90);
 
-pub struct Window {
+pub struct FeedRange {
     /// The newest dump at the last sweep, or a time near the start of the catch-up.
     swept: Timestamp,
     /// The same at the last read of any kind.
@@ -33,7 +33,7 @@ pub struct Reading {
     pub sap_clock: Option<Timestamp>,
 }
 
-impl Window {
+impl FeedRange {
     pub fn new(sap_clock: Timestamp, now: Instant) -> Self {
         let swept = sap_clock - CATCH_UP + SWEEP_OVERLAP;
         Self { swept, newest: swept, moved_at: now, is_quiet: false }
@@ -71,7 +71,7 @@ mod tests {
     use super::*;
 
     /// Both clocks count minutes from the start, at which SAP's shows noon.
-    struct Day(Window, Instant);
+    struct Day(FeedRange, Instant);
 
     fn sap_time(minute: i64) -> Timestamp {
         "2026-01-02T12:00:00Z".parse::<Timestamp>().unwrap() + SignedDuration::from_mins(minute)
@@ -80,7 +80,7 @@ mod tests {
     impl Day {
         fn begin() -> Self {
             let start = Instant::now();
-            Self(Window::new(sap_time(0), start), start)
+            Self(FeedRange::new(sap_time(0), start), start)
         }
 
         /// Returns the minute from which the next sweep reads.

@@ -3,14 +3,13 @@
 use std::fmt;
 
 use abap::SourceHash;
-use proposal_web::{Decision, Instruction};
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Event, State};
+use crate::{Case, Decision, Event, Instruction, State};
 
 /// One entry of the audit record. It holds hashes and names, and no source, token or value from a dump.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Deed {
+pub struct AuditEntry {
     /// Such as `approve`, `write_fix`, or the state in which a write ended.
     pub action: String,
     pub by: String,
@@ -37,7 +36,7 @@ pub enum Actor {
     Watcher,
 }
 
-impl Deed {
+impl AuditEntry {
     pub fn new(action: &str, by: &Actor) -> Self {
         Self { action: action.to_owned(), by: by.to_string(), ..Self::default() }
     }
@@ -49,7 +48,7 @@ impl Deed {
 
 impl Actor {
     /// Fits after "Approved".
-    pub(super) fn phrase(&self) -> String {
+    pub(crate) fn phrase(&self) -> String {
         match self {
             Self::LinkHolder => "by a tap".into(),
             Self::Approver(name) => format!("by {name}"),
@@ -72,7 +71,7 @@ impl fmt::Display for Actor {
 
 impl Case {
     /// What the record says about a person's move or the end of a write. The case is still in the state before it.
-    pub(super) fn deed_for(&self, event: &Event, next: State) -> Option<Deed> {
+    pub(crate) fn audit_entry_for(&self, event: &Event, next: State) -> Option<AuditEntry> {
         let (action, by, note) = match event {
             Event::Decided { decision, by } => (decision.as_str(), by, None),
             Event::SentBack { note, by } => (Decision::Reject.as_str(), by, Some(note)),
@@ -83,14 +82,14 @@ impl Case {
             _ => return None,
         };
         let proposal = self.proposal.as_ref();
-        Some(Deed {
+        Some(AuditEntry {
             case: Some(self.id.clone()),
             system: Some(proposal.map_or(&self.system, |proposal| &proposal.system).clone()),
-            object: proposal.map(|proposal| proposal.target.to_string()),
+            object: proposal.map(|proposal| proposal.change.to_string()),
             transport: proposal.and_then(|proposal| proposal.request()).map(str::to_owned),
             binding: proposal.map(|proposal| proposal.binding()),
             detail: note.cloned(),
-            ..Deed::new(action, by)
+            ..AuditEntry::new(action, by)
         })
     }
 }

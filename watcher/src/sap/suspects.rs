@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use abap::dump::{Dump, Frame, Value};
 use abap::{Object, ObjectKind, ObjectName};
 use adt::Metadata;
-use anyhow::Result;
 use futures_util::future::try_join_all;
 
-use crate::sap::Sap;
+use super::Sap;
+use crate::config::System;
+use crate::error::Result;
 
 /// Runtime errors that no edit to a method is known to cure. A name matches by its start.
 const NOT_FROM_CODE: &[(&str, &[&str])] = &[
@@ -39,32 +40,29 @@ pub fn advice_if_not_from_code(dump: &Dump) -> Option<&'static str> {
 }
 
 /// The objects in allowed packages that the dump points at, likeliest first.
-pub async fn suspects(sap: &Sap, dump: &Dump) -> Result<Vec<(Object, Metadata)>> {
-    let candidates = candidates(dump);
+pub async fn allowed(sap: &Sap, dump: &Dump) -> Result<Vec<(Object, Metadata)>> {
+    let candidates = candidates(&sap.system, dump);
     let found = try_join_all(candidates.iter().map(|object| sap.allowed(object))).await?;
     Ok(candidates.into_iter().zip(found).filter_map(|(object, metadata)| Some((object, metadata?))).collect())
 }
 
-/// Customer objects start with Z, Y or a namespace.
-pub fn is_customer_name(name: &str) -> bool {
-    name.strip_prefix("SAPL").unwrap_or(name).starts_with(['Z', 'Y', '/'])
-}
-
-pub(super) fn is_customers(object: &Object) -> bool {
+pub fn is_customers(system: &System, object: &Object) -> bool {
     match &object.kind {
-        ObjectKind::FunctionModule { group } | ObjectKind::GroupInclude { group } => is_customer_name(group.as_str()),
-        _ => is_customer_name(object.name.as_str()),
+        ObjectKind::FunctionModule { group } | ObjectKind::GroupInclude { group } => {
+            system.is_customer_name(group.as_str())
+        }
+        _ => system.is_customer_name(object.name.as_str()),
     }
 }
 
 /// The object that stopped, its customer callers, and then every customer name in a variable or an exception's text.
-pub(super) fn candidates(dump: &Dump) -> Vec<Object> {
-    let callers = dump.stack.iter().filter_map(Frame::object).filter(is_customers);
+pub fn candidates(system: &System, dump: &Dump) -> Vec<Object> {
+    let callers = dump.stack.iter().filter_map(Frame::object).filter(|object| is_customers(system, object));
     let running = dump.stop_object().map(|(object, _)| object).into_iter().chain(callers);
 
     let words = texts(dump).flat_map(|text| text.split(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '/')));
     let names = words.filter(|word| word.len() > 3).filter_map(|word| ObjectName::new(word).ok());
-    let named = names.filter(|name| is_customer_name(name.as_str())).map(|name| {
+    let named = names.filter(|name| system.is_customer_name(name.as_str())).map(|name| {
         let is_class = ["CL_", "CX_", "BP_"].iter().any(|mark| name.as_str().contains(mark));
         Object { kind: if is_class { ObjectKind::Class } else { ObjectKind::CdsView }, name }
     });
@@ -97,19 +95,22 @@ mod tests {
             ..Frame::default()
         };
         let row = Value::Structure {
-            components: vec!["CDS~zi_Order".into(), "YES".into(), "/NS/CL_A".into()],
+            components: vec!["CDS~zi_Order".into(), "YES".into(), "/IWFND/CL_D".into(), "/NS/CL_A".into()],
             complete: true,
         };
         let dump = Dump {
             include: Some(format!("{:=<30}CM001", "CL_FRAMEWORK")),
             stack: vec![
                 frame("CL_FRAMEWORK", vec![Variable { name: "LS".into(), value: row }]),
-                frame("CL_B", vec![]),
+                frame("/IWBEP/CL_B", vec![]),
                 frame("ZCL_C", vec![]),
             ],
             ..Dump::default()
         };
-        let found: Vec<_> = candidates(&dump).iter().map(|object| format!("{:?} {object}", object.kind)).collect();
+        let settings = "name = 'DEV'\nurl = ''\nclient = '001'\nuser = 'A'\npackages = ['/NS/ORDERS']";
+        let system: System = toml::from_str(settings).unwrap();
+        let found: Vec<_> =
+            candidates(&system, &dump).iter().map(|object| format!("{:?} {object}", object.kind)).collect();
         assert_eq!(found, ["Class CL_FRAMEWORK", "Class ZCL_C", "CdsView ZI_ORDER", "Class /NS/CL_A"]);
     }
 

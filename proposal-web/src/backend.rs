@@ -1,20 +1,20 @@
 //! The trait through which the page reaches the cases, and what goes through it.
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::{CaseView, InboxView};
+use crate::{CaseView, Decision, InboxView, Instruction};
 
 /// Wherever a key is asked for, `None` stands for an unknown case and for a wrong key alike.
 #[async_trait::async_trait]
-pub trait Cases: Send + Sync + 'static {
+pub trait Backend: Send + Sync + 'static {
     async fn view(&self, id: &str, key: &str) -> Result<Option<CaseView>, Unavailable>;
 
     /// The proposal as a patch.
     async fn patch(&self, id: &str, key: &str) -> Result<Option<String>, Unavailable>;
 
     /// A text that one of this case's writes replaced or put in.
-    async fn version(&self, id: &str, key: &str, hash: &str) -> Result<Option<Version>, Unavailable>;
+    async fn version(&self, id: &str, key: &str, hash: &str) -> Result<Option<VersionView>, Unavailable>;
 
     /// Records a move durably and returns at once; the work that follows from it runs elsewhere.
     async fn act(&self, id: &str, action: Action, form: &Form) -> Result<Answer, Unavailable>;
@@ -37,31 +37,6 @@ pub enum Action {
     Instruct(Instruction),
 }
 
-/// The answer to a question.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Decision {
-    Approve,
-    Reject,
-    Works,
-    Broken,
-}
-
-/// What a person can ask for without having been asked.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Instruction {
-    Undo,
-    /// Leave the object as it is, after sorting it out by hand.
-    Keep,
-    /// Offer the expired proposal again.
-    Offer,
-    /// Analyze the dump again.
-    Retry,
-    Mute,
-    Unmute,
-}
-
 /// The body of a POST. A push's button sends only the token.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 #[serde(default)]
@@ -70,6 +45,8 @@ pub struct Form {
     /// Leads a form whose token is spent back to its page.
     pub key: String,
     pub note: String,
+    /// Which of the page's two buttons rejected: the one that tries again, or the one that ignores the note.
+    pub again: Option<bool>,
     /// From a named approver's app.
     pub code: String,
 }
@@ -102,40 +79,17 @@ pub enum CodeRefusal {
 }
 
 #[derive(Debug, Clone)]
-pub struct Version {
+pub struct VersionView {
     /// Its abapGit name.
     pub file: String,
+    /// Whether it is the text with the fix, and not the original.
+    pub has_fix: bool,
     pub text: String,
 }
 
-impl Decision {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Approve => "approve",
-            Self::Reject => "reject",
-            Self::Works => "works",
-            Self::Broken => "broken",
-        }
-    }
-}
-
-impl Instruction {
-    pub const ALL: [Self; 6] = [Self::Offer, Self::Retry, Self::Undo, Self::Keep, Self::Unmute, Self::Mute];
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Undo => "undo",
-            Self::Keep => "keep",
-            Self::Offer => "offer",
-            Self::Retry => "retry",
-            Self::Mute => "mute",
-            Self::Unmute => "unmute",
-        }
-    }
-}
-
 impl Form {
+    /// A rejection with a note, even an empty one, asks for another try.
     pub fn note(&self) -> Option<&str> {
-        Some(self.note.trim()).filter(|note| !note.is_empty())
+        Some(self.note.trim()).filter(|note| self.again.unwrap_or(!note.is_empty()))
     }
 }

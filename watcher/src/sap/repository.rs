@@ -1,0 +1,40 @@
+//! Reading repository objects, and running their tests.
+
+use abap::{Object, Sources};
+use adt::{Metadata, Runner, Version};
+use anyhow::Context;
+
+use super::Sap;
+use crate::error::Result;
+
+impl Sap {
+    /// `None` if there is no such object.
+    pub async fn metadata(&self, object: &Object) -> Result<Option<Metadata>> {
+        Ok(self.client.metadata(object).await?)
+    }
+
+    /// The object's metadata, if it is in an allowed package. The trial class never is a target.
+    pub async fn allowed(&self, object: &Object) -> Result<Option<Metadata>> {
+        if object.name == self.system.trial_class {
+            return Ok(None);
+        }
+        Ok(self.client.metadata(object).await?.filter(|metadata| self.system.allows(&metadata.package)))
+    }
+
+    pub(super) async fn allowed_package(&self, object: &Object) -> Result<String> {
+        Ok(self.allowed(object).await?.with_context(|| format!("{object} is not in an allowed package"))?.package)
+    }
+
+    /// The source that runs, or `None` if there is no such object.
+    pub async fn active(&self, object: &Object) -> Result<Option<Sources>> {
+        match self.client.sources(object, Version::Active).await {
+            Err(adt::Error::NotFound(_)) => Ok(None),
+            other => Ok(Some(other?)),
+        }
+    }
+
+    /// A session that has loaded no code yet, and so runs the tests on what is active when they start.
+    pub async fn test_runner(&self) -> Runner {
+        self.client.open_runner().await
+    }
+}

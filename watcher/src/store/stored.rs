@@ -1,0 +1,142 @@
+//! The stored form of a case and of a push: JSON of the types below, each named after the live type that it keeps.
+//!
+//! A change to a live type does not compile until it is made here too. It then needs a step in `migration.rs`, or the
+//! tests that open older stores fail.
+
+use abap::dump::Dump;
+use abap::{Object, SourceHash, Sources};
+use cases::Secret;
+use jiff::Timestamp;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub trait Stored<Live>: Serialize + DeserializeOwned {
+    fn of(live: &Live) -> Self;
+    /// `None` if it breaks a rule of the live type.
+    fn live(self) -> Option<Live>;
+}
+
+/// Defines stored types, and both conversions. Fields after `;` are not stored, and start empty.
+macro_rules! stored {
+    ($(struct $name:ident { $($field:ident: $type:ty),* $(; $($unstored:ident),*)? })*) => {$(
+        #[derive(Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub struct $name { $($field: $type),* }
+
+        impl Stored<cases::$name> for $name {
+            fn of(live: &cases::$name) -> Self {
+                Self { $($field: Stored::of(&live.$field)),* }
+            }
+            fn live(self) -> Option<cases::$name> {
+                Some(cases::$name { $($field: self.$field.live()?),* $($(, $unstored: Vec::new())*)? })
+            }
+        }
+    )*};
+    ($(enum $name:ident { $($variant:ident $(($inner:ident: $type:ty))?),* })*) => {$(
+        #[derive(Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum $name { $($variant $(($type))?),* }
+
+        impl Stored<cases::$name> for $name {
+            fn of(live: &cases::$name) -> Self {
+                match live { $(cases::$name::$variant $(($inner))? => Self::$variant $((Stored::of($inner)))?),* }
+            }
+            fn live(self) -> Option<cases::$name> {
+                Some(match self { $(Self::$variant $(($inner))? => cases::$name::$variant $(($inner.live()?))?),* })
+            }
+        }
+    )*};
+    (as they are: $($type:ty),*) => {$(
+        impl Stored<$type> for $type {
+            fn of(live: &Self) -> Self { Clone::clone(live) }
+            fn live(self) -> Option<Self> { Some(self) }
+        }
+    )*};
+}
+
+stored! {
+    struct Case {
+        id: String, key: Secret, instruction_token: Secret, system: String, signature: String, summary: Dump,
+        count: u64, last_seen: Timestamp, dump: Occurrence, repeats: Vec<Occurrence>, settled_at: Option<Timestamp>,
+        state: State, message: String, delay: Option<Delay>, waits_for: Option<(String, Object)>, is_muted: bool,
+        is_done: bool, is_offer_asked: bool, notes: Vec<Note>, budget_since: Option<Timestamp>,
+        diagnosis: Option<Diagnosis>, proposal: Option<Proposal>, questions: Vec<Question>, journal: Option<Journal>,
+        earlier_fixes: Vec<EarlierFix>; news, audit
+    }
+    struct Occurrence { id: String, at: Timestamp }
+    struct Delay { until: Timestamp, tries: u32, faults: u32 }
+    struct Note { text: String, rejected: Option<String> }
+    struct Question {
+        kind: QuestionKind, token: Secret, binding: SourceHash, expires: Timestamp, remind_at: Option<Timestamp>,
+        answer: Option<Decision>
+    }
+    struct Journal { aim: Aim, touched: bool, activated: bool, entries: Vec<JournalEntry> }
+    struct JournalEntry { passed_before: Vec<String>, found: Option<Sources> }
+    struct EarlierFix { proposal: Proposal, diagnosis: Option<Diagnosis> }
+
+    struct Diagnosis {
+        verdict: Verdict, cause: String, drafted_by: String, sources: Vec<SourceRead>, missing: Vec<MissingData>,
+        reproducing_test: Option<String>, origin: Option<Place>, similar: Vec<Place>, suggestion: Option<Suggestion>
+    }
+    struct SourceRead { system: String, object: Object, hash: SourceHash }
+    struct MissingData { row: MissingRow, is_personal: bool }
+    struct MissingRow { table: String, key: Vec<KeyField> }
+    struct KeyField { column: String, variable: Option<String>, value: Option<String> }
+    struct Place { object: String, procedure: Option<String>, line: u32, statement: String }
+    struct Suggestion { change: Vec<ChangedObject>, behaviour_change: String, question: String }
+
+    struct Proposal {
+        system: String, change: Vec<ChangedObject>, transport: Option<Transport>, test_source: Option<String>,
+        verification: Verification, behaviour_change: String, evidence: Evidence, evidence_details: Vec<String>,
+        warnings: Vec<String>, test_results: Vec<TestResult>, observed: Option<Observed>, fences: Vec<Fence>
+    }
+    struct ChangedObject { object: Object, original: Sources, intended: Sources, tests: Vec<String> }
+    struct Transport { number: String, owner: String, description: String }
+    struct TestResult { name: String, before: String, after: String }
+    struct Observed { input: String, before: String, after: String }
+    struct Fence { object: String, procedure: String, statement: String, effect: String }
+
+    struct Push { title: String, text: String, case_id: Option<String>, token: Option<Secret>, is_urgent: bool }
+}
+
+stored! {
+    enum State {
+        Queued, Analyzing, Diagnosed, AwaitingApproval, Applying, AwaitingReclick, Fixed, Unconfirmed, Restored,
+        Rejected, Expired, Stale, Failed, RecoveryRequired
+    }
+    enum Aim { Fix, Restore(reason: String), Undo(before: State) }
+    enum QuestionKind { Approval, Reclick }
+    enum Decision { Approve, Reject, Works, Broken }
+    enum Verdict { CodeFix, DataFix, AlreadyChanged, OutOfScope, Unsure }
+    enum Evidence { Proven, Reproduced, Checked }
+    enum Verification { InPlace, FromOutside, Reclick }
+}
+
+stored!(as they are: bool, u32, u64, String, Timestamp, Secret, SourceHash, Sources, Object, (String, Object), Dump);
+
+impl Stored<cases::Change> for Vec<ChangedObject> {
+    fn of(live: &cases::Change) -> Self {
+        live.parts().iter().map(Stored::of).collect()
+    }
+    fn live(self) -> Option<cases::Change> {
+        cases::Change::new(self.live()?).ok()
+    }
+}
+
+impl<Live, T: Stored<Live>> Stored<Vec<Live>> for Vec<T> {
+    fn of(live: &Vec<Live>) -> Self {
+        live.iter().map(T::of).collect()
+    }
+    fn live(self) -> Option<Vec<Live>> {
+        self.into_iter().map(T::live).collect()
+    }
+}
+
+impl<Live, T: Stored<Live>> Stored<Option<Live>> for Option<T> {
+    fn of(live: &Option<Live>) -> Self {
+        live.as_ref().map(T::of)
+    }
+    fn live(self) -> Option<Option<Live>> {
+        self.map_or(Some(None), |stored| stored.live().map(Some))
+    }
+}
