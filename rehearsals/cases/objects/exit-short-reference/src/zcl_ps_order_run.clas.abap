@@ -1,0 +1,10 @@
+CLASS zcl_ps_order_run DEFINITION PUBLIC FINAL CREATE PUBLIC.
+  PUBLIC SECTION.
+    INTERFACES if_oo_adt_classrun.
+ENDCLASS.
+
+CLASS zcl_ps_order_run IMPLEMENTATION.
+  METHOD if_oo_adt_classrun~main.
+    CALL FUNCTION 'DEMO_ORDER_SAVE' EXPORTING i_reference = `N/A`.
+  ENDMETHOD.
+ENDCLASS.

@@ -1,0 +1,8 @@
+<?xml version="1.0" encoding="utf-8"?>
+<abapGit version="v1.0.0" serializer="LCL_OBJECT_PROG" serializer_version="v1.0.0">
+ <asx:abap xmlns:asx="http://www.sap.com/abapxml" version="1.0">
+  <asx:values>
+   <PROGDIR><NAME>ZHR_HOURS_F01</NAME><SUBC>I</SUBC></PROGDIR>
+  </asx:values>
+ </asx:abap>
+</abapGit>

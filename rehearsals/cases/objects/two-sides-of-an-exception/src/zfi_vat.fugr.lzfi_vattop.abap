@@ -1,0 +1,1 @@
+FUNCTION-POOL zfi_vat.

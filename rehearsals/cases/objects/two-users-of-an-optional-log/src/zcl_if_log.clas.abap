@@ -1,0 +1,11 @@
+CLASS zcl_if_log DEFINITION PUBLIC FINAL CREATE PUBLIC.
+  PUBLIC SECTION.
+    DATA entries TYPE string_table READ-ONLY.
+    METHODS add IMPORTING text TYPE string.
+ENDCLASS.
+
+CLASS zcl_if_log IMPLEMENTATION.
+  METHOD add.
+    APPEND text TO entries.
+  ENDMETHOD.
+ENDCLASS.
