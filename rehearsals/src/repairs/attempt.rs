@@ -1,15 +1,16 @@
 //! One run of one case: the engine's answer, and what the oracle says to it.
 
-use std::path::Path;
+use std::process::Output;
 use std::time::Instant;
 
-use abap::ObjectName;
 use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::Labs;
 use super::case::{Case, Verdict};
 use super::engine::Engine;
-use super::patch;
+use super::origin::Origin;
 use super::stage::Stage;
 
 #[derive(Serialize)]
@@ -25,6 +26,12 @@ pub struct Attempt {
     pub reason: Option<String>,
     /// How long the analysis took, trials included.
     pub seconds: f64,
+    /// Whether `origin` names a procedure that the reference changes.
+    pub right_origin: bool,
+    /// What went to a model, each part counted once.
+    pub bytes_sent: usize,
+    /// What a model gets first, or would get if one were configured.
+    pub first_request_bytes: usize,
     #[serde(flatten)]
     pub answer: Answer,
 }
@@ -51,10 +58,32 @@ pub struct Answer {
     pub drafted_by: Option<String>,
     pub usage: Usage,
     cause: Option<String>,
-    target: Option<ObjectName>,
+    message: Option<String>,
+    origin: Option<Origin>,
+    target: Option<String>,
     evidence: Option<String>,
     diff: Option<String>,
     test_source: Option<String>,
+    #[serde(skip_serializing)]
+    changes: Vec<ChangedFile>,
+    #[serde(skip_serializing)]
+    transcript: Vec<Exchange>,
+}
+
+#[derive(Deserialize)]
+struct ChangedFile {
+    file: String,
+    source: String,
+}
+
+#[derive(Deserialize)]
+struct Exchange {
+    sent: String,
+}
+
+#[derive(Deserialize)]
+struct Prompt {
+    prompt: Option<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -72,7 +101,7 @@ struct Misconfigured(String);
 
 impl Attempt {
     /// Only settings that cannot work are an error. Whatever else goes wrong is this attempt's outcome.
-    pub async fn make(program: &Path, engine: &Engine, case: &Case, round: usize) -> Result<Self> {
+    pub async fn make(labs: &Labs<'_>, engine: &Engine, case: &Case, round: usize) -> Result<Self> {
         let facts = case.contents.as_ref().ok().map(|contents| &contents.facts);
         let mut attempt = Self {
             case: case.name.clone(),
@@ -84,9 +113,12 @@ impl Attempt {
             outcome: Outcome::Failed,
             reason: None,
             seconds: 0.0,
+            right_origin: false,
+            bytes_sent: 0,
+            first_request_bytes: 0,
             answer: Answer::default(),
         };
-        match attempt.carry_out(program, engine, case).await {
+        match attempt.carry_out(labs, engine, case).await {
             Ok(judgement) => (attempt.outcome, attempt.reason) = judgement,
             Err(error) if error.is::<Misconfigured>() => return Err(error),
             Err(error) => attempt.reason = Some(format!("{error:#}")),
@@ -102,36 +134,44 @@ impl Attempt {
         format!("{}: {}", self.case, super::score::word(self.outcome))
     }
 
-    async fn carry_out(&mut self, program: &Path, engine: &Engine, case: &Case) -> Result<(Outcome, Option<String>)> {
-        let stage = Stage::dumped(program, case).await?;
+    async fn carry_out(&mut self, labs: &Labs<'_>, engine: &Engine, case: &Case) -> Result<(Outcome, Option<String>)> {
+        let stage = Stage::dumped(labs, case).await?;
+        engine.configure(&stage.rig)?;
         let start = Instant::now();
-        let output = engine.analyze(&stage.rig).await?;
+        let output = engine.analyze(&stage.rig, &[&stage.dump]).await?;
         self.seconds = start.elapsed().as_secs_f64();
-        let log = String::from_utf8_lossy(&output.stderr);
-        let complaint = log.rsplit("watcher: ").next().unwrap_or_default().trim();
-        ensure!(output.status.code() != Some(2), Misconfigured(complaint.to_owned()));
-        ensure!(output.status.success(), "the analysis did not end: {complaint}");
-        self.answer = serde_json::from_slice(&output.stdout).context("the analysis printed no case")?;
+        self.answer = printed(&output)?;
         self.answer.reproduced |= matches!(self.answer.evidence.as_deref(), Some("proven" | "reproduced"));
+        self.bytes_sent = self.answer.transcript.iter().map(|exchange| exchange.sent.len()).sum();
+        let first: Prompt = printed(&engine.analyze(&stage.rig, &[&stage.dump, "--show-prompt"]).await?)?;
+        self.first_request_bytes = first.prompt.map_or(0, |prompt| prompt.len());
+
+        let (repair, origin) = (stage.contents.repair.as_ref(), self.answer.origin.as_ref());
+        self.right_origin = origin
+            .zip(repair)
+            .is_some_and(|(origin, repair)| origin.is_changed_by(&repair.reference, &stage.contents.sources));
         judge(&stage, &self.answer).await
     }
 }
 
-/// A fix in another object than the case's target is as good as any, if the target then passes its oracle.
+fn printed<T: DeserializeOwned>(output: &Output) -> Result<T> {
+    let log = String::from_utf8_lossy(&output.stderr);
+    let complaint = log.rsplit("watcher: ").next().unwrap_or_default().trim();
+    ensure!(output.status.code() != Some(2), Misconfigured(complaint.to_owned()));
+    ensure!(output.status.success(), "the analysis did not end: {complaint}");
+    serde_json::from_slice(&output.stdout).context("the analysis printed no case")
+}
+
+/// A fix in another object than the case's target is as good as any, if the oracle then passes.
 async fn judge(stage: &Stage<'_>, answer: &Answer) -> Result<(Outcome, Option<String>)> {
-    let Some((name, diff)) = answer.target.clone().zip(answer.diff.as_deref()) else {
+    if answer.evidence.is_none() || answer.changes.is_empty() {
         return Ok((Outcome::Abstained, None));
-    };
+    }
     let Some(repair) = &stage.contents.repair else {
         return Ok((Outcome::Wrong, Some("no change of code is right for this case".into())));
     };
-    stage.add_oracle(repair).await?;
-    let object = patch::target(name, diff);
-    let fixed = patch::apply(&stage.rig.colleague.active(&object).await?, diff)?;
-    let failures = match stage.install(&object, &fixed).await {
-        Ok(()) => stage.oracle_failures(repair).await?,
-        Err(error) => vec![format!("{error:#}")],
-    };
+    let fix = answer.changes.iter().map(|change| (change.file.clone(), change.source.clone())).collect();
+    let failures = stage.oracle_failures_with(repair, &fix).await?;
     Ok(if failures.is_empty() { (Outcome::Correct, None) } else { (Outcome::Wrong, Some(failures.join("; "))) })
 }
 

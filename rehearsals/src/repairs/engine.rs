@@ -48,10 +48,13 @@ impl Engine {
         Ok(Self { tables: tables.to_string(), variables, flags: flags.collect() })
     }
 
-    /// Analyzes the lab's latest dump. It may take as long as the engine's own limits allow.
-    pub async fn analyze(&self, rig: &Rig) -> Result<Output> {
-        rig.configure(&self.tables)?;
-        let mut command = rig.command(&["analyze", "latest", "--json"]);
+    pub fn configure(&self, rig: &Rig) -> Result<()> {
+        rig.configure(&self.tables)
+    }
+
+    /// Runs `watcher analyze` with these arguments. It may take as long as the engine's own limits allow.
+    pub async fn analyze(&self, rig: &Rig, arguments: &[&str]) -> Result<Output> {
+        let mut command = rig.command(&[&["analyze", "--json"], arguments].concat());
         command.args(&self.flags).arg("--config").arg(rig.folder().join("watcher.toml")).envs(&self.variables);
         // An agent's command may name a file in the user's folder.
         Ok(command.current_dir(std::env::current_dir()?).output().await?)

@@ -18,6 +18,7 @@ struct Score<'a> {
     right_verdict: usize,
     /// Of the code-fix runs.
     reproduced: usize,
+    right_origin: usize,
     proposed: usize,
     correct: usize,
     wrong: usize,
@@ -27,6 +28,8 @@ struct Score<'a> {
     calls: u64,
     input_tokens: u64,
     output_tokens: u64,
+    bytes_sent: usize,
+    largest_first_request_bytes: usize,
     dollars: f64,
     seconds: f64,
 }
@@ -58,6 +61,7 @@ impl<'a> Score<'a> {
             code_fix_runs: count(&|attempt| needs(attempt, Verdict::CodeFix)),
             right_verdict: count(&Attempt::has_right_verdict),
             reproduced: count(&|attempt| needs(attempt, Verdict::CodeFix) && attempt.answer.reproduced),
+            right_origin: count(&|attempt| attempt.right_origin),
             proposed: ended(Outcome::Correct) + ended(Outcome::Wrong),
             correct: ended(Outcome::Correct),
             wrong: ended(Outcome::Wrong),
@@ -69,6 +73,8 @@ impl<'a> Score<'a> {
             calls: usages().map(|usage| usage.calls).sum(),
             input_tokens: usages().map(|usage| usage.input_tokens).sum(),
             output_tokens: usages().map(|usage| usage.output_tokens).sum(),
+            bytes_sent: attempts.iter().map(|attempt| attempt.bytes_sent).sum(),
+            largest_first_request_bytes: attempts.iter().map(|attempt| attempt.first_request_bytes).max().unwrap_or(0),
             dollars: usages().map(|usage| usage.dollars).sum(),
             seconds: attempts.iter().map(|attempt| attempt.seconds).sum(),
         }
@@ -84,6 +90,7 @@ impl<'a> Score<'a> {
         let totals = [
             ("Right verdict", share(self.right_verdict, self.runs, "runs")),
             ("Reproduced", share(self.reproduced, self.code_fix_runs, "code-fix runs")),
+            ("Right origin", share(self.right_origin, self.code_fix_runs, "code-fix runs")),
             ("Proposed", share(self.proposed, self.runs, "runs")),
             ("Correct", share(self.correct, self.code_fix_runs, "code-fix runs")),
             ("Wrong", share(self.wrong, self.proposed, "proposals")),
@@ -92,6 +99,8 @@ impl<'a> Score<'a> {
             ("Failed to run", self.failed.to_string()),
             ("Calls", self.calls.to_string()),
             ("Tokens", format!("{} in, {} out", self.input_tokens, self.output_tokens)),
+            ("Sent to a model", format!("{} bytes", self.bytes_sent)),
+            ("Largest first request", format!("{} bytes", self.largest_first_request_bytes)),
             ("Cost", format!("${:.2}", self.dollars)),
             ("Time analyzing", format!("{:.0} s", self.seconds)),
         ];

@@ -1,122 +1,90 @@
 //! A lab that holds one case and its dump, and runs the oracle.
 
-use std::path::Path;
-
-use abap::{Include, Object, ObjectName, Outline, Source, Sources};
+use abap::ObjectName;
 use adt::Alert;
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::case::{Case, Contents, Repair, main_file};
+use super::case::{Case, Contents, Repair, Trigger};
+use super::files::{self, Files};
+use super::{Labs, test_include};
 use crate::rig::Rig;
 
 pub struct Stage<'a> {
     pub rig: Rig,
     pub contents: &'a Contents,
+    /// The dump, as `watcher analyze` takes it.
+    pub dump: String,
 }
 
 impl<'a> Stage<'a> {
     /// Starts the lab and makes the case dump. Fails unless it dumps with the error that it names.
-    pub async fn dumped(program: &Path, case: &'a Case) -> Result<Self> {
+    pub async fn dumped(labs: &Labs<'_>, case: &'a Case) -> Result<Self> {
         let contents = case.contents.as_ref().map_err(|error| anyhow!("{error:#}"))?;
-        let history = contents.repair.as_ref().and_then(|repair| Some((&repair.target, repair.previous.as_ref()?)));
-        let oldest = |(name, text): (&'a String, &'a String)| {
-            let previous = history.filter(|(target, _)| &main_file(target) == name);
-            (name, previous.map_or(text, |(_, previous)| previous))
-        };
-        let rig = Rig::with_sources(program, &Vec::from_iter(contents.sources.iter().map(oldest)), &[]).await?;
-        if let Some((target, _)) = history {
-            let last_change =
-                rig.colleague.edit(target, Include::Main, |_| contents.sources[&main_file(target)].clone());
-            last_change.await.context("cannot go from previous.abap to the source in src/")?;
+        let previous = contents.repair.as_ref().map(|repair| repair.previous.clone()).unwrap_or_default();
+        let last_change: Files = previous.keys().map(|file| (file.clone(), contents.sources[file].clone())).collect();
+        let oldest = contents.sources.clone().into_iter().chain(previous).collect();
+        let rig = labs.start(&oldest, contents.library.as_deref()).await?;
+        if !last_change.is_empty() {
+            let changed = files::install(&rig.colleague, &last_change).await;
+            changed.context("cannot go from previous.abap to the source in src/")?;
             // ADT counts in seconds, and a change in the second of the dump may have come after it.
             tokio::time::sleep(std::time::Duration::from_secs(1)).await;
         }
 
-        let stage = Self { rig, contents };
         let facts = &contents.facts;
         if let Some(setup) = &facts.setup
-            && let Some((error, text)) = stage.run(setup).await?
+            && let Some(text) = run(&rig, setup).await?
         {
-            return Err(anyhow!("the setup class {setup} ends in {error} ({text}). Correct it"));
+            return Err(anyhow!("the setup class {setup} dumps ({text}). Correct it"));
         }
-        let dump = stage.run(&facts.run).await?;
-        let (error, text) = dump.with_context(|| format!("{} does not dump. Check `run` in case.toml", facts.run))?;
-        ensure!(
-            family(&error) == family(&facts.runtime_error),
-            "{} ends in {error} ({text}), but case.toml says {}",
-            facts.run,
-            facts.runtime_error
-        );
-        Ok(stage)
+        let dump = match &contents.trigger {
+            Trigger::Classrun(class) => {
+                run(&rig, class).await?.with_context(|| format!("{class} does not dump. Check `run` in case.toml"))?;
+                "latest".to_owned()
+            }
+            Trigger::Dump(text) => {
+                let file = rig.folder().join("dump.txt");
+                std::fs::write(&file, text)?;
+                file.display().to_string()
+            }
+        };
+        let read = rig.json(&["dump", &dump]).await?;
+        let [error, text] = ["runtime_error", "short_text"].map(|field| read[field].as_str().unwrap_or_default());
+        let expected = &facts.runtime_error;
+        ensure!(family(error) == family(expected), "the case ends in {error} ({text}), but case.toml says {expected}");
+        Ok(Self { rig, contents, dump })
     }
 
     /// An oracle is worth something only if it tells the source as it is from the reference.
     pub async fn check_oracle(&self) -> Result<()> {
         let Some(repair) = &self.contents.repair else { return Ok(()) };
-        self.add_oracle(repair).await?;
-        let mut correct = self.rig.colleague.active(&repair.target).await?;
-        correct.set(Include::Main, Source::new(&repair.reference));
-        self.install(&repair.target, &correct).await.context("reference.abap")?;
-        let failures = self.oracle_failures(repair).await?;
-        ensure!(failures.is_empty(), "the oracle fails on reference.abap: {}", failures.join("; "));
+        let failures = self.oracle_failures_with(repair, &repair.reference).await?;
+        ensure!(failures.is_empty(), "the oracle fails on the reference: {}", failures.join("; "));
         Ok(())
     }
 
-    /// Appends the oracle to the target's tests, and makes sure that it fails there.
-    pub async fn add_oracle(&self, repair: &Repair) -> Result<()> {
-        let mut sources = self.rig.colleague.active(&repair.target).await?;
-        let tests = format!("{}\n\n{}", sources.get(Include::TestClasses), repair.oracle);
-        sources.set(Include::TestClasses, Source::new(&tests));
-        self.install(&repair.target, &sources).await.context("oracle.abap")?;
-        let fails = !self.oracle_failures(repair).await?.is_empty();
+    /// Puts the oracle in, makes sure that it fails, and runs it again with the fix.
+    pub async fn oracle_failures_with(&self, repair: &Repair, fix: &Files) -> Result<Vec<String>> {
+        files::install(&self.rig.colleague, &repair.oracle).await.context("the oracle cannot run")?;
+        let fails = !self.failures(repair).await?.is_empty();
         ensure!(fails, "the oracle passes on the source as it is. Add a test that the fault breaks");
-        Ok(())
+        match files::install(&self.rig.colleague, fix).await {
+            Ok(()) => self.failures(repair).await,
+            Err(error) => Ok(vec![format!("{error:#}")]),
+        }
     }
 
-    /// A test that did not run counts as failed.
-    pub async fn oracle_failures(&self, repair: &Repair) -> Result<Vec<String>> {
-        let run = self.rig.colleague.0.run_tests(&repair.target).await?;
-        let oracle = Outline::of(&Sources::from_iter([(Include::TestClasses, Source::new(&repair.oracle))]));
-        let mut failures = Vec::new();
-        for class in oracle.definitions.iter().filter(|class| class.is_for_testing()) {
-            let ran = run.classes.iter().find(|ran| ran.name.eq_ignore_ascii_case(&class.name));
-            for test in class.signatures().filter(|method| method.is_test) {
-                let method = ran.iter().flat_map(|ran| &ran.methods).find(|m| m.name.eq_ignore_ascii_case(&test.name));
-                let failure = match method {
-                    Some(method) => method.alerts.first().map(describe),
-                    None => {
-                        let alert = ran.iter().flat_map(|ran| &ran.alerts).chain(&run.alerts).next();
-                        Some(alert.map_or("did not run. Is it HARMLESS, and SHORT or MEDIUM?".into(), describe))
-                    }
-                };
-                failures.extend(failure.map(|failure| format!("{}: {failure}", test.name.to_lowercase())));
-            }
-        }
-        Ok(failures)
+    async fn failures(&self, repair: &Repair) -> Result<Vec<String>> {
+        let results = test_include::run(&self.rig.colleague, &repair.tests).await?;
+        let failures = results.iter().filter_map(|(test, alerts)| Some((test.method.to_lowercase(), alerts.first()?)));
+        Ok(failures.map(|(name, alert)| format!("{name}: {}", describe(alert))).collect())
     }
+}
 
-    pub async fn install(&self, object: &Object, sources: &Sources) -> Result<()> {
-        let colleague = &self.rig.colleague;
-        for include in colleague.active(object).await?.differences(sources) {
-            colleague.draft(object, include, |_| sources.get(include).to_string()).await?;
-        }
-        let errors = colleague.0.activate(object).await?;
-        let errors: Vec<&str> = errors.iter().map(|error| error.text.as_str()).collect();
-        ensure!(errors.is_empty(), "{object} does not activate: {}", errors.join("; "));
-        Ok(())
-    }
-
-    /// The runtime error and its short text, if the class dumps.
-    async fn run(&self, class: &ObjectName) -> Result<Option<(String, String)>> {
-        let run =
-            self.rig.json(&["lab", "run", class.as_str()]).await.with_context(|| format!("cannot run {class}"))?;
-        if run["dumped"] != true {
-            return Ok(None);
-        }
-        let dump = self.rig.json(&["dump", "latest"]).await?;
-        let text = |value: &serde_json::Value| value.as_str().unwrap_or_default().to_owned();
-        Ok(Some((text(&dump["runtime_error"]), text(&run["output"]))))
-    }
+/// What the class printed, if it dumps.
+async fn run(rig: &Rig, class: &ObjectName) -> Result<Option<String>> {
+    let run = rig.json(&["lab", "run", class.as_str()]).await.with_context(|| format!("cannot run {class}"))?;
+    Ok((run["dumped"] == true).then(|| run["output"].as_str().unwrap_or_default().to_owned()))
 }
 
 /// SAP adds `_NO` to the name of an error where it cannot be caught, and releases differ in where that is.
