@@ -234,10 +234,12 @@ impl Parser<'_> {
             Some(class) if class.name().is_none() => Callee::Dynamic(vec![class]),
             class => Callee::New(class.and_then(|class| class.path())),
         };
-        if self.keyword("MESSAGE").is_some() || self.keyword("USING MESSAGE").is_some() {
-            let length = self.tokens[self.at..].iter().take_while(|token| !token.is("EXPORTING")).count();
-            for expr in self.loose(self.at + length)? {
-                self.push(Slot::Other, Usage::Read, expr);
+        if self.keyword("USING MESSAGE").is_none() && self.keyword("MESSAGE").is_some() {
+            self.attempt(Self::message_number);
+            while !self.is_done() && !self.is("EXPORTING") {
+                ["ID", "TYPE", "NUMBER", "WITH"].into_iter().find_map(|word| self.keyword(word));
+                let operand = self.value()?;
+                self.push(Slot::Other, Usage::Read, operand);
             }
         }
         self.finish_call(start, callee)

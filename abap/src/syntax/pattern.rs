@@ -187,7 +187,7 @@ impl Parser<'_> {
     }
 
     /// `e001` or `e001(class)`. Its letter becomes the operand of [`Slot::Type`].
-    fn message_number(&mut self) -> Option<()> {
+    pub fn message_number(&mut self) -> Option<()> {
         let start = self.at;
         let (letter, number) = self.take_word()?.split_at_checked(1)?;
         if !"AEISWX".contains(letter) || number.len() != 3 || !number.bytes().all(|byte| byte.is_ascii_digit()) {

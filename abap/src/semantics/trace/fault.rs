@@ -128,7 +128,7 @@ impl Fault {
             Self::Divisor => format!("The divisor {} is 0.", bad?),
             Self::Reference => format!("The reference {} is initial.", bad?),
             Self::FieldSymbol => format!("The field symbol {} is not assigned.", bad?),
-            Self::NoNumber => format!("{} holds no number.", bad?),
+            Self::NoNumber => format!("The text in {} is no number.", bad?),
             Self::MissingLine => {
                 let mut lines =
                     stop.statement().expressions().filter(|expr| matches!(expr.kind, ExprKind::Line { .. }));
@@ -140,7 +140,7 @@ impl Fault {
                 let held = actual_class(dump, source)
                     .map_or("an object of another class".into(), |class| format!("an instance of {class}"));
                 format!(
-                    "{} holds {held}, which cannot be cast to {}.",
+                    "The reference {} holds {held}, which cannot be cast to {}.",
                     bad?,
                     wanted.to_string().trim_start_matches("REF TO ")
                 )
@@ -286,10 +286,10 @@ fn duplicate(stop: Place, source: &Suspect, dump: &Dump) -> Option<String> {
     let key = key_of(&table);
     let by = if key.is_empty() { "its whole line".to_owned() } else { key.join(", ") };
     if dump.runtime_error.as_deref()?.contains("SORT_ORDER") {
-        return Some(format!("{name} is sorted by {by}, and the new line does not belong at that place."));
+        return Some(format!("The table {name} is sorted by {by}, and the new line does not belong at that place."));
     }
-    let repeated = repeated_key(&table, &key, value_of(dump, source.expr)).map(|values| format!(", {values},"));
-    Some(format!("{name} is unique by {by}, and one key{} comes twice.", repeated.unwrap_or_default()))
+    let repeated = repeated_key(&table, &key, value_of(dump, source.expr)).map(|values| format!("the key {values}"));
+    Some(format!("The table {name} is unique by {by}, and {} comes twice.", repeated.unwrap_or("one key".into())))
 }
 
 /// The key that the dump shows twice among the new rows, or that of the one new row.

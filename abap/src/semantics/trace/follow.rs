@@ -130,7 +130,7 @@ impl<'p> Value<'p> {
             return silently(vec![Self { of: Of::Variable(variable), focus, ..self.clone() }]);
         }
         if let Some(call) = steps.find(|step| step.call().is_some_and(|call| !call.is_builtin())) {
-            return Self { focus, ..self.clone() }.result_of(call);
+            return Self { focus, ..self.clone() }.result_of(call, "the value");
         }
         match handed_on(expr, &self.focus) {
             Some(parts) => silently(parts.into_iter().map(|(part, focus)| Self { focus, ..self.with(part) }).collect()),
@@ -224,6 +224,11 @@ impl<'p> Value<'p> {
                 let Some(source) = source else {
                     return says(How::Copied, format!("adds a row to {name}"), Vec::new());
                 };
+                if table.is_none()
+                    && source.call().is_some_and(|call| !call.is_builtin() && !matches!(call.callee, Callee::New(_)))
+                {
+                    return own.result_of(source, &name).pop();
+                }
                 let (how, parts) = own.making(source);
                 let verb = if table.is_some() { "fills" } else { "sets" };
                 let shown = if let [(part, _)] = parts[..] { part } else { source };
@@ -281,13 +286,13 @@ impl<'p> Value<'p> {
         }
     }
 
-    fn result_of(&self, call: &'p Expr) -> Vec<Branch<'p>> {
+    fn result_of(&self, call: &'p Expr, name: &str) -> Vec<Branch<'p>> {
         let is_it = |invocation: &Invocation| invocation.call.zip(call.call()).is_some_and(|(a, b)| std::ptr::eq(a, b));
         let invocation = self.place.invocations().into_iter().find(is_it);
         let invocation = invocation.filter(|own| !matches!(own.call.map(|call| &call.callee), Some(Callee::New(_))));
         let returning = |invocation: Invocation<'p>| {
             let parameter = invocation.method().and_then(|method| method.returning());
-            self.entering(invocation, parameter, "the value")
+            self.entering(invocation, parameter, name)
         };
         invocation.map(returning).into_iter().collect()
     }

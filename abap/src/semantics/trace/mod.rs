@@ -77,7 +77,8 @@ pub fn trace<'p>(program: &'p Program, dump: &Dump) -> Option<Slice<'p>> {
         }
         None => slice.origin = origin(fault, stop, slice.suspects.first(), &way),
     }
-    sentences.extend(told(&way).map(|step| step.sentence(stop)));
+    let mut before = slice.steps.first().map_or(stop, |step| step.place);
+    sentences.extend(told(&way).map(|step| step.sentence(std::mem::replace(&mut before, step.place))));
     slice.steps.extend(way.main.into_iter().chain(way.others).map(|link| link.step));
     slice.cause = sentences.join(" ");
     Some(slice)
@@ -156,8 +157,9 @@ fn told<'a, 'p>(way: &'a Way<'p>) -> impl Iterator<Item = &'a Step<'p>> {
 }
 
 impl Step<'_> {
-    fn sentence(&self, stop: Place) -> String {
-        match self.place.procedure() == stop.procedure() {
+    /// It names its procedure unless the sentence before was about the same.
+    fn sentence(&self, before: Place) -> String {
+        match self.place.procedure() == before.procedure() {
             true => format!("Line {} {}.", self.place.line(), self.why),
             false => format!("{}, line {}, {}.", title(self.place), self.place.line(), self.why),
         }

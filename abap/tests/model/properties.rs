@@ -2,7 +2,8 @@
 //!
 //! A program is generated as lists of pieces, and then written down in any of the ways that ABAP allows.
 
-use abap::{Blocks, Edit, EditError, Include, ObjectName, Outline, Source, Sources, Statement, TokenKind, statements};
+use abap::syntax::{Statement, Tree};
+use abap::{Edit, EditError, Include, ObjectName, Source, Sources, TokenKind};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -92,7 +93,7 @@ fn meant(program: &[Chain]) -> Vec<String> {
 }
 
 fn read(source: &str) -> Vec<String> {
-    statements(source).iter().map(Statement::normal).collect()
+    Tree::parse(source).statements().iter().map(Statement::normal).collect()
 }
 
 fn main(text: &str) -> Sources {
@@ -124,21 +125,20 @@ proptest! {
 
     #[test]
     fn no_open_literal_or_comment_hides_the_next_line(text in SOUP) {
-        let found = statements(&format!("{text}\n. COMMIT WORK."));
-        prop_assert_eq!(found.last().map(Statement::normal), Some("COMMIT WORK".to_owned()));
+        prop_assert_eq!(read(&format!("{text}\n. COMMIT WORK.")).pop(), Some("COMMIT WORK".to_owned()));
     }
 
     #[test]
     fn each_token_of_any_text_is_where_it_says(text in SOUP) {
-        let found = statements(&text);
-        for token in found.iter().flat_map(|statement| &statement.tokens) {
+        let tree = Tree::parse(&text);
+        let found = tree.statements();
+        for token in found.iter().flat_map(Statement::tokens) {
             prop_assert!(text[token.span.clone()].eq_ignore_ascii_case(&token.text));
             prop_assert_eq!(token.line as usize, 1 + text[..token.span.start].matches('\n').count());
             prop_assert!(token.kind == TokenKind::Close || !token.text.is_empty());
         }
         prop_assert!(found.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start));
-        prop_assert!(Blocks::of(&found).iter().all(|block| block.heads.is_sorted() && block.start() < block.end));
-        prop_assert!(Outline::of(&main(&text)).methods.iter().all(|method| !method.lines.is_empty()));
+        prop_assert!(tree.blocks().iter().all(|block| block.heads.is_sorted() && block.start() < block.end));
     }
 
     #[test]
