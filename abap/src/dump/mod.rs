@@ -26,6 +26,7 @@ mod prose;
 mod references;
 mod rows;
 mod stack;
+mod syntax_error;
 mod text;
 mod titles;
 mod unformatted;
@@ -38,6 +39,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use serde::{Deserialize, Serialize};
 
 pub use references::Target;
+pub use syntax_error::SyntaxError;
 
 /// The largest dump that is read. Real ones stay below a megabyte.
 pub const MAX_BYTES: usize = 32 * 1024 * 1024;
@@ -63,6 +65,8 @@ pub struct Dump {
     pub user: Option<String>,
     /// The chapter "Error analysis", with its wraps joined.
     pub error_analysis: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub syntax_error: Option<SyntaxError>,
     /// The chain of exception objects, outermost first.
     pub exceptions: Vec<ExceptionObject>,
     /// The source extract. SAP builds it from the source that is current when the dump is read.

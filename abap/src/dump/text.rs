@@ -6,7 +6,7 @@ use super::chapters::Chapter::{self, *};
 use super::chapters::Chapters;
 use super::prose::{self, Sentences, Stop};
 use super::rows::{self, Row};
-use super::{Dump, Frame, SourceLine, exceptions, extract, fields, messages, stack, variables};
+use super::{Dump, Frame, SourceLine, SyntaxError, exceptions, extract, fields, messages, stack, variables};
 
 const HEADER: &[Chapter] = &[Header, Loose];
 /// Without boxes, the rows under a title that is not known fall to the chapter before it.
@@ -42,6 +42,9 @@ pub(super) fn read(text: &str) -> Option<Dump> {
         user: fields::find(chapters.rows(&[User, Header, Loose]), fields::USER, fields::user)
             .or_else(|| fields::user_after_client(chapters.first(User))),
         error_analysis: prose::join(chapters.first(Analysis)),
+        syntax_error: [WhatHappened, Analysis]
+            .into_iter()
+            .find_map(|own| SyntaxError::read(&prose::join(chapters.first(own))?)),
         exceptions,
         source: source(&chapters, stop.line),
         system_fields: system_fields(&chapters),
@@ -58,6 +61,9 @@ pub(super) fn read(text: &str) -> Option<Dump> {
     }
     // Any text about ABAP can hold such words, so they count only now.
     dump.runtime_error = dump.runtime_error.or_else(|| messages::mentioned_error(&loose)).or(recognised);
+    // Elsewhere such a sentence could be part of a message, whose text must not pass for a compiler's.
+    dump.syntax_error =
+        dump.syntax_error.filter(|_| dump.runtime_error.as_deref().is_none_or(|error| error == "SYNTAX_ERROR"));
     dump.exception = fields::find(header(), fields::EXCEPTION, fields::identifier)
         .or(by_layout.exception)
         .or(dump.exception)

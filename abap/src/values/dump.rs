@@ -133,6 +133,7 @@ fn each_text(dump: &Dump, mut replace: impl FnMut(&str, &str, Kind) -> String) -
         main_program: dump.main_program.clone(),
         development_object: dump.development_object.clone(),
         source: dump.source.clone(),
+        syntax_error: dump.syntax_error.clone(),
         stack_depth: dump.stack_depth,
     }
 }

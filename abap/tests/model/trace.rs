@@ -73,7 +73,7 @@ fn an_exception_is_blamed_on_the_call_that_does_not_handle_it() {
         FORM two RAISING cx_a. a=>new( ). ENDFORM.";
     assert_eq!(
         traced(code, "RAISE_EXCEPTION", &["RAISE too_low", "a=>old( 0"], Vec::new()),
-        "a=>old( 0 ) | TOO_LOW is raised because of \"IF n < 1\" in line 8. \
+        "a=>old( 0 ) | TOO_LOW is raised in a branch of \"IF n < 1\" in line 8. \
          ONE in ZA, line 17, calls A=>OLD without TOO_LOW under EXCEPTIONS. Line 17 passes 0 as N. | a=>old( 1 )"
     );
     assert_eq!(
@@ -220,4 +220,24 @@ fn a_function_module_is_found_though_a_dump_counts_its_signature_differently() {
     let program = program(&[("za.fugr.z_share.abap", source)]);
     let stop = program.stop(&dump).unwrap();
     assert_eq!((stop.place.map(|place| place.line()), stop.differs), (Some(4), false));
+}
+
+#[test]
+fn a_syntax_error_names_the_broken_include_with_its_line_and_the_compilers_message() {
+    let include = format!("{:=<30}CM004", "ZCL_A");
+    let text = format!(
+        "Runtime Errors  SYNTAX_ERROR\nWhat happened?\n    In include \"{include}  \", in line 2 of program\n     \"ZCL_A\", \
+         the following syntax errors\n    have occurred:\n    Type \"TY_GONE\" is unknown.\n"
+    );
+    let broken =
+        class("zcl_a", "", "", "METHOD a.\nDATA x TYPE i.\nENDMETHOD.\nMETHOD b.\nDATA x TYPE ty_gone.\nENDMETHOD.");
+    let program = program(&[("za.prog.abap", "REPORT za. zcl_a=>a( )."), ("zcl_a.clas.abap", &broken)]);
+    let syntax_error = Dump::read(&text).unwrap().syntax_error;
+    let slice =
+        trace(&program, &Dump { syntax_error, ..dump(&program, "SYNTAX_ERROR", &["zcl_a=>"], Vec::new()) }).unwrap();
+    assert_eq!(slice.origin.text(), "DATA x TYPE ty_gone");
+    assert_eq!(
+        slice.cause,
+        format!("The include {include} of class ZCL_A does not compile. Line 2: Type \"TY_GONE\" is unknown.")
+    );
 }

@@ -45,11 +45,21 @@ impl Dump {
                     It has intentionally triggered a short dump using RAISE SHORTDUMP."
                 .to_owned();
         }
+        let reason = self.failure.reason.as_deref().filter(|_| self.failure.error == "SYNTAX_ERROR");
+        let broken = reason.and_then(|reason| {
+            let (name, rest) = reason.split_once(", line ")?;
+            let (line, message) = rest.split_once(": ")?;
+            Some(format!(
+                "\nIn include \"{name}\", in line {line} of program \"{name}\", the following syntax errors\n\
+                 have occurred:\n{message}"
+            ))
+        });
         format!(
             "Error in the ABAP application program.\n\n\
              The current ABAP program \"{}\" had to be terminated because it found a\n\
-             statement that could not be executed.",
-            self.stop().program
+             statement that could not be executed.{}",
+            self.stop().program,
+            broken.unwrap_or_default()
         )
     }
 

@@ -65,6 +65,11 @@ impl Fault {
         matches!(self, Self::Classic | Self::Uncaught | Self::Stop)
     }
 
+    /// Whether the bad value is the one that a variable has when nothing sets it.
+    pub fn wants_initial(self) -> bool {
+        matches!(self, Self::Divisor | Self::Reference | Self::FieldSymbol)
+    }
+
     /// The operands that can fail in this way, those first whose value in the dump fits.
     pub fn suspects<'p>(self, place: Place<'p>, dump: Option<&Dump>) -> Vec<Suspect<'p>> {
         let suspect = |expr, is_data| Suspect { place, expr, focus: Vec::new(), is_data, is_pointer: false };
@@ -145,21 +150,7 @@ impl Fault {
                     wanted.to_string().trim_start_matches("REF TO ")
                 )
             }
-            Self::Classic | Self::Uncaught | Self::Stop => {
-                let (head, does) =
-                    (suspect?.place, raised(stop).or(stop.statement().name()).map(|name| format!("{name} is raised")));
-                match head == stop {
-                    true => {
-                        format!("The condition {} does not hold.", quote(stop, stop.statement().get(Slot::Condition)?))
-                    }
-                    false => format!(
-                        "{} because of \"{}\" in line {}.",
-                        does.unwrap_or("It stops".into()),
-                        super::shortened(&head.text()),
-                        head.line()
-                    ),
-                }
-            }
+            Self::Classic | Self::Uncaught | Self::Stop => decision(stop, suspect?.place)?,
             Self::Elsewhere => format!(
                 "The dump is inside {}. The nearest customer code on the call stack is {}, line {}: {}.",
                 dump.place(),
@@ -167,7 +158,21 @@ impl Fault {
                 stop.line(),
                 super::shortened(&stop.text()),
             ),
-            Self::Bounds | Self::Other => return None,
+            Self::Bounds => {
+                let mut accesses = stop.statement().expressions().filter(|expr| !measures(expr).is_empty());
+                let access = accesses
+                    .find(|expr| measures(expr).iter().any(|(own, _)| suspect.is_none_or(|s| s.expr == *own)))?;
+                format!("The part {} does not lie within its text.", quote(stop, access))
+            }
+            Self::Other if dump.runtime_error.as_deref()?.contains("OVERFLOW") => {
+                let target = stop.statement().get(Slot::Target)?;
+                format!(
+                    "The result does not fit into {}, which has the type {}.",
+                    quote(stop, target),
+                    stop.type_of(target)
+                )
+            }
+            Self::Other => return None,
         })
     }
 }
@@ -269,6 +274,15 @@ fn deciding<'p>(stop: Place<'p>) -> Vec<Suspect<'p>> {
         operands.map(move |expr| Suspect { place, expr, focus: Vec::new(), is_data: false, is_pointer: false })
     };
     asked.take(2).flat_map(of_head).collect()
+}
+
+fn decision(stop: Place, head: Place) -> Option<String> {
+    if head == stop {
+        return Some(format!("The condition {} does not hold.", quote(stop, stop.get(Slot::Condition)?)));
+    }
+    let does = raised(stop).or(stop.statement().name()).map_or("It stops".into(), |name| format!("{name} is raised"));
+    let procedure = if head.procedure() == stop.procedure() { String::new() } else { super::title(head) + ", " };
+    Some(format!("{does} in a branch of \"{}\" in {procedure}line {}.", super::shortened(&head.text()), head.line()))
 }
 
 fn filled_table(place: Place) -> Option<Type> {

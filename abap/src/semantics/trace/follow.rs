@@ -33,6 +33,8 @@ pub(super) struct Link<'p> {
 pub(super) enum How {
     Copied,
     Passed,
+    /// Passed on just as the procedure itself had to be given it.
+    Relayed,
     Returned,
     Computed,
     /// Looked up, which may find nothing.
@@ -53,6 +55,8 @@ struct Value<'p> {
     of: Of<'p>,
     focus: Vec<String>,
     is_pointer: bool,
+    /// Whether it is known to be initial, so that what did not run counts more than what did.
+    is_initial: bool,
     /// The frame of the dump's stack that it lies in or under. `None` in code that ran earlier.
     frame: Option<usize>,
     /// The calls that the walk has gone into, outermost first.
@@ -72,12 +76,13 @@ struct Branch<'p> {
 }
 
 impl<'p> Way<'p> {
-    pub fn of(suspects: &[Suspect<'p>], stack: &[Active<'_, 'p>]) -> Self {
+    pub fn of(suspects: &[Suspect<'p>], stack: &[Active<'_, 'p>], is_initial: bool) -> Self {
         let start = |Suspect { place, expr, focus, is_pointer, .. }: Suspect<'p>| Value {
             place,
             of: Of::Expr(expr),
             focus,
             is_pointer,
+            is_initial,
             frame: Some(0),
             entered: Vec::new(),
         };
@@ -145,7 +150,17 @@ impl<'p> Value<'p> {
         writes.sort_by_key(|place| {
             place.kind == Kind::Clear || place.get(Slot::Source).is_some_and(|own| own.constant().is_some())
         });
+        let is_own = matches!(
+            variable.kind(),
+            VariableKind::Local | VariableKind::Parameter(Direction::Returning | Direction::Exporting)
+        );
+        let may_be_skipped = self.is_initial && reaching.from_start && is_own;
         let mut branches: Vec<_> = writes.into_iter().filter_map(|place| self.at(place).written(variable)).collect();
+        for (_, how, why) in branches.iter_mut().filter(|_| may_be_skipped).filter_map(|branch| branch.said.as_mut()) {
+            if !matches!(how, How::Looked | How::Returned) {
+                (*how, *why) = (How::Looked, format!("{why}, but that need not have run"));
+            }
+        }
         if reaching.from_start {
             let outside = self.at_start(variable, stack, branches.is_empty());
             // What a caller passes to be changed is older than any change.
@@ -201,6 +216,12 @@ impl<'p> Value<'p> {
             Kind::Clear => says(How::Fixed, format!("clears {name}"), Vec::new()),
             Kind::Unassign => says(How::Computed, format!("unassigns {name}"), Vec::new()),
             Kind::CreateObject | Kind::CreateData => says(How::Fixed, format!("creates {name}"), Vec::new()),
+            Kind::Append | Kind::Insert if table != Some(target) => {
+                says(How::Fixed, format!("points {name} at a new row"), Vec::new())
+            }
+            Kind::Condense | Kind::Translate => {
+                says(How::Copied, format!("tidies {name}: {}", shortened(&place.text())), vec![own.variable(variable)])
+            }
             Kind::Loop => says(
                 How::Copied,
                 format!("takes {name} from the rows of {}", quote(place, table?)),
@@ -243,8 +264,11 @@ impl<'p> Value<'p> {
                 vec![own.variable(variable)],
             ),
             _ => {
-                let from =
-                    statement.reads().into_iter().map(|read| Self { focus: Vec::new(), ..own.with(read) }).collect();
+                let from = statement
+                    .reads()
+                    .into_iter()
+                    .map(|read| Self { focus: Vec::new(), is_initial: false, ..own.with(read) })
+                    .collect();
                 says(How::Computed, format!("works out {name}: {}", shortened(&place.text())), from)
             }
         }
@@ -277,6 +301,7 @@ impl<'p> Value<'p> {
     fn looked(&self, why: &str) -> Branch<'p> {
         let from = self.place.statement().reads().into_iter().rev().map(|read| Self {
             focus: Vec::new(),
+            is_initial: false,
             is_pointer: false,
             ..self.with(read)
         });
@@ -327,7 +352,7 @@ impl<'p> Value<'p> {
                 .into_iter()
                 .flat_map(|call| &call.arguments)
                 .filter(|own| own.passing == Passing::Exporting);
-            from.extend(inputs.map(|own| Self { focus: Vec::new(), ..self.with(&own.value) }));
+            from.extend(inputs.map(|own| Self { focus: Vec::new(), is_initial: false, ..self.with(&own.value) }));
         }
         Branch { said: Some((self.place, How::Returned, format!("gets {name} from {called}"))), from }
     }
@@ -341,7 +366,9 @@ impl<'p> Value<'p> {
             None if declared.has_addition("PARAMETERS") || declared.has_addition("SELECT-OPTIONS") => {
                 fixed(declared, format!("lets the user enter {name}"))
             }
-            None if is_only => fixed(declared, format!("declares {name}, and nothing sets it before its use")),
+            None if is_only && variable.kind() != VariableKind::Constant => {
+                fixed(declared, format!("declares {name}, and nothing sets it before its use"))
+            }
             None => Vec::new(),
         };
         match variable.kind() {
@@ -355,7 +382,16 @@ impl<'p> Value<'p> {
                     .into_iter()
                     .filter(|place| place.procedure() != self.place.procedure() && !is_test(place));
                 let earlier = |place| Self { frame: None, entered: Vec::new(), ..self.at(place) }.written(variable);
-                let branches: Vec<_> = elsewhere.filter_map(earlier).take(MOST_BRANCHES).collect();
+                let mut branches: Vec<_> = elsewhere.filter_map(earlier).take(MOST_BRANCHES).collect();
+                for (place, _, why) in branches.iter_mut().filter_map(|branch| branch.said.as_mut()) {
+                    let is_new =
+                        |source: &Expr| source.call().is_some_and(|call| matches!(call.callee, Callee::New(_)));
+                    if self.is_initial
+                        && (place.kind == Kind::CreateObject || place.get(Slot::Source).is_some_and(is_new))
+                    {
+                        *why += ", but that had not run";
+                    }
+                }
                 if branches.is_empty() { initially() } else { branches }
             }
         }
@@ -391,7 +427,12 @@ impl<'p> Value<'p> {
                 };
             };
             let (caller, why) = (outer.at(place), format!("passes {} as {name}", quote(place, argument)));
-            let how = if caller.making(argument).0 == How::Computed { How::Computed } else { How::Passed };
+            let given = place.variable(argument).filter(|_| argument.base().is_none());
+            let how = match given.map(|own| (own.kind(), own.is_optional())) {
+                Some((VariableKind::Parameter(Direction::Importing), false)) => How::Relayed,
+                _ if caller.making(argument).0 == How::Computed => How::Computed,
+                _ => How::Passed,
+            };
             // On the way out of a callee, the call has been told already.
             Branch { said: self.entered.is_empty().then_some((place, how, why)), from: vec![caller.with(argument)] }
         };
@@ -404,7 +445,7 @@ impl<'p> Value<'p> {
         calls
             .chain(expr.reads())
             .filter(|own| !std::ptr::eq(*own, expr))
-            .map(|own| Self { focus: Vec::new(), ..self.with(own) })
+            .map(|own| Self { focus: Vec::new(), is_initial: false, ..self.with(own) })
             .collect()
     }
 

@@ -10,8 +10,9 @@ mod runaway;
 mod similar;
 
 use super::{Place, Procedure, Program, Stop};
-use crate::dump::Dump;
-use crate::syntax::{Call, Callee, Expr, Kind, Slot};
+use crate::dump::{Dump, SyntaxError};
+use crate::syntax::{Call, Callee, Expr, Kind};
+use crate::{Include, ObjectName};
 use fault::{Fault, Suspect};
 use follow::{How, Way};
 
@@ -47,6 +48,7 @@ struct Active<'a, 'p> {
     callee: Option<&'a crate::dump::Frame>,
 }
 
+const MOST_HELPERS: usize = 2;
 const MOST_SENTENCES: usize = 4;
 const LONGEST_QUOTE: usize = 100;
 
@@ -67,17 +69,26 @@ pub fn trace<'p>(program: &'p Program, dump: &Dump) -> Option<Slice<'p>> {
     if runaway::is_runaway(dump) {
         return Some(runaway::explain(slice, dump, &stack));
     }
-    slice.suspects = fault.suspects(stop, Some(dump));
-    let way = Way::of(&slice.suspects, &stack);
+    if let Some(error) = &dump.syntax_error {
+        return Some(Slice { origin: broken(program, error).unwrap_or(stop), cause: error.to_string(), ..slice });
+    }
+    // A procedure that does nothing but raise leaves the decision to its caller.
+    let is_helper = |frame: &&Active| {
+        fault.is_deliberate() && frame.place.kind != Kind::Assert && frame.place.conditions().is_empty()
+    };
+    let deciding = &stack[stack.iter().take_while(is_helper).count().min(stack.len() - 1).min(MOST_HELPERS)..];
+    let decider = deciding[0].place;
+    slice.suspects = fault.suspects(decider, Some(dump));
+    let way = Way::of(&slice.suspects, deciding, fault.wants_initial());
     let mut sentences = Vec::from_iter(fault.sentence(stop, slice.suspects.first(), dump));
     match unhandled(fault, &stack) {
         Some(step) => {
             (slice.origin, slice.steps) = (step.place, vec![step.clone()]);
             sentences.push(step.sentence(stop));
         }
-        None => slice.origin = origin(fault, stop, slice.suspects.first(), &way),
+        None => slice.origin = origin(fault, decider, slice.suspects.first(), &way),
     }
-    let mut before = slice.steps.first().map_or(stop, |step| step.place);
+    let mut before = slice.steps.first().map_or(decider, |step| step.place);
     sentences.extend(told(&way).map(|step| step.sentence(std::mem::replace(&mut before, step.place))));
     slice.steps.extend(way.main.into_iter().chain(way.others).map(|link| link.step));
     slice.cause = sentences.join(" ");
@@ -105,6 +116,8 @@ fn origin<'p>(fault: Fault, stop: Place<'p>, suspect: Option<&Suspect>, way: &Wa
     let nearest_end = way.main.iter().map(|link| link.step.place).take_while(|&place| is_near(place)).last();
     let maker = way.main.iter().position(|link| matches!(link.how, How::Computed | How::Looked));
     let passed = way.main.iter().find(|link| link.how == How::Passed && link.on_stack).map(|link| link.step.place);
+    let passed =
+        passed.or(way.main.iter().rfind(|link| link.how == How::Relayed && link.on_stack).map(|link| link.step.place));
     let may_leave = suspect.is_some_and(|suspect| !suspect.is_data);
     match maker.map(|at| &way.main[at]) {
         _ if fault == Fault::Elsewhere => stop,
@@ -116,11 +129,28 @@ fn origin<'p>(fault: Fault, stop: Place<'p>, suspect: Option<&Suspect>, way: &Wa
     }
 }
 
+/// The statement that a compiler's message is about. A method's include does not tell its name, so its line must hold
+/// the word that the message quotes.
+fn broken<'p>(program: &'p Program, error: &SyntaxError) -> Option<Place<'p>> {
+    let of_class = ObjectName::of_class_include(&error.include);
+    let (name, include) = of_class.clone().or_else(|| Some((ObjectName::new(&error.include).ok()?, Include::Main)))?;
+    let object = program.objects().find(|object| object.name == name)?;
+    if of_class.is_none() || include != Include::Main {
+        return program.place_at(object, include, error.line);
+    }
+    let word =
+        error.message.split('"').map(str::trim).skip(1).find(|word| ObjectName::new(word).is_ok())?.to_uppercase();
+    let methods = program.procedures_in(object).into_iter().filter(|procedure| procedure.include() == include);
+    let mut places =
+        methods.filter_map(|own| program.place_at(object, include, own.lines().start().checked_add(error.line)? - 1));
+    places.find(|place| place.normal().contains(&word))
+}
+
 /// The call at which an exception should have been handled.
 fn unhandled<'p>(fault: Fault, stack: &[Active<'_, 'p>]) -> Option<Step<'p>> {
     let stop = stack[0].place;
     if fault == Fault::Classic {
-        let (name, place) = (stop.name().or(stop.get(Slot::Name)?.name())?, stack.get(1)?.place);
+        let (name, place) = (stop.statement().name()?, stack.get(1)?.place);
         return Some(Step { place, why: format!("calls {} without {name} under EXCEPTIONS", title(stop)) });
     }
     let class = raised(stop).filter(|_| fault == Fault::Uncaught)?;
@@ -151,7 +181,10 @@ fn told<'a, 'p>(way: &'a Way<'p>) -> impl Iterator<Item = &'a Step<'p>> {
     } else {
         end
     };
-    let told: Vec<_> = way.main[..end].iter().filter(|link| link.how != How::Copied || end <= MOST_SENTENCES).collect();
+    let told: Vec<_> = way.main[..end]
+        .iter()
+        .filter(|link| !matches!(link.how, How::Copied | How::Relayed) || end <= MOST_SENTENCES)
+        .collect();
     let skipped = told.len().saturating_sub(MOST_SENTENCES);
     told.into_iter().enumerate().filter(move |(at, _)| *at == 0 || *at > skipped).map(|(_, link)| &link.step)
 }

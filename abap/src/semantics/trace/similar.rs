@@ -58,12 +58,16 @@ impl<'p> Slice<'p> {
 
     fn same_risk(&self, procedure: Procedure<'p>) -> Vec<Place<'p>> {
         let wanted: Vec<Source> = self.suspects.iter().filter_map(source).collect();
-        let is_copy = |place: Place| place.kind == self.stop.kind && place.normal() == self.stop.normal();
+        let given_by = |own: &Suspect<'p>| Some(own.place.definitions(own.place.variable(own.expr)?).first()?.kind);
+        let is_copy = |own: &Suspect<'p>| {
+            own.place.kind == self.stop.kind
+                && own.place.normal() == self.stop.normal()
+                && given_by(own) == self.suspects.first().and_then(given_by)
+        };
         let suspects =
             procedure.body().into_iter().flat_map(|place| self.fault.suspects(place, None)).take(MOST_PER_PROCEDURE);
-        let same = suspects.filter(|own| {
-            is_copy(own.place) || (!wanted.is_empty() && source(own).is_some_and(|own| wanted.contains(&own)))
-        });
+        let same = suspects
+            .filter(|own| is_copy(own) || (!wanted.is_empty() && source(own).is_some_and(|own| wanted.contains(&own))));
         let unchecked = same.filter(|own| !is_asked_about(own.place, own.expr) && !is_in_try(own.place));
         let mut places: Vec<Place> = unchecked.map(|own| own.place).collect();
         places.dedup();
