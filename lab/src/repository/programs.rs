@@ -46,18 +46,19 @@ impl Repository {
         if programs.is_empty() { vec![id.group().unwrap_or_else(|| id.clone())] } else { programs }
     }
 
-    /// The reports that hold an include, directly or through other includes.
+    /// The reports and function groups that hold an include, directly or through other includes.
     pub fn main_programs(&self, include: &ObjectId) -> Vec<ObjectId> {
         let mut holders = BTreeSet::new();
         let mut pending = Vec::from_iter((include.kind == &INCLUDE).then(|| include.name.clone()));
         while let Some(name) = pending.pop() {
-            for (id, object) in self.objects().filter(|(id, _)| [&REPORT, &INCLUDE].contains(&id.kind)) {
+            for (id, object) in self.objects().filter(|(id, _)| [&REPORT, &INCLUDE].contains(&id.kind) || id.group().is_some()) {
                 if object.parts.values().any(|part| includes(&part.active.text, &name)) && holders.insert(id.clone()) {
                     pending.push(id.name);
                 }
             }
         }
-        holders.into_iter().filter(|id| id.kind == &REPORT).collect()
+        let programs = holders.into_iter().filter(|id| id.kind != &INCLUDE).map(|id| id.group().unwrap_or(id));
+        BTreeSet::from_iter(programs).into_iter().collect()
     }
 }
 

@@ -76,6 +76,31 @@ async fn programs_run_and_dump_with_their_own_frames() {
 }
 
 #[tokio::test]
+async fn a_customer_exit_runs_in_saps_function_module_and_dumps_in_its_own_include() {
+    let module = "FUNCTION exit_saplsales_001\n  CHANGING c_total TYPE i.\nINCLUDE zxsalesu01.\nINCLUDE zxsalesu02.\n\
+                  c_total = c_total DIV 0.\nENDFUNCTION.\n";
+    let library = folder_of(&[("xsales.fugr.exit_saplsales_001.abap", module)]);
+    let exit = "LOOP AT VALUE string_table( ( `1` ) ( `0` ) ) INTO DATA(parts).\nc_total = 6 DIV parts.\nENDLOOP.\n";
+    let call = classrun("zcl_0", "DATA n TYPE i.\nCALL FUNCTION 'EXIT_SAPLSALES_001' CHANGING c_total = n.");
+    let src = folder_of(&[("zxsalesu01.prog.abap".to_owned(), exit.to_owned()), call]);
+    let (lab, _dir) =
+        start(|options| (options.src, options.lib) = (Some(src.path().into()), vec![library.path().into()])).await;
+    let mut session = Session::open(&lab, DEMO).await;
+    session.run("ZCL_0").await;
+    let dump = session.last_dump().await;
+    assert_eq!(stack(&dump)[0], "3 FUNCTION SAPLXSALES ZXSALESU01 2 EXIT_SAPLSALES_001");
+    assert_eq!((stop_row(&dump), variable(&dump, "PARTS")), ("c_total = 6 DIV parts.", Some("0")));
+    assert!(rows(&dump).iter().any(|row| row.starts_with("SY-TABIX") && row.ends_with('2')), "{dump}");
+
+    let include = "programs/includes/zxsalesu01";
+    session.save(include, "source/main", "\nc_unknown = 1.").await;
+    assert!(session.activate(include).await.text.contains("zxsalesu01/source/main#start=2,"));
+    session.change(include, "source/main", "c_total = 1.\n\n").await;
+    session.run("ZCL_0").await;
+    assert_eq!(stack(&session.last_dump().await)[0], "3 FUNCTION SAPLXSALES LXSALESU01 5 EXIT_SAPLSALES_001");
+}
+
+#[tokio::test]
 async fn includes_and_function_modules_are_objects_of_their_own() {
     let call = "CALL FUNCTION 'Z_RATE' EXPORTING iv_count = 0 IMPORTING ev_rate = n.";
     let (mut session, _lab, _dir) = serve(&[call]).await;

@@ -1,4 +1,4 @@
-//! Runs the cases of `tests/runtime/cases.txt`, which say what ABAP does in the lab.
+//! Runs the cases of `tests/runtime/cases.txt` and `rules.txt`, which say what ABAP does in the lab.
 
 use std::path::Path;
 use std::time::Duration;
@@ -9,7 +9,8 @@ use crate::client::{Session, classrun, folder_of, runtime_error, start, stop_row
 
 #[tokio::test]
 async fn abap_prints_and_dumps_as_in_sap() {
-    let cases = include_str!("../runtime/cases.txt").split("\n== ").skip(1);
+    let files = [include_str!("../runtime/rules.txt"), include_str!("../runtime/cases.txt")];
+    let cases = files.into_iter().flat_map(|file| file.split("\n== ").skip(1));
     let cases = Vec::from_iter(cases.map(|case| case.split_once('\n').unwrap()));
     let mut files = lab::files(Some(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/runtime/src"))).unwrap();
     files.extend(lab::files(None).unwrap().into_iter().filter(|(name, _)| name == "zdl_rate.tabl.xml"));

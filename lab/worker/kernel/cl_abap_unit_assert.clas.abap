@@ -46,6 +46,10 @@ CLASS cl_abap_unit_assert DEFINITION PUBLIC FINAL CREATE PRIVATE.
       IMPORTING act TYPE csequence exp TYPE csequence
                 msg TYPE csequence OPTIONAL level TYPE i OPTIONAL quit TYPE i OPTIONAL
       RETURNING VALUE(assertion_failed) TYPE abap_bool.
+    CLASS-METHODS assert_text_matches
+      IMPORTING pattern TYPE csequence text TYPE csequence
+                msg TYPE csequence OPTIONAL level TYPE i OPTIONAL quit TYPE i OPTIONAL
+      RETURNING VALUE(assertion_failed) TYPE abap_bool.
     CLASS-METHODS assert_number_between
       IMPORTING lower TYPE numeric upper TYPE numeric number TYPE numeric
                 msg TYPE csequence OPTIONAL level TYPE i OPTIONAL quit TYPE i OPTIONAL
@@ -115,6 +119,10 @@ CLASS cl_abap_unit_assert IMPLEMENTATION.
 
   METHOD assert_char_np.
     WRITE '@KERNEL assertion_failed.set(lab.assert("assert_char_np", INPUT));'.
+  ENDMETHOD.
+
+  METHOD assert_text_matches.
+    WRITE '@KERNEL assertion_failed.set(lab.assert("assert_text_matches", INPUT));'.
   ENDMETHOD.
 
   METHOD assert_number_between.

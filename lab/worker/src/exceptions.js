@@ -100,6 +100,8 @@ const TABLE = [
     "CALL_FUNCTION_PARM_UNKNOWN",
     "The parameter does not exist",
   ],
+  ["CX_SY_DYN_CALL_ILLEGAL_TYPE", "CX_SY_DYN_CALL_PARAMETER_ERROR", "CALL_FUNCTION_CONFLICT_TYPE", "An argument does not have the type of its parameter"],
+  ["CX_SY_REPLACE_INFINITE_LOOP", "CX_DYNAMIC_CHECK", "REPLACE_INFINITE_LOOP", "An empty text cannot be replaced everywhere"],
   ["CX_SY_CREATE_ERROR", "CX_DYNAMIC_CHECK"],
   [
     "CX_SY_CREATE_OBJECT_ERROR",
@@ -115,6 +117,7 @@ const TABLE = [
     "A parameter of a string function has an invalid value",
   ],
   ["CX_SY_REGEX", "CX_DYNAMIC_CHECK", "INVALID_REGEX", "The regular expression is invalid"],
+  ["CX_SY_INVALID_REGEX", "CX_SY_REGEX", "INVALID_REGEX", "The regular expression is invalid"],
   ["CX_ABAP_INVALID_VALUE", "CX_STATIC_CHECK"],
   [
     "CX_LAB_MODEL_ERROR",

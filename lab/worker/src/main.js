@@ -12,7 +12,7 @@ import { Units } from "./units.js";
 process.stdin.on("close", () => process.exit(0));
 process.stdout.on("error", () => process.exit(0));
 
-const catalog = new Catalog();
+const catalog = new Catalog(process.argv[3]);
 const units = new Units(catalog, process.argv[2], process.argv[3]);
 const runner = new Runner((question) => units.answer(question));
 

@@ -33,6 +33,9 @@
  * @property {string[]} needs The objects that its outline names.
  * @property {string} outline Changes with anything that other objects can see of it.
  *
+ * @typedef {{ at: number, file: string, line: number, origin: Origin }} Passage From the line `at` on, a file that
+ *   has taken in includes holds the text of `file` from its `line` on.
+ *
  * @typedef {{ file: string, line: number, column: number, message: string }} Finding
  *
  * @typedef {object} Procedure What the compiler knows of a method, form or function module.
@@ -43,6 +46,7 @@
  * @property {string} file
  * @property {number} offset Lines of the file that come before the include.
  * @property {number} begins
+ * @property {Passage[]} [passages]
  * @property {string[]} variables The parameters, then whatever its statements name.
  * @property {number} parameters
  * @property {{ line: number, calls: boolean, variables: number[] }[]} statements

@@ -87,7 +87,7 @@ export class Units {
   #keyed(entry, withTests) {
     const sources = this.#catalog.sourcesOf(entry, withTests);
     const release = entry.isCustomers ? this.#release : "";
-    return { sources, key: hashOf([this.#version, release, entry.origin, ...sources.map(({ hash }) => hash)]) };
+    return { sources, key: hashOf([this.#version, release, ...sources.flatMap(({ origin, hash }) => [origin, hash])]) };
   }
 
   /** @param {string} key */

@@ -12,7 +12,11 @@ CLASS zcl_base DEFINITION PUBLIC CREATE PUBLIC.
     CLASS-METHODS class_constructor.
     CLASS-METHODS invert IMPORTING number TYPE i RETURNING VALUE(result) TYPE i.
     CLASS-METHODS invert_raising IMPORTING number TYPE i RETURNING VALUE(result) TYPE i RAISING cx_sy_zerodivide.
-    CLASS-METHODS classic EXCEPTIONS not_found.
+    CLASS-METHODS classic EXCEPTIONS not_found refused.
+    CLASS-METHODS calls_classic EXCEPTIONS not_found.
+    CLASS-METHODS refuse EXCEPTIONS refused.
+    CLASS-METHODS next_number RETURNING VALUE(result) TYPE i.
+    METHODS constructor IMPORTING first TYPE i DEFAULT 0.
     METHODS touch RAISING cx_abap_invalid_value.
 ENDCLASS.
 
@@ -31,6 +35,24 @@ CLASS zcl_base IMPLEMENTATION.
 
   METHOD classic.
     RAISE not_found.
+  ENDMETHOD.
+
+  METHOD calls_classic.
+    classic( ).
+  ENDMETHOD.
+
+  METHOD refuse.
+    MESSAGE e001(zcases) WITH 9 RAISING refused.
+  ENDMETHOD.
+
+  METHOD next_number.
+    STATICS last TYPE i.
+    last += 1.
+    result = last.
+  ENDMETHOD.
+
+  METHOD constructor.
+    count = first.
   ENDMETHOD.
 
   METHOD touch.

@@ -9,6 +9,7 @@ import { abapGit, kernelFiles } from "./kernel.js";
 
 const IMPLEMENTATION = /^([ \t]*CLASS\s+[\w/]+\s+IMPLEMENTATION)\b[^]*/im;
 const INTERFACE_METHOD = /(?:^|\.)[ \t]*METHOD\s+([\w/]+~[\w/]+)/gim;
+const TEST_DOUBLES = /^(CL|IF)_(OSQL_TEST_|CDS_TEST_|FUNCTION_TEST|FTD_|LAB_FTD_)/;
 const TESTS = ".clas.testclasses.abap";
 const OTHER_NAMES = /(?:<FUNCNAME>|sqlViewName\s*:\s*')([\w/]+)/gi;
 const COMMENT_OR_LITERAL = /^\*.*|".*|\/\/.*|'[^'\n]*'|`[^`\n]*`|[|}](?:\\.|[^|\\{\n])*[|{]/gm;
@@ -20,10 +21,17 @@ export class Catalog {
   #entries = new Map();
   /** A function group also answers to the names of its modules. @type {Map<string, Entry[]>} */
   #named = new Map();
+  /** SAP's objects that this release does not have yet. */
+  #absent;
   /** The words of sources that came from a real system. @type {Set<string>} */
   #presumed = new Set();
   /** @type {WeakMap<Texts, string>} */
   #hashes = new WeakMap();
+
+  /** @param {string} release */
+  constructor(release) {
+    this.#absent = release < "758" ? TEST_DOUBLES : /^$/;
+  }
 
   /**
    * Comes before any other call.
@@ -41,7 +49,7 @@ export class Catalog {
    */
   isPresumed(name) {
     const [word = ""] = wordsOf(name);
-    return !/^[YZ]|^L(CL|IF|CX|TC)_/.test(word) && this.#presumed.has(word);
+    return !/^[YZ]|^L(CL|IF|CX|TC)_/.test(word) && !this.#absent.test(word) && this.#presumed.has(word);
   }
 
   /**
@@ -61,6 +69,7 @@ export class Catalog {
       const objects = new Map();
       for (const [file, text] of files) objects.set(idOf(file), { ...objects.get(idOf(file)), [file]: text });
       for (const [id, texts] of objects) {
+        if (origin !== "customer" && this.#absent.test(id.split(" ")[1])) continue;
         const known = before.get(id);
         this.#entries.set(id, known?.origin === origin && !changed.has(id) ? known : new Entry(id, origin, texts));
       }

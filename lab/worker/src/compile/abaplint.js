@@ -8,6 +8,9 @@ const require = createRequire(import.meta.url);
 /** @param {string} path */
 export const transpiler = (path) => require(`@abaplint/transpiler/build/src/${path}.js`);
 
+/** @param {string} path */
+export const syntax = (path) => require(`@abaplint/core/build/src/abap/5_syntax/${path}.js`);
+
 export const core = require("@abaplint/core");
 
 // abaplint's grammar lacks THROW SHORTDUMP. The word goes where RESUMABLE may stand.
@@ -22,7 +25,7 @@ core.Expressions.Throw.prototype.getRunnable = function () {
 
 /** @param {() => boolean} applies A library may reach into its own classes, as SAP's kernel does. */
 export function ignoreVisibility(applies) {
-  const { prototype } = require("@abaplint/core/build/src/abap/5_syntax/_object_oriented.js").ObjectOriented;
+  const { prototype } = syntax("_object_oriented").ObjectOriented;
   const { memberNotVisible } = prototype;
   prototype.memberNotVisible = function (/** @type {any[]} */ ...args) {
     return applies() ? undefined : memberNotVisible.apply(this, args);

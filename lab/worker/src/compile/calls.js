@@ -93,7 +93,8 @@ function signature(traversal, name, head) {
     const actual = `INPUT?.${section}?.[${JSON.stringify(name.toLowerCase())}]`;
     return `var ${local(name)} = lab.parameter(${actual}, ${typed(name, scope, traversal)}, ${formal});\n`;
   });
-  return taken.join("");
+  const names = JSON.stringify(parameters.map(({ name }) => name.toLowerCase()));
+  return `lab.requireKnown(INPUT, ${names});\n${taken.join("")}`;
 }
 
 /**

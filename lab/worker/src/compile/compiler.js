@@ -4,12 +4,15 @@ import { ignoreVisibility, transpiler } from "./abaplint.js";
 import { atc } from "./atc.js";
 import { replaceCalls } from "./calls.js";
 import { check, checkRelease } from "./check.js";
+import { withExits, written } from "./exits.js";
+import { correctExpressions } from "./expressions.js";
 import { instrument } from "./instrument.js";
 import { Registry } from "./registry.js";
 import { isReport, splitReports } from "./report.js";
+import { addStatements } from "./statements.js";
 import { valueHelps } from "./value-helps.js";
 
-/** @import { Module, Source, TestClass, Unit } from "../protocol.js" */
+/** @import { Finding, Module, Source, TestClass, Unit } from "../protocol.js" */
 /** @import { Catalog } from "../catalog/catalog.js" */
 /** @import { Subject } from "./instrument.js" */
 
@@ -35,7 +38,7 @@ export class Compiler {
   #registry;
   #release;
   /** @type {Subject} */
-  #subject = { origin: "customer", faults: [] };
+  #subject = { origin: "customer", faults: [], passages: {} };
 
   /**
    * @param {Catalog} catalog
@@ -46,14 +49,22 @@ export class Compiler {
     this.#release = release;
     replaceCalls();
     splitReports();
+    addStatements();
+    correctExpressions();
     instrument(() => this.#subject);
     ignoreVisibility(() => this.#subject.origin === "library");
   }
 
-  /** @param {Source[]} sources */
-  compile(sources) {
-    this.#subject = { origin: sources[0].origin, faults: [] };
-    return this.#registry.with(sources, (object, registry) => compile(object, registry, this.#subject, this.#release));
+  /** @param {Source[]} held */
+  compile(held) {
+    const { sources, passages } = withExits(held);
+    this.#subject = { origin: sources[0].origin, faults: [], passages };
+    const unit = this.#registry.with(sources, (object, registry) => compile(object, registry, this.#subject, this.#release));
+    for (const finding of unit.findings) {
+      const { file, line } = written(passages[finding.file], finding.line) ?? finding;
+      Object.assign(finding, { file, line });
+    }
+    return unit;
   }
 
   /** @param {Source[]} sources */
@@ -81,7 +92,10 @@ function compile(object, registry, subject, release) {
     tests: [],
     valueHelps: [],
   };
-  if (subject.origin === "library") subject.faults = unit.findings.splice(0);
+  const isLibrarys = (/** @type {Finding} */ { file, line }) =>
+    (written(subject.passages[file], line) ?? subject).origin === "library";
+  subject.faults = unit.findings.filter(isLibrarys);
+  unit.findings = unit.findings.filter((finding) => !isLibrarys(finding));
   if (subject.origin === "customer" && unit.findings.length === 0) unit.findings = checkRelease(parts, release);
   if (unit.findings.length > 0) return unit;
   try {

@@ -3,10 +3,12 @@
 
 import { around, core, refusal, transpiler } from "./abaplint.js";
 import { effectOf } from "./effects.js";
+import { written } from "./exits.js";
 import { describe, lineOf, raising } from "./procedure.js";
 import { assignSelectedColumns } from "./select-loop.js";
+import { completed } from "./statements.js";
 
-/** @import { Finding, Origin } from "../protocol.js" */
+/** @import { Finding, Origin, Passage } from "../protocol.js" */
 
 const { Expressions, Statements, Structures } = core;
 const { Traversal } = transpiler("traversal");
@@ -26,6 +28,7 @@ const inside = new WeakMap();
  * @typedef {object} Subject The object that is being compiled.
  * @property {Origin} origin
  * @property {Finding[]} faults A library's syntax errors, which stop only the statements that have them.
+ * @property {Record<string, Passage[]>} passages
  */
 
 /** @type {() => Subject} */
@@ -119,7 +122,7 @@ function instrumentFunctionModules() {
     // The arguments are taken outside the frame, because a fault in them is the caller's.
     return new Chunk(
       code
-        .replace(/\{\n(var .* = lab\.parameter.*\n)*/, (/** @type {string} */ head) => head + opening)
+        .replace(/\{\n(lab\.requireKnown.*\n)(var .* = lab\.parameter.*\n)*/, (/** @type {string} */ head) => head + opening)
         .replace(/\nabap\.FunctionModules.*\n$/, (/** @type {string} */ end) => closing + end),
     );
   };
@@ -133,7 +136,8 @@ function instrumentFunctionModules() {
 function statement(code, node, traversal) {
   const kind = node.get();
   if (isJavaScript(node)) {
-    if (origin() === "library") return code.replaceAll("await import(", "lab.nodeModule(");
+    const passage = written(subject().passages[traversal.getFilename()], lineOf(node));
+    if ((passage?.origin ?? origin()) === "library") return code.replaceAll("await import(", "lab.nodeModule(");
     // The server refuses this word too, but a macro can put it together from pieces.
     throw Object.assign(new Error("@KERNEL is refused."), { file: traversal.getFilename(), line: lineOf(node) });
   }
@@ -144,8 +148,8 @@ function statement(code, node, traversal) {
   if (ENDS.some((end) => kind instanceof end)) return code + close(traversal);
   if (kind instanceof Statements.Raise) return raise(code, node);
   // Only ASSIGN may look behind an empty data reference.
-  if (kind instanceof Statements.Assign) return code;
-  return effectOf(node, traversal) + outsideLiterals(code, ".dereference()", ".follow()");
+  if (kind instanceof Statements.Assign) return completed(code, node, traversal);
+  return effectOf(node, traversal) + outsideLiterals(completed(code, node, traversal), ".dereference()", ".follow()");
 }
 
 /**
@@ -171,7 +175,7 @@ export function open(head, traversal, block) {
   const owner = procedure.kind === "METHOD" ? `${useClass(procedure.name.split("=>")[0], head, traversal)}; ` : "";
   const cases = accessors.map((accessor, index) => `case ${index}: return ${accessor};`).join(" ");
   // The description is a JSON text in a literal, so a call costs nothing for it until there is a dump.
-  const description = JSON.stringify(JSON.stringify(procedure));
+  const description = JSON.stringify(JSON.stringify({ ...procedure, passages: subject().passages[procedure.file] }));
   return `\n${owner}const $f = lab.enter(${description}, ${lineOf(head)}, arguments[0]);\ntry {\n$f.read = ($i) => { switch ($i) { ${cases} } };\n`;
 }
 

@@ -178,11 +178,12 @@ function accessorOf(node, traversal) {
 }
 
 /**
- * The main program of a report or a function group.
+ * The main program of a class, a report or a function group.
  * @param {any} object
  * @returns {string}
  */
 export function programOf(object) {
+  if (object.getType() === "CLAS") return `${object.getName().padEnd(30, "=")}CP`;
   return object.getType() === "FUGR" ? prefixed("SAPL", object) : object.getName();
 }
 

@@ -35,6 +35,8 @@ const COMPARISONS = {
 /** @type {Record<string, [number, number]>} */
 const SHORT_INTEGERS = { INT1: [0, 255], INT2: [-32768, 32767] };
 
+const MAX_DECIMALS = 14;
+
 class Calculation {
   /** @type {any} */
   #number;
@@ -113,6 +115,9 @@ function comparisons() {
   const isNumber = (/** @type {any} */ side) => side instanceof Integer || side instanceof Packed;
   const isText = (/** @type {any} */ side) =>
     side instanceof Character || side instanceof abap.types.String || side instanceof Numc;
+  // Beside a text that is no number, digits are left to compare as they are.
+  const areNumbers = (/** @type {any} */ a, /** @type {any} */ b) =>
+    isNumber(a) ? isNumber(b) || isText(b) : a instanceof Numc && isText(b) && /^[\d\s]*$/.test(a.get() + b.get()) && !/\d\s+\d/.test(b.get());
   abap.compare = { ...abap.compare };
   for (const [name, holds] of Object.entries(COMPARISONS)) {
     const compare = abap.compare[name];
@@ -120,8 +125,7 @@ function comparisons() {
       const [a, b] = [operand(left), operand(right)];
       if (a instanceof Integer && b instanceof Integer) return holds(a.get() - b.get());
       const isCalculated = a instanceof Calculation || b instanceof Calculation;
-      if (!isCalculated && !(isNumber(a) && (isNumber(b) || isText(b))) && !(isText(a) && isNumber(b)))
-        return compare(a, b);
+      if (!isCalculated && !areNumbers(a, b) && !areNumbers(b, a)) return compare(a, b);
       const type = highest(calculationType(a), calculationType(b));
       const [x, y] = [type.data(numberOf(a, type)), type.data(numberOf(b, type))];
       return holds(type === F ? x.getRaw() - y.getRaw() : order(decimalOf(x), decimalOf(y)));
@@ -170,6 +174,8 @@ export function endCalculation(argument) {
   if (!argument?.$calculation) return;
   if (!argument.$taken) argument.get();
   argument.$calculation = undefined;
+  if (!(argument instanceof Packed) || argument.decimals <= MAX_DECIMALS) return;
+  Object.assign(argument, { value: rescaled(decimalOf(argument), MAX_DECIMALS).digits, decimals: MAX_DECIMALS });
 }
 
 /** @param {any} value */

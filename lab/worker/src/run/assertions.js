@@ -42,6 +42,8 @@ const CHECKS = {
   assert_char_cp: ({ act, exp }) =>
     !compare.cp(act, exp) && [`[${text(act)}] does not match the pattern [${text(exp)}]`],
   assert_char_np: ({ act, exp }) => compare.cp(act, exp) && [`[${text(act)}] matches the pattern [${text(exp)}]`],
+  assert_text_matches: (input) =>
+    !new RegExp(`^(?:${text(input.pattern)})$`).test(text(input.text)) && [`[${text(input.text)}] does not match [${text(input.pattern)}]`],
   assert_number_between: ({ number, lower, upper }) =>
     !compare.between(number, lower, upper) && [
       `[${text(number)}] is not between [${text(lower)}] and [${text(upper)}]`,
@@ -73,13 +75,18 @@ export function assert(method, input = {}) {
   return "X";
 }
 
+/** @param {string} message */
+export function fail(message) {
+  assert("fail", { msg: message });
+}
+
 /**
  * @param {any} actual
  * @param {any} expected
  * @param {any} [tolerance]
  * @returns {boolean}
  */
-function equal(actual, expected, tolerance) {
+export function equal(actual, expected, tolerance) {
   const [a, b] = [resolved(actual), resolved(expected)];
   const [partsOfA, partsOfB] = [parts(a), parts(b)];
   if (partsOfA || partsOfB) {

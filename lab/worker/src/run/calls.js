@@ -1,8 +1,9 @@
 // Calls of forms, function modules and reports. `compile/calls.js` and `compile/report.js` generate the other half.
 
 import { RuntimeError, requireAssigned, systemException } from "./errors.js";
+import { requireSameType } from "./functions.js";
 import { forgetReport, loadProgram } from "./load.js";
-import { abap, isTable, resolved, sy } from "./runtime.js";
+import { abap, isTable, resolved, session, sy } from "./runtime.js";
 import { inOwnSession } from "./stack.js";
 
 /** @import { Report } from "./load.js" */
@@ -21,6 +22,15 @@ export function passed(actual, typed, copied) {
 }
 
 /**
+ * @param {string} key Where the variable is declared.
+ * @param {() => any} declare
+ */
+export function statics(key, declare) {
+  if (!session.statics.has(key)) session.statics.set(key, declare());
+  return session.statics.get(key);
+}
+
+/**
  * A parameter of a function module.
  * @param {any} actual
  * @param {any} typed
@@ -33,6 +43,7 @@ export function parameter(actual, typed, { direction, optional, byValue, fallbac
     if (fallback !== undefined) value.set(constant(fallback));
     return value;
   }
+  if (direction !== "tables") requireSameType(actual, typed);
   if (direction === "importing") return passed(actual, typed, byValue);
   const value = passed(actual, undefined, false);
   if (direction === "exporting" && byValue) value.clear();

@@ -2,6 +2,7 @@
 
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { effect } from "./effects.js";
+import { notSupported } from "./errors.js";
 import { schema, unitOf } from "./objects.js";
 import { abap, isTable, patch, require, resolved, sy } from "./runtime.js";
 
@@ -13,11 +14,16 @@ const CHANGES = ["insert", "update", "delete"];
 /** @type {Database} */
 let current;
 
+/** The SELECT that is under way. @type {{ isDynamic?: boolean, components?: string[], isEmptyCount?: boolean }} */
+let query = {};
+
 export class Database {
   /** @type {any} */
   #client;
   #changed = false;
   #session;
+  /** What SQLite said to the last statement. @type {string | undefined} */
+  #failure;
   /** @type {Set<string>} */
   #doubled = new Set();
 
@@ -30,7 +36,7 @@ export class Database {
     for (const method of [...QUERIES, ...CHANGES]) {
       connection[method] = async (/** @type {any} */ options) => {
         if (CHANGES.includes(method)) this.#noteChange(method, options.table.replace(/['"]/g, "").trim().toUpperCase());
-        return (await this.#connect())[method](options);
+        return this.#execute(method, options);
       };
     }
     abap.context.databaseConnections.DEFAULT = connection;
@@ -91,12 +97,40 @@ export class Database {
     effect("database_write", `${method.toUpperCase()} ${table}`);
   }
 
+  /**
+   * The client takes any failure of a change for a duplicate key, and any failure of a query for the program's fault.
+   * @param {string} method
+   * @param {any} options
+   */
+  async #execute(method, options) {
+    const client = await this.#connect();
+    const refusal = (/** @type {string} */ cause) => notSupported(`The lab's database cannot do this: ${cause}`);
+    this.#failure = undefined;
+    const result = await client[method](options).catch((/** @type {unknown} */ error) => {
+      throw this.#failure && !query.isDynamic ? refusal(this.#failure) : error;
+    });
+    if (this.#failure && !/^UNIQUE constraint/.test(this.#failure)) throw refusal(this.#failure);
+    if (method !== "select") return result;
+    query.isEmptyCount = /^SELECT\s+COUNT\s*\(\s*\*\s*\)\s*(AS \w+ )?FROM/i.test(options.select) && Object.values(result.rows[0] ?? {})[0] === 0;
+    const { components } = query;
+    const renamed = (/** @type {object} */ row) => Object.fromEntries(Object.values(row).map((value, at) => [components?.[at], value]));
+    return components ? { rows: result.rows.map(renamed) } : result;
+  }
+
   async #connect() {
     if (this.#client) return this.#client;
     const session = this.#session;
     const stored = existsSync(session.database) ? readFileSync(session.database) : undefined;
     const client = new (require("@abaplint/database-sqlite").SQLiteDatabaseClient)();
     await client.connect(stored);
+    patch(client.sqlite, "exec", (execute, sql) => {
+      try {
+        return execute(sql);
+      } catch (/** @type {any} */ error) {
+        this.#failure = error.message;
+        throw error;
+      }
+    });
     // Views are temporary: they follow the active source, and see test doubles in place of their tables.
     for (const sql of schema()) {
       await client.execute(
@@ -110,6 +144,26 @@ export class Database {
 
 export function database() {
   return current;
+}
+
+/**
+ * The runtime fills a structure by the names of the columns, and SAP by their order.
+ * @param {{ byPosition: boolean, isDynamic: boolean }} how
+ * @param {any} target
+ * @param {any[]} rest
+ */
+export async function select({ byPosition, isDynamic }, target, ...rest) {
+  const row = isTable(resolved(target)) ? resolved(target).getRowType() : resolved(target);
+  query = { isDynamic, components: byPosition && row instanceof abap.types.Structure ? Object.keys(row.get()) : undefined };
+  try {
+    await abap.statements.select(target, ...rest);
+    if (query.isEmptyCount && !isTable(resolved(target))) {
+      sy.subrc.set(4);
+      sy.dbcnt.set(0);
+    }
+  } finally {
+    query = {};
+  }
 }
 
 /**

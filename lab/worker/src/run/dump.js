@@ -1,5 +1,6 @@
 // Turns a failure into the facts of a short dump. The server writes them out in SAP's layout.
 
+import { written } from "../compile/exits.js";
 import { className, defaultText, unhandled } from "./errors.js";
 import { originOf } from "./stack.js";
 import { dumped, text } from "./values.js";
@@ -39,7 +40,13 @@ export function stackOf(failure) {
  * @param {number} line In the file.
  */
 function position(frame, line) {
-  const { kind, name, program, include, file, offset, begins } = frame.procedure;
+  const { kind, name, program, include, file, offset, begins, passages } = frame.procedure;
+  const passage = written(passages, line);
+  if (passage && passage.file !== file) {
+    const exit = passage.file.split(".")[0].toUpperCase().replaceAll("#", "/");
+    return { kind, name, program, include: exit, line: passage.line, file: passage.file, offset: 0, begins: 1 };
+  }
+  line = passage?.line ?? line;
   return { kind, name, program, include, line: line - offset, file, offset, begins };
 }
 

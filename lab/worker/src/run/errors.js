@@ -55,13 +55,23 @@ export function className(object) {
  */
 export function defaultText(exception) {
   const key = exception.if_t100_message$t100key?.get();
+  const attribute = (/** @type {any} */ name) => exception[name.get().trimEnd().toLowerCase().replace("~", "$")];
+  const values = key && [key.attr1, key.attr2, key.attr3, key.attr4].map((name) => String(attribute(name)?.get() ?? "").trimEnd());
+  const message = key && messageText(key.msgid.get().trimEnd().toUpperCase(), key.msgno.get(), values);
+  return message ?? EXCEPTIONS[className(exception)]?.text ?? "An exception was raised";
+}
+
+/**
+ * @param {string} id
+ * @param {string} number
+ * @param {string[]} values For `&1` to `&4`, or for each plain `&` in turn.
+ * @returns {string | undefined}
+ */
+export function messageText(id, number, values) {
+  let next = 0;
   /** @type {string | undefined} */
-  const message = key && abap.MSAG[key.msgid.get().trimEnd()]?.[key.msgno.get()];
-  if (message === undefined) return EXCEPTIONS[className(exception)]?.text ?? "An exception was raised";
-  return message.replace(/&([1-4])/g, (_, number) => {
-    const attribute = key[`attr${number}`].get().trimEnd().toLowerCase().replace("~", "$");
-    return String(exception[attribute]?.get() ?? "").trimEnd();
-  });
+  const text = abap.MSAG[id]?.[number] ?? (id === "00" && number === "001" ? "&1&2&3&4" : undefined);
+  return text?.replace(/&([1-4&]?)/g, (_, mark) => (mark === "&" ? "&" : (values[mark ? mark - 1 : next++] ?? ""))).trimEnd();
 }
 
 /**

@@ -16,22 +16,33 @@ export const abap = new ABAP({ console: new MemoryConsole() });
 Object.assign(globalThis, { abap });
 
 export const sy = abap.builtin.sy.get();
+abap.builtin = { ...abap.builtin, syst: abap.builtin.sy };
 const INITIAL_SY = abap.builtin.sy.clone();
+
+/** What an internal session holds beside its programs. */
+export const session = {
+  /** Calls that wait for COMMIT WORK. @type {{ name: string, input: object }[]} */
+  updates: [],
+  /** @type {Map<string, any>} */
+  statics: new Map(),
+};
 
 /**
  * Forgets all that earlier ABAP has loaded or set, as a new internal session does.
- * @param {Session} session
+ * @param {Session} logon
  */
-export function resetRuntime(session) {
+export function resetRuntime(logon) {
+  session.updates = [];
+  session.statics.clear();
   abap.Forms = {};
   abap.eventing = new abap.eventing.constructor();
   abap.internalIdCounter = 1;
   abap.console.clear();
   abap.builtin.sy.set(INITIAL_SY);
   abap.statements.getTime({ sy: abap.builtin.sy });
-  sy.sysid.set(session.system);
-  sy.mandt.set(session.client);
-  sy.uname.set(session.user);
+  sy.sysid.set(logon.system);
+  sy.mandt.set(logon.client);
+  sy.uname.set(logon.user);
 }
 
 /**

@@ -14,6 +14,19 @@ const MAX_HEAP = 300e6;
 const STATEMENTS_PER_CHECK = 4096;
 const SYSTEM_FIELDS = "subrc index tabix dbcnt fdpos msgty msgid msgno msgv1 msgv2 msgv3 msgv4 datum uzeit".split(" ");
 
+/** What the runtime says in words, as SAP's runtime error or exception. @type {[RegExp, string][]} */
+const RUNTIME_MESSAGES = [
+  [/(fs|field symbol) not assigned/i, "GETWA_NOT_ASSIGNED"],
+  [/^Changing constant$/, "MOVE_TO_LIT_NOTALLOWED_NODATA"],
+  [/^Maximum call stack/, "SYSTEM_NO_ROLL"],
+  [/^Invalid string length/, "STRING_SIZE_TOO_LARGE"],
+  [/^sort compare, wrong component name/, "ITAB_ILLEGAL_COMPONENT"],
+  [/^(table, no header line|Table, set error)/, "OBJECTS_MOVE_NOT_SUPPORTED"],
+  [/^Invalid regular expression.*: (Unterminated|Unmatched)/, "CX_SY_INVALID_REGEX"],
+  [/^REPLACE, zero length input/, "CX_SY_REPLACE_INFINITE_LOOP"],
+  [/^Invalid count value/, "CX_SY_STRG_PAR_VAL"],
+];
+
 /** @type {Frame[]} */
 const frames = [];
 /** @type {WeakMap<object, Origin>} */
@@ -38,6 +51,8 @@ export class Frame {
   /** As they were when the statement began. A failure that leaves a loop resets them before it is noticed. */
   index = 0;
   tabix = 0;
+  /** The EXCEPTIONS list of the call that it is making. @type {Record<string, number> | undefined} */
+  handles;
 
   /**
    * @param {string} description
@@ -58,6 +73,7 @@ export class Frame {
     this.line = line;
     this.index = sy.index.value;
     this.tabix = sy.tabix.value;
+    this.handles = undefined;
     statement.missing = undefined;
     statement.emptyReference = undefined;
     if (++executed % STATEMENTS_PER_CHECK !== 0) return;
@@ -195,11 +211,8 @@ function translate(thrown) {
   if (thrown instanceof RuntimeError || thrown instanceof abap.ClassicError || isException(thrown)) return thrown;
   const message = String(thrown?.message ?? thrown);
   if (/^[A-Z]+(_[A-Z]+)+$/.test(message)) return new RuntimeError(message);
-  if (/(fs|field symbol) not assigned/i.test(message)) return new RuntimeError("GETWA_NOT_ASSIGNED");
-  if (message === "Changing constant") return new RuntimeError("MOVE_TO_LIT_NOTALLOWED_NODATA");
-  if (thrown instanceof RangeError && message.includes("call stack")) return new RuntimeError("SYSTEM_NO_ROLL");
-  if (thrown instanceof RangeError && message.includes("string length"))
-    return new RuntimeError("STRING_SIZE_TOO_LARGE");
+  const [, name] = RUNTIME_MESSAGES.find(([pattern]) => pattern.test(message)) ?? [];
+  if (name) return name.startsWith("CX_") ? systemException(name) : new RuntimeError(name);
   if (thrown instanceof TypeError && statement.emptyReference === "data")
     return new RuntimeError("DATREF_NOT_ASSIGNED");
   if (thrown instanceof TypeError && statement.emptyReference === "object") {

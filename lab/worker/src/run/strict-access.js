@@ -1,30 +1,38 @@
 // Makes the runtime fail where SAP does when data is reached through a field symbol, a reference or an offset.
 
 import { RuntimeError, requireAssigned, systemException } from "./errors.js";
-import { abap, patch, resolved } from "./runtime.js";
+import { abap, isTable, patch, resolved, sy } from "./runtime.js";
 import { statement } from "./stack.js";
 
-const { ABAPObject, DataReference, FieldSymbol, Structure } = abap.types;
+const { ABAPObject, DataReference, FieldSymbol, Float, Integer, Structure, XString } = abap.types;
 
 export function strictAccess() {
   fieldSymbols();
   references();
   substrings();
-  patch(abap.statements, "message", async (message, options) => {
-    const text = new abap.types.String();
-    await message({ into: text, ...options });
-    const type = String(options.type?.get?.() ?? options.type).toUpperCase();
-    if (type === "X" && !options.into) throw new RuntimeError("MESSAGE_TYPE_X", { reason: text.get() });
-  });
+  casts();
 }
 
 function fieldSymbols() {
   for (const method of ["get", "set", "clear", "array", "getArrayLength", "getOffset"]) {
-    patch(FieldSymbol.prototype, method, function (original, argument) {
+    const original = FieldSymbol.prototype[method];
+    FieldSymbol.prototype[method] = function (/** @type {any} */ argument) {
       requireAssigned(this);
-      return original(argument);
-    });
+      return original.call(this, argument);
+    };
   }
+  // `strict-tables.js` marks the rows that have left their table.
+  FieldSymbol.prototype.isAssigned = function () {
+    return this.pointer !== undefined && !this.pointer.$deleted;
+  };
+  patch(abap.statements, "assign", (assign, input) => {
+    assign(input);
+    const [wanted, found] = [input.target.getType(), input.target.pointer];
+    if (input.casting || input.component === undefined || !found || sy.subrc.get() !== 0) return;
+    const isSimple = [Integer, Float, abap.types.String, XString].some((type) => wanted instanceof type);
+    if ((isSimple && !(found instanceof wanted.constructor)) || (isTable(wanted) && !isTable(found)))
+      throw new RuntimeError("ASSIGN_TYPE_CONFLICT");
+  });
   patch(Structure.prototype, "set", (set, value) => {
     requireAssigned(value);
     return set(value);
@@ -62,7 +70,29 @@ function references() {
   }
 }
 
+// The runtime checks the casts of object references only.
+function casts() {
+  patch(abap.statements, "cast", (cast, target, source, place) => {
+    const [wanted, found] = [resolved(target), resolved(source)].map((side) => side instanceof DataReference && side);
+    const [type, value] = [wanted && wanted.getType(), found && found.getPointer()];
+    const isGeneric = !type || (type instanceof abap.types.Character && type.getLength() === 4);
+    if (value && !isGeneric && !(value instanceof type.constructor) && !(isTable(value) && isTable(type)))
+      throw systemException("CX_SY_MOVE_CAST_ERROR");
+    return cast(target, source, place);
+  });
+}
+
 function substrings() {
+  patch(XString.prototype, "getOffset", function (getOffset, range) {
+    requireRange(this.get().length / 2, range?.offset, range?.length);
+    return getOffset(range);
+  });
+  patch(abap.OffsetLength.prototype, "set", function (set, value) {
+    const [offset, length] = [this.offset ?? 0, this.length ?? 0];
+    const size = this.obj.getLength?.() * (this.isHex ? 2 : 1);
+    if (offset < 0 || length < 0 || offset + length > size) throw systemException("CX_SY_RANGE_OUT_OF_BOUNDS");
+    return set(value);
+  });
   patch(abap.types.String.prototype, "getOffset", function (getOffset, range) {
     requireRange(this.get().length, range?.offset, range?.length);
     return getOffset(range);

@@ -1,6 +1,7 @@
 // Makes internal tables defend their keys, their sort order and their indexes, as they do in SAP.
 
 import { RuntimeError, requireAssigned, systemException } from "./errors.js";
+import { fitsInteger } from "./numbers.js";
 import { abap, isTable, patch, require, resolved } from "./runtime.js";
 
 const { compareRows } = require("@abaplint/runtime/build/src/statements/sort.js");
@@ -23,7 +24,30 @@ export function strictTables() {
   // The runtime adds nothing up when the row comes through a field symbol.
   patch(abap.statements, "collect", (collect, row, table) => {
     requireAssigned(row);
-    return collect(resolved(row), table && resolved(table));
+    collect(resolved(row), table && resolved(table));
+    const sums = resolved(table ?? row).array()[abap.builtin.sy.get().tabix.get() - 1];
+    const fields = sums instanceof abap.types.Structure ? Object.values(sums.get()) : [];
+    if (fields.some((field) => field instanceof abap.types.Integer && !fitsInteger(field.get())))
+      throw systemException("CX_SY_ARITHMETIC_OVERFLOW", "COLLECT_OVERFLOW");
+  });
+
+  // A field symbol loses its row when that leaves the table.
+  patch(Table.prototype, "deleteIndex", function (deleteIndex, index) {
+    if (this.value[index]) this.value[index].$deleted = true;
+    return deleteIndex(index);
+  });
+  const { clear } = Table.prototype;
+  Table.prototype.clear = function () {
+    for (const row of this.value) row.$deleted = true;
+    clear.call(this);
+  };
+  Table.prototype.getCurrentLoopIndex = function () {
+    if (this.loops.size === 0) throw new RuntimeError("TABLE_ILLEGAL_STATEMENT");
+    return [...this.loops].at(-1).index;
+  };
+  patch(abap.statements, "deleteInternal", (remove, table, options) => {
+    [options?.index, options?.from, options?.to].forEach(requireIndex);
+    return remove(table, options);
   });
 
   patch(abap.statements, "append", (append, input) => {
@@ -62,6 +86,12 @@ export function strictTables() {
     requireIndex(options.index);
     return modify(table, options);
   });
+}
+
+/** @param {any} table Is changed without an index, which means the row of the loop over it. */
+export function currentLine(table) {
+  requireAssigned(table);
+  return new abap.types.Integer().set(resolved(table).getCurrentLoopIndex() + 1);
 }
 
 /** @param {any} index */

@@ -4,33 +4,46 @@ import { parentPort } from "node:worker_threads";
 import { calculateAsSap } from "./arithmetic.js";
 import { assert } from "./assertions.js";
 import * as calls from "./calls.js";
-import { Database, assignColumns, database, fillClientColumn } from "./database.js";
+import { Database, assignColumns, database, fillClientColumn, select } from "./database.js";
 import { dumpOf } from "./dump.js";
 import { callsFunction, effect, nodeModule, recordEffectsOf } from "./effects.js";
-import { defaultText } from "./errors.js";
+import { defaultText, requireAssigned } from "./errors.js";
+import { FunctionDouble, setParameter } from "./function-doubles.js";
+import { callFunctionsAsSap, requireFunction, requireKnown } from "./functions.js";
 import { Lacking } from "./lacking.js";
 import { startSession } from "./load.js";
+import { ErrorMessage, handleClassic, message } from "./messages.js";
 import { forgetObjects, unitOf } from "./objects.js";
 import { abap, isTable, resolved } from "./runtime.js";
 import * as stack from "./stack.js";
 import { strictAccess } from "./strict-access.js";
-import { strictTables } from "./strict-tables.js";
+import { strictConversions } from "./strict-conversions.js";
+import { currentLine, strictTables } from "./strict-tables.js";
+import { formatted, writeTo } from "./templates.js";
 import { runTests } from "./unit.js";
 import { text } from "./values.js";
 
 /** @import { Task } from "../protocol.js" */
 
 strictAccess();
+strictConversions();
 calculateAsSap();
 strictTables();
 fillClientColumn();
+callFunctionsAsSap();
 
 /** @type {string[]} */
 let output = [];
 
 // All that generated code and the kernel's classes call.
-const lab = { ...stack, ...calls, assert, assignColumns, database, defaultText, valueHelps, write };
-Object.assign(lab, { Lacking, callsFunction, effect, nodeModule });
+const lab = {
+  ...stack,
+  ...calls,
+  ...{ FunctionDouble, callsFunction, requireFunction, requireKnown, setParameter },
+  ...{ assignColumns, database, select },
+  ...{ defaultText, handleClassic, message },
+  ...{ Lacking, assert, currentLine, effect, formatted, nodeModule, valueHelps, write, writeTo },
+};
 Object.assign(globalThis, { lab });
 
 parentPort?.on("message", async (/** @type {Task} */ task) => {
@@ -41,6 +54,7 @@ parentPort?.on("message", async (/** @type {Task} */ task) => {
   stack.limitTime(task.session.seconds);
   const result = await perform(task).catch(async (failure) => {
     await connection.rollback();
+    if (failure instanceof ErrorMessage) return { output: `${[...output, `Error: ${failure.reason}`].join("\n")}\n` };
     return { dump: await dumpOf(stack.noticed(failure)) };
   });
   await connection.close();
@@ -68,6 +82,7 @@ async function perform(task) {
 
 /** @param {any} data Goes to the console of a classrun: a table row by row, a structure field by field. */
 function write(data) {
+  requireAssigned(data);
   const value = resolved(data);
   if (isTable(value)) value.array().forEach(write);
   else

@@ -72,6 +72,7 @@ export function text(variable) {
     return value.getPointer() ? `{A:${handle(value.getPointer())}*\\TYPE=%_T00000}` : "{A:initial}";
   }
   if (value instanceof types.Packed) return value.toFixed(value.getDecimals());
+  if (value instanceof types.DecFloat34) return value.toText();
   if (value instanceof types.Float) return String(value.getRaw());
   return String(value.get()).trimEnd();
 }
