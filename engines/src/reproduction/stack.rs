@@ -2,7 +2,7 @@
 
 use abap::dump::{Dump, Frame};
 use abap::semantics::{Invocation, Place, Procedure, ProcedureKind, Program, Target};
-use abap::syntax::Callee;
+use abap::syntax::{Callee, Kind};
 use abap::{Include, Object};
 
 pub(super) struct Stack<'p> {
@@ -112,6 +112,30 @@ impl<'p> Run<'p> {
 /// Without the interface, as in `RUN` for `ZIF_JOB~RUN`.
 pub(super) fn short(name: &str) -> &str {
     name.rsplit('~').next().unwrap_or(name)
+}
+
+/// Whether the statement raises an exception, itself or through a method that is there only to do so.
+pub(super) fn raises(place: Place) -> bool {
+    raises_within(place, 3)
+}
+
+pub(super) fn always_raises(procedure: Procedure) -> bool {
+    ends_by_raising(procedure, 3)
+}
+
+fn raises_within(place: Place, calls: usize) -> bool {
+    let mut called = place.invocations().into_iter().flat_map(|invocation| Vec::from_iter(invocation.procedures()));
+    match place.kind {
+        Kind::Raise | Kind::RaiseException => true,
+        Kind::Call => calls > 0 && called.any(|procedure| ends_by_raising(procedure, calls - 1)),
+        _ => false,
+    }
+}
+
+fn ends_by_raising(procedure: Procedure, calls: usize) -> bool {
+    let body = procedure.body();
+    let can_end_early = body.iter().any(|place| matches!(place.kind, Kind::Return | Kind::Check | Kind::Exit));
+    !can_end_early && body.last().is_some_and(|last| raises_within(*last, calls))
 }
 
 fn calls(invocation: &Invocation, procedure: Procedure) -> bool {

@@ -36,10 +36,20 @@ fn a_public_method_comes_first_if_the_dump_shows_all_its_input() {
 #[test]
 fn a_method_that_declares_the_dumps_exception_comes_last() {
     let members = "METHODS run RETURNING VALUE(result) TYPE i RAISING zcx_closed. PRIVATE SECTION. METHODS outer.";
-    let mut scene =
-        in_shop(members, ">> RAISE EXCEPTION TYPE zcx_closed. ENDMETHOD.\nMETHOD outer.\n>> run( ).").frame("OUTER");
+    let mut scene = in_shop(
+        members,
+        "CHECK result = 0.\n>> RAISE EXCEPTION TYPE zcx_closed. ENDMETHOD.\nMETHOD outer.\n>> run( ).",
+    )
+    .frame("OUTER");
     scene.dump.exception = Some("ZCX_CLOSED".into());
     assert_eq!(procedures(&scene), ["OUTER", "RUN"]);
+}
+
+#[test]
+fn a_method_that_is_there_only_to_raise_the_exception_repeats_nothing() {
+    let mut scene = in_shop("CLASS-METHODS run RAISING zcx_closed.", ">> RAISE EXCEPTION TYPE zcx_closed.");
+    scene.dump.exception = Some("ZCX_CLOSED".into());
+    scene.assert_no_call("RUN raises its exception whenever it is called");
 }
 
 #[test]

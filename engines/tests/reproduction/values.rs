@@ -125,6 +125,32 @@ fn the_row_at_which_a_loop_stood_joins_the_printed_ones_also_in_a_callee() {
 }
 
 #[test]
+fn a_row_that_the_dump_does_not_print_is_known_by_its_key_and_by_what_was_read_from_it() {
+    let members = "CLASS-METHODS run IMPORTING item TYPE string CHANGING prices TYPE ty_prices.";
+    let reading = |body: &str| in_shop(members, &format!("{body}\n>> DATA(share) = 1 / 0.")).with("ITEM", text("SALT"));
+    let long = || table_of(40, &[&["TEA", "3"]]);
+    let both = "prices = VALUE #( ( item = 'TEA' amount = 3 ) ( item = 'SALT' amount = 7 ) ).";
+    let by_key = "READ TABLE prices WITH KEY item = item ASSIGNING FIELD-SYMBOL(<price>).";
+    reading(by_key).with("PRICES", long()).with("<PRICE>-AMOUNT", number("7")).assert_first(both);
+    reading("DATA(due) = prices[ item = item ]-amount.")
+        .with("PRICES", long())
+        .with("DUE", number("7"))
+        .assert_first(both);
+    reading("READ TABLE prices WITH KEY item = item REFERENCE INTO DATA(price). IF price->amount <> 7. RETURN. ENDIF.")
+        .with("PRICES", long())
+        .with("PRICE", Value::Reference(r"{A:4*\TYPE=%_T00000}".into()))
+        .assert_first(both);
+    reading(by_key)
+        .with("PRICES", long())
+        .with("<PRICE>", Value::NotAssigned)
+        .assert_first("prices = VALUE #( ( item = 'TEA' amount = 3 ) ).");
+    reading("READ TABLE prices WITH KEY item = item INTO DATA(price). DELETE prices INDEX sy-tabix.")
+        .with("PRICES", table(&[]))
+        .with("PRICE", structure(&["SALT", "7"]))
+        .assert_first("prices = VALUE #( ( item = 'SALT' amount = 7 ) ).");
+}
+
+#[test]
 fn a_data_reference_points_at_what_the_dump_shows_behind_it() {
     let reference = || Value::Reference(r"{A:4*\TYPE=%_T00000}".into());
     taking("", "TYPE REF TO ty_price")

@@ -18,7 +18,7 @@ use super::assertion::EXPECTED;
 use super::call::{Argument, Call, Callee, Variant, Way};
 use super::memory::{Memory, Seen};
 use super::reach::Reach;
-use super::stack::{Run, short};
+use super::stack::{Run, always_raises, short};
 
 /// The test class's attribute for the doubles of database tables.
 pub(super) const DATABASE: &str = "database";
@@ -70,6 +70,9 @@ impl<'p> Builder<'p> {
                 && (run.depth == 0 || (reach.tables.is_empty() && procedure.effect().is_none())),
             ..Call::default()
         };
+        if call.passes_error_on && always_raises(procedure) {
+            return Err(NoCall(format!("{name} raises its exception whenever it is called")));
+        }
         // A variable of the test must not hide global data that it sets.
         let globals = reach.read.iter().chain(&reach.written).filter(|it| it.kind() == VariableKind::Global);
         let names = globals.map(|global| global.name().to_lowercase()).chain([EXPECTED.into(), DATABASE.into()]);

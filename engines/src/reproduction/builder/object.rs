@@ -170,6 +170,7 @@ impl<'p> Builder<'p> {
             let is_open = attribute.visibility() == Visibility::Public && !attribute.is_read_only();
             let is_needed = match &ty.shape {
                 _ if !is_shown => !starts_filled,
+                Shape::Table(_) if !self.memory.rows(&seen).0.is_empty() && seen.is_initial() => true,
                 _ if seen.is_initial() => starts_filled && (!is_passed || !changed.is_empty()),
                 _ if is_passed => !changed.is_empty() && !matches!(ty.shape, Shape::Object(_)),
                 // The objects that a constructor or the existing tests make are better than blank ones.

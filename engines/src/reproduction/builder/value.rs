@@ -94,7 +94,7 @@ impl Builder<'_> {
             };
             match &ty.shape {
                 Shape::Structure(_) => self.add_entries(&format!("{path}-"), &part, ty, entries),
-                Shape::Table(_) if part.is_initial() => {}
+                Shape::Table(_) if part.is_initial() && self.memory.rows(&part).0.is_empty() => {}
                 _ if says_nothing => {}
                 _ => entries.extend(self.expression(name, &part, ty).map(|value| format!("{path} = {value}"))),
             }

@@ -1,9 +1,9 @@
-//! Reads from the code which spots hold the same value: arguments, copies, references, rows and conditions.
+//! Reads from the code which spots hold the same value: arguments, results, copies and references.
 
 use abap::Direction;
 use abap::dump::Value;
 use abap::semantics::{Invocation, Place, Variable, VariableKind};
-use abap::syntax::{Callee, Comparison, Expr, ExprKind, Kind, Slot};
+use abap::syntax::{Callee, Expr, ExprKind, Kind, Slot};
 
 use super::{Fact, Memory, Spot};
 use crate::reproduction::stack::short;
@@ -21,16 +21,12 @@ impl Memory<'_> {
         for &place in &passed {
             let has_ended = Some(place) != run.place;
             let is_kept = place.written_variables().into_iter().all(is_written_once);
-            self.link_rows(index, place);
             if has_ended && (is_kept || place.kind != Kind::Assign) {
                 self.link_copy(index, place);
             }
             if has_ended {
                 place.invocations().iter().for_each(|invocation| self.link_answers(index, invocation));
             }
-        }
-        if let Some(place) = run.place {
-            self.learn_conditions(index, place);
         }
     }
 
@@ -89,56 +85,15 @@ impl Memory<'_> {
             _ => (place.kind == Kind::GetReference, source),
         };
         let copy = if is_reference { copy.part("->", "*") } else { copy };
-        match (place.kind, &source.kind, place.get(Slot::Component)) {
-            (Kind::Assign | Kind::AssignField, ExprKind::Line { table, .. }, None) => {
-                self.link_row(run, place, table, copy)
-            }
-            (Kind::Assign | Kind::AssignField | Kind::GetReference, _, None) if source.path().is_some() => {
-                let is_constant = constant(place, source).is_some();
-                let is_plain = ["+=", "-=", "*=", "/=", "&&="].iter().all(|operator| !place.has_addition(operator));
-                if is_plain && !is_constant {
-                    self.link_to(copy, run, place, source);
-                }
-            }
-            _ => {}
+        let is_copy = matches!(place.kind, Kind::Assign | Kind::AssignField | Kind::GetReference)
+            && place.get(Slot::Component).is_none()
+            && ["+=", "-=", "*=", "/=", "&&="].iter().all(|operator| !place.has_addition(operator));
+        if is_copy && constant(place, source).is_none() {
+            self.link_to(copy, run, place, source);
         }
     }
 
-    fn link_rows(&mut self, run: usize, place: Place) {
-        let (Kind::Loop | Kind::ReadTable, Some(table)) = (place.kind, place.get(Slot::Table)) else { return };
-        let holder = place.get(Slot::Assigning).or(place.get(Slot::Into));
-        let Some(row) = holder.and_then(|holder| self.spot_of(run, place, holder)) else { return };
-        let row = if place.has_addition("REFERENCE INTO") { row.part("->", "*") } else { row };
-        self.link_row(run, place, table, row);
-    }
-
-    fn link_row(&mut self, run: usize, place: Place, table: &Expr, row: Spot) {
-        if let Some(table) = self.spot_of(run, place, table) {
-            self.rows.entry(table).or_default().push(row);
-        }
-    }
-
-    /// The code stood inside `IF mode = 'A'` or `WHEN 'A'`, so that is what `mode` held, shown or not.
-    fn learn_conditions(&mut self, run: usize, place: Place) {
-        let tree = place.tree();
-        for block in tree.around(place.index()) {
-            let Some((head, _)) = block.branches().find(|(_, body)| body.contains(&place.index())) else { continue };
-            let (opener, head) = (&tree.statements()[block.start()], &tree.statements()[head]);
-            let pairs = match head.kind {
-                Kind::When => Vec::from_iter(opener.get(Slot::Source).zip(head.get(Slot::Source))),
-                _ => head.get(Slot::Condition).map(equalities).unwrap_or_default(),
-            };
-            for (one, other) in pairs.into_iter().flat_map(|(left, right)| [(left, right), (right, left)]) {
-                let Some(value) = constant(place, other) else { continue };
-                let Some(spot) = self.spot_of(run, place, one) else { continue };
-                if self.seen(vec![spot.clone()], None).fact.is_none() {
-                    self.learn(spot, Fact { value, hex: None });
-                }
-            }
-        }
-    }
-
-    fn link_to(&mut self, spot: Spot, run: usize, place: Place, expression: &Expr) {
+    pub(super) fn link_to(&mut self, spot: Spot, run: usize, place: Place, expression: &Expr) {
         if let Some(value) = constant(place, expression) {
             self.learn(spot, Fact { value, hex: None });
         } else if let Some(other) = self.spot_of(run, place, expression) {
@@ -146,12 +101,12 @@ impl Memory<'_> {
         }
     }
 
-    fn link(&mut self, one: Spot, other: Spot) {
+    pub(super) fn link(&mut self, one: Spot, other: Spot) {
         self.links.entry(one.clone()).or_default().push(other.clone());
         self.links.entry(other).or_default().push(one);
     }
 
-    fn spot_of(&mut self, run: usize, place: Place, expression: &Expr) -> Option<Spot> {
+    pub(super) fn spot_of(&mut self, run: usize, place: Place, expression: &Expr) -> Option<Spot> {
         let spot = self.spot(run, &expression.path()?);
         self.types.entry(spot.clone()).or_insert_with(|| place.type_of(expression));
         Some(spot)
@@ -191,13 +146,4 @@ fn argument<'p>(invocation: &Invocation<'p>, parameter: Variable) -> Option<&'p 
     let is_assigned =
         is_result && statement.kind == Kind::Assign && statement.get(Slot::Source).is_some_and(is_whole_source);
     if is_assigned { statement.get(Slot::Target) } else { invocation.argument(parameter.name()) }
-}
-
-/// The sides of each `=` that must hold for the condition to hold.
-fn equalities(condition: &Expr) -> Vec<(&Expr, &Expr)> {
-    match &condition.ungrouped().kind {
-        ExprKind::And(parts) => parts.iter().flat_map(equalities).collect(),
-        ExprKind::Compare(Comparison::Equal, left, right) => vec![(left, right)],
-        _ => Vec::new(),
-    }
 }

@@ -5,8 +5,10 @@
 //! memory holds facts by the spot where they are shown, and links between spots that hold the same value.
 
 mod cells;
+mod conditions;
 mod frame;
 mod links;
+mod rows;
 mod seen;
 
 use std::collections::{BTreeMap, HashMap};
@@ -18,6 +20,7 @@ use abap::syntax::Expr;
 pub(super) use self::cells::is_number;
 pub use self::cells::{Field, fields};
 pub use self::frame::shown;
+use self::rows::Rows;
 pub(super) use self::seen::{Fact, Seen};
 use super::stack::{Stack, short};
 
@@ -26,8 +29,7 @@ pub(super) struct Memory<'p> {
     facts: BTreeMap<Spot, Fact>,
     types: HashMap<Spot, Type>,
     links: HashMap<Spot, Vec<Spot>>,
-    /// For a table, the work areas and field symbols that hold one of its rows.
-    rows: HashMap<Spot, Vec<Spot>>,
+    rows: HashMap<Spot, Rows>,
     /// For the text of a bound reference, where it is shown.
     holders: HashMap<String, Vec<Spot>>,
 }
@@ -64,7 +66,10 @@ impl<'p> Memory<'p> {
                 memory.learn(spot.part("-", &path), part);
             }
         }
-        (0..stack.runs.len()).for_each(|run| memory.link_run(run));
+        // Each of these asks what those before it have found.
+        for step in [Self::link_run, Self::link_rows, Self::learn_conditions] {
+            (0..stack.runs.len()).for_each(|run| step(&mut memory, run));
+        }
         memory
     }
 
@@ -129,30 +134,6 @@ impl<'p> Memory<'p> {
     /// What a data reference points at.
     pub fn referenced(&self, reference: &Seen) -> Seen {
         self.seen(reference.parts("->", "*"), None)
-    }
-
-    /// The rows that the dump prints, then those that only a work area shows, and how many there were.
-    pub fn rows(&self, table: &Seen) -> (Vec<Seen>, Option<usize>) {
-        let (printed, lines) = match table.value() {
-            Some(Value::Table { lines, rows }) => (&rows[..], Some(*lines)),
-            _ => (&[][..], None),
-        };
-        let row = |cells: &Vec<String>| Seen::of(Value::Structure { components: cells.clone(), complete: true });
-        let mut rows: Vec<Seen> = printed.iter().map(row).collect();
-        for spot in table.spots.iter().filter_map(|spot| self.rows.get(spot)).flatten() {
-            let held = self.seen(vec![spot.clone()], None);
-            let is_shown = held.fact.is_some() || !self.named_components(&held).is_empty();
-            let same =
-                rows.iter().position(|row| row.is(&held) || (held.fact.is_some() && row.cells() == held.cells()));
-            match same {
-                Some(known) => rows[known].spots.extend(held.spots),
-                None if is_shown && !held.is_initial() && lines.is_none_or(|lines| rows.len() < lines) => {
-                    rows.push(held)
-                }
-                None => {}
-            }
-        }
-        (rows, lines)
     }
 
     /// The types under which the code knows it, nearest first.
