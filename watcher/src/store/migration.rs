@@ -41,7 +41,7 @@ fn to_format_2(db: &Connection) -> rusqlite::Result<()> {
 }
 
 fn case_to_format_2(case: &mut Value) -> Option<()> {
-    (case["summary"], case["delay"], case["is_done"]) = (take(case, "summary")?, take(case, "rest")?, false.into());
+    (case["summary"], case["delay"], case["is_done"]) = (take(case, "brief")?, take(case, "rest")?, false.into());
     for question in case["questions"].as_array_mut()? {
         question["kind"] = take(question, "ask")?;
     }
