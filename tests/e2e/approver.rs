@@ -2,11 +2,14 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use abap::Include;
 use anyhow::Result;
+use axum::response::IntoResponse;
 use lab::app::{SMALL_ORDER, UNKNOWN_CURRENCY, VALUE_HELP};
-use rehearsals::rig::{Output, cleared};
+use rehearsals::rig::{Output, Relay, cleared};
 use serde_json::Value;
 
 use crate::engines::{PRICING_GUARD, pricing_fix, use_model};
@@ -173,10 +176,56 @@ async fn a_wildcard_address_is_refused_without_https_and_approvers_and_the_page_
     }
 
     rig.edit_configuration(|text| text.replace("listen = \"0.0.0.0\"", &format!("port = {port}")))?;
+    rig.edit_configuration(|text| text.replace("//localhost", "//watcher.invalid"))?;
+    assert!(rig.run(&["run"]).await?.stderr.contains("behind a reverse proxy, the page needs named approvers"));
+    rig.edit_configuration(|text| text.replace("//watcher.invalid", "//localhost"))?;
     let (_service, case) = case_of(&rig, SMALL_ORDER).await?;
     let trusted = reqwest::Certificate::from_der(made.cert.der())?;
     let client = reqwest::Client::builder().no_proxy().add_root_certificate(trusted).build()?;
     assert!(client.get(text(&case, "url")).send().await?.text().await?.contains("Approve"));
     assert!(http().get(format!("http://127.0.0.1:{port}/")).send().await.is_err());
+    Ok(())
+}
+
+#[tokio::test]
+async fn another_try_has_a_budget_of_its_own() -> Result<()> {
+    let (mut rig, model) = (orders_lab().await?, Model::playing([Answer::Say("Prose.".into())]));
+    use_model(&mut rig, &model);
+    rig.configure("[budget]\ncalls_per_case = 1")?;
+    let (_service, case) = case_of(&rig, SMALL_ORDER).await?;
+    model.play_for("", [Answer::Try(pricing_fix(PRICING_GUARD))]);
+    decide(&rig, "retry", &case).await?;
+    assert_eq!(rig.settled(0).await?["state"], "awaiting_approval");
+    assert_eq!(model.requests().len(), 2);
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_empty_binding_approves_nothing_and_a_killed_command_still_reaches_the_service() -> Result<()> {
+    let mut rig = orders_lab().await?;
+    let (_service, case) = case_of(&rig, SMALL_ORDER).await?;
+    assert_eq!(rig.run(&["approve", text(&case, "id"), "--binding", ""]).await?.code, Some(2));
+    assert_eq!(rig.cases().await?[0]["state"], "awaiting_approval");
+    rig.environment.push(("CRASH_AFTER".into(), "decision".into()));
+    assert_eq!(rig.run(&["approve", text(&case, "id")]).await?.code, None);
+    in_state(&rig, "fixed").await.map(drop)
+}
+
+#[tokio::test]
+async fn pushes_take_the_configured_proxy_and_none_from_the_environment() -> Result<()> {
+    let mut rig = orders_lab().await?;
+    let (phone, calls) = (Phone::for_rig(&mut rig), Arc::new(AtomicUsize::new(0)));
+    let count = calls.clone();
+    let take = move |_| {
+        count.fetch_add(1, SeqCst);
+        async { Some("{}".into_response()) }
+    };
+    let proxy = Relay::start(&phone.0.url, take).await?;
+    rig.environment.extend(["HTTP_PROXY", "http_proxy", "ALL_PROXY"].map(|name| (name.into(), proxy.url.clone())));
+    rig.run(&["doctor"]).await?;
+    assert_eq!((calls.load(SeqCst), phone.pushes().await.len()), (0, 1));
+    rig.configure(&format!("[ntfy]\nproxy = {:?}", proxy.url))?;
+    rig.run(&["doctor"]).await?;
+    assert_eq!((calls.load(SeqCst), phone.pushes().await.len()), (1, 1));
     Ok(())
 }

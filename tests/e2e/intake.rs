@@ -85,7 +85,7 @@ async fn a_dump_that_returns_after_its_fix_reopens_the_case() -> Result<()> {
 }
 
 #[tokio::test]
-async fn a_statement_that_its_fix_has_moved_is_still_the_same_case() -> Result<()> {
+async fn a_statement_that_its_fix_has_moved_is_still_the_same_case_and_the_fix_can_be_undone() -> Result<()> {
     let share = "CLASS zcl_share DEFINITION PUBLIC FINAL CREATE PUBLIC.
   PUBLIC SECTION.
     METHODS per_head IMPORTING heads TYPE i RETURNING VALUE(result) TYPE i.
@@ -113,7 +113,10 @@ ENDCLASS.";
         assert_eq!(rig.cases().await?.len(), 1);
         Ok(phone.pushes().await.into_iter().find(|push| text(push, "message").contains("dumped again after the fix")))
     };
-    rehearsals::rig::wait_for("the push", says_so).await.map(drop)
+    rehearsals::rig::wait_for("the push", says_so).await?;
+    assert_eq!(decide(&rig, "undo", &rig.cases().await?[0]).await?["state"], "restored");
+    assert_eq!(main_of(&rig.colleague.active(&class("ZCL_SHARE")?).await?), share);
+    Ok(())
 }
 
 #[tokio::test]
@@ -145,5 +148,37 @@ async fn code_that_was_fixed_by_hand_since_the_dump_is_already_changed() -> Resu
     rig.colleague.edit(&pricing(), Include::Main, by_hand).await?;
     let case = rig.json(&["analyze", "latest"]).await?;
     assert_eq!(case["verdict"], "already_changed", "{case}");
+    Ok(())
+}
+
+#[tokio::test]
+async fn two_broken_views_are_two_cases_and_a_line_that_an_edit_has_moved_is_one() -> Result<()> {
+    let rig = orders_lab().await?;
+    rig.json(&["pause"]).await?;
+    let _service = rig.service(&[]).await?;
+    let counts_after = async |dumps: u64| {
+        let counted = async || {
+            let counts = Vec::from_iter(rig.cases().await?.iter().filter_map(|case| case["count"].as_u64()));
+            Ok((counts.iter().sum::<u64>() == dumps).then_some(counts))
+        };
+        rehearsals::rig::wait_for("the dumps", counted).await
+    };
+    rig.dumps(SMALL_ORDER.trigger).await?;
+    counts_after(1).await?;
+    let push_down = |old: &str| old.replace("rv_percent = <ls_tier>", "CLEAR rv_percent.\n    rv_percent = <ls_tier>");
+    rig.colleague.edit(&pricing(), Include::Main, push_down).await?;
+    rig.dumps(SMALL_ORDER.trigger).await?;
+    assert_eq!(counts_after(2).await?, [2]);
+
+    let twin = rehearsals::rig::view("ZDL_PAYER_VH")?;
+    let broken = main_of(&rig.colleague.active(&value_help()).await?).replace("ZDL_CUSTOMER_VH", "ZDL_PAYER_VH");
+    rig.colleague.0.create(&twin, lab::PACKAGE, "A second broken view").await?;
+    rig.colleague.edit(&twin, Include::Main, |_| broken).await?;
+    for view in ["ZDL_CUSTOMER_VH", "ZDL_PAYER_VH"] {
+        let opens = classrun(SMALL_ORDER.trigger, &format!("out->write( cl_lab_value_help=>open( '{view}' ) )."));
+        rig.colleague.edit(&class(SMALL_ORDER.trigger)?, Include::Main, |_| opens).await?;
+        assert!(rig.dumps(SMALL_ORDER.trigger).await?);
+    }
+    assert_eq!(counts_after(4).await?, [2, 1, 1]);
     Ok(())
 }

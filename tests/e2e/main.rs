@@ -11,6 +11,7 @@ mod first_run;
 mod intake;
 mod kinds;
 mod landscape;
+mod layout;
 mod promises;
 mod scene;
 mod setup;

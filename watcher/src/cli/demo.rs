@@ -20,7 +20,7 @@ use super::lab::objects::objects;
 use super::lab::{configuration, run_as_demo_user};
 use crate::cli::report::CaseReport;
 use crate::cli::terminal::say;
-use crate::config::{Config, EngineChoice};
+use crate::config::{Config, DEFAULT_FILE, EngineChoice};
 use crate::service;
 use crate::service::Watcher;
 
@@ -53,7 +53,13 @@ pub async fn run(config_file: Option<&Path>, choice: &EngineChoice, yes: bool, j
         () = &mut stop => return Ok(()),
     };
     let result = async {
-        let watcher = Watcher::open(own.with_system_of(&configuration(&lab, None, None)?, folder.path())?)?;
+        let (file, text) = (folder.path().join(DEFAULT_FILE), configuration(&lab, None, None)?);
+        std::fs::write(&file, &text)?;
+        say(&format!(
+            "Other commands reach this demo with its file, as in `watcher --config {} inbox`.",
+            file.display()
+        ));
+        let watcher = Watcher::open(own.with_system_of(&text, folder.path())?)?;
         let walk = Walk { scenarios: SCENARIOS.into(), orders_url: Some(lab.orders_url()), yes, json };
         walk.take(&watcher, engine, stop).await
     };

@@ -103,6 +103,7 @@ async fn serve(load: impl Fn() -> Result<Config>, choice: &EngineChoice) -> Resu
     loop {
         let (engine, watcher) = (config.build_engine(choice)?, Watcher::open(config)?);
         let next = async {
+            tracing::info!("`watcher inbox` prints the link to all cases");
             tokio::select! {
                 () = &mut stop => tracing::info!("stopping"),
                 config = watcher.config_with_new_logon(&load) => return Ok(Some(config)),

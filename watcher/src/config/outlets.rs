@@ -149,3 +149,23 @@ fn web_address(text: &str, what: &str) -> Result<Url> {
     let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     url.with_context(|| format!("{what} must start with https:// or http://"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_behind_a_reverse_proxy_counts_as_exposed() {
+        for (page, is_exposed) in [
+            ("url = 'https://watcher.example'", true),
+            ("url = 'http://watcher.example'", true),
+            ("listen = '10.0.0.5'\nurl = 'https://watcher.example'", true),
+            ("listen = '10.0.0.5'\nport = 8080\nurl = 'http://watcher.example'", true),
+            ("listen = '10.0.0.5'\nport = 8080\nurl = 'http://labhost:8080'", false),
+            ("url = 'http://localhost:8080'", false),
+            ("listen = 'tailscale'", false),
+        ] {
+            assert_eq!(toml::from_str::<Page>(page).unwrap().is_exposed(), is_exposed, "{page}");
+        }
+    }
+}

@@ -115,6 +115,15 @@ mod tests {
     }
 
     #[test]
+    fn only_the_teams_own_namespaces_are_customer_code() {
+        let settings =
+            "name = 'DEV'\nurl = ''\nclient = '001'\nuser = 'A'\npackages = ['/OWN/A']\nnamespaces = ['/acme/']";
+        let system: System = toml::from_str(settings).unwrap();
+        let names = ["ZCL_A", "SAPLYA", "/ACME/CL_A", "/OWN/SAPLA", "/IWBEP/CL_MGW", "/ACME2/CL_A", "CL_A", "SAPLA"];
+        assert_eq!(Vec::from_iter(names.into_iter().filter(|name| system.is_customer_name(name))), names[..4]);
+    }
+
+    #[test]
     fn resource_and_kernel_dumps_are_not_faults_in_code() {
         let advice = |error: &str, category: &str| {
             advice_if_not_from_code(&Dump {

@@ -47,7 +47,7 @@ pub async fn open(
         settings.url.clone().unwrap_or_else(|| format!("{}://{own}", if tls.is_some() { "https" } else { "http" }));
     store.set_fact(PORT, &own.port())?;
     store.set_page_address(&address)?;
-    tracing::info!("proposal pages are at {address}. `watcher inbox` prints the link to all cases");
+    tracing::info!("proposal pages are at {address}");
     if config.ntfy.topic.is_some() && own.ip().is_loopback() && settings.url.is_none() {
         tracing::warn!("a phone cannot reach that address. For the buttons of a push to work, set [page] listen");
     }
