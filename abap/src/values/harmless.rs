@@ -21,6 +21,7 @@ pub(super) struct Vocabulary {
 }
 
 /// The letters and digits that a test put in.
+#[derive(Default)]
 pub(super) struct Given(Vec<String>);
 
 /// What SAP's own parsers look for in a text. Those of the program are among its literals.

@@ -14,6 +14,7 @@ mod text;
 
 use std::fmt;
 use std::ops::Deref;
+use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +30,8 @@ pub struct Gate {
     dump: Masked<Dump>,
     /// Each value of the dump that was replaced, after its stand-in.
     replaced: Vec<(String, String)>,
+    /// The latest tests, and what they gave. A run has many alerts, and its tests can have thousands of lines.
+    latest_tests: Mutex<(String, Given)>,
 }
 
 /// The settings that all gates share.
@@ -49,7 +52,12 @@ pub struct TestRun<'a> {
     pub may_read_data: bool,
 }
 
-/// Read from SAP at run time. It has no `Display` and no `Serialize`, so it cannot be sent by mistake.
+/// Read from SAP at run time. It has no `Display` and no `Serialize`, so it cannot be sent by mistake:
+///
+/// ```compile_fail,E0277
+/// let name = abap::values::Unmasked::new(String::from("Nakamura"));
+/// let push = format!("It dumped for {name}.");
+/// ```
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Unmasked<T>(T);
 
@@ -82,7 +90,7 @@ impl Privacy {
         let mut masker = self.masker(&dump.place(), vocabulary);
         dump::study(dump, &mut masker);
         let (masked, replaced) = dump::masked(dump, &masker);
-        Gate { masker, dump: Masked(masked), replaced }
+        Gate { masker, dump: Masked(masked), replaced, latest_tests: Mutex::default() }
     }
 
     /// For text that a person or the watcher wrote, such as a note. It replaces only the watcher's own secrets and
@@ -121,7 +129,11 @@ impl Gate {
         if !run.may_read_data {
             return self.masker.mask(text, Context::Computed);
         }
-        self.masker.mask(text, Context::TestOutput { given: &Given::by(run.test), is_prose })
+        let mut latest = self.latest_tests.lock().unwrap_or_else(PoisonError::into_inner);
+        if latest.0 != run.test {
+            *latest = (run.test.to_owned(), Given::by(run.test));
+        }
+        self.masker.mask(text, Context::TestOutput { given: &latest.1, is_prose })
     }
 }
 
