@@ -69,6 +69,57 @@ async fn every_look_is_readable_on_a_phone_and_a_desk_in_both_themes() {
 }
 
 #[tokio::test]
+async fn several_diffs_an_origin_fences_and_a_suggestion_read_as_reviewed() {
+    let site = Site::start().await;
+    for id in ["several", "suggestion"] {
+        let page = site.page(id).await;
+        let timeless = page.lines().filter(|line| !line.contains("<time") && !line.contains("deadline"));
+        let words =
+            |line: &str| String::from_iter(line.split('<').map(|piece| piece.rsplit('>').next().unwrap_or_default()));
+        let lines = timeless.map(words).filter(|line| !line.trim().is_empty() && !line.contains("data-"));
+        insta::assert_snapshot!(id, Vec::from_iter(lines.map(|line| line.trim().to_owned())).join("\n"));
+    }
+}
+
+#[tokio::test]
+async fn a_tap_does_only_what_the_person_saw() {
+    let site = Site::start().await;
+    let url = site.url.clone();
+    let visit = move || {
+        let mut browser = browser::Browser::start();
+        browser.open(&format!("{url}{}", inbox_path(INBOX_KEY)));
+        assert!(browser.go_to(&format!("{url}{}", page_path("approval", KEY))).contains("Back to the inbox"));
+        // What a tap on Approve hits at this age of the page.
+        let hit_at = |age| {
+            format!(
+                "(() => {{ const button = document.querySelector('[formaction]'), box = button.getBoundingClientRect();
+               button.replaceWith(button.cloneNode(true));
+               document.getAnimations().forEach((animation) => {{ animation.currentTime = {age}; }});
+               return document.elementFromPoint(box.x + 20, box.y + 20).tagName; }})()"
+            )
+        };
+        assert_eq!([browser.evaluate(&hit_at(500)), browser.evaluate(&hit_at(900))], ["DIV", "BUTTON"]);
+
+        browser.click("Reject with a note");
+        browser.fill("What should the next fix do differently?", "Never mind.");
+        browser.click("Reject with a note");
+        browser.click("Reject");
+        browser.click("Reject with a note");
+        browser.click("Reject and try again");
+        browser.go_to(&format!("{url}{}", page_path("warned", KEY)));
+        browser.fill("Code from your authenticator app", "123456");
+        assert!(browser.click("Approve").contains("That code is wrong"));
+        browser.evaluate("location.reload()");
+        browser.wait_for("That code is wrong");
+        browser.go_to(&format!("{url}{}", page_path("expired", KEY)));
+        assert!(browser.click("Offer again").contains("Your tap did not count"));
+    };
+    tokio::task::spawn_blocking(visit).await.unwrap();
+    let asked = site.cases.asked.lock().unwrap();
+    assert_eq!(Vec::from_iter(asked.iter().map(|(.., form)| form.note())), [None, Some(""), None, None]);
+}
+
+#[tokio::test]
 async fn a_refused_code_brings_the_page_back_with_the_note() {
     let site = Site::start().await;
     let request = site.request(Method::POST, &decision_path("warned", Decision::Reject)).header("accept", BROWSER);
