@@ -1,7 +1,7 @@
 //! Finds a frame in the source. Like SAP, this looks at the source as it is now, which may not be what dumped.
 
 use super::Frame;
-use crate::repository::{INCLUDE, ObjectId, REPORT, Repository, function, source_uri};
+use crate::repository::{FUNCTION_GROUP, INCLUDE, ObjectId, REPORT, Repository, function, source_uri};
 
 const LINES_BEFORE: usize = 30;
 const LINES_AFTER: usize = 19;
@@ -19,7 +19,11 @@ impl Frame {
         if ObjectId::of_file(&self.file)?.kind != &INCLUDE {
             return Some(uri);
         }
-        let program = ObjectId::new(&REPORT, &self.program).uri();
+        let (namespace, own) = self.program.split_at(self.program.rfind('/').map_or(0, |slash| slash + 1));
+        let program = match own.strip_prefix("SAPL") {
+            Some(group) => ObjectId::new(&FUNCTION_GROUP, &format!("{namespace}{group}")).uri(),
+            None => ObjectId::new(&REPORT, &self.program).uri(),
+        };
         Some(format!("{uri}?context={}", program.replace('%', "%25").replace('/', "%2f")))
     }
 
@@ -27,7 +31,7 @@ impl Frame {
     pub fn extract(&self, repository: &Repository) -> Vec<(usize, String)> {
         let (_, lines) = self.current_include(repository).unwrap_or_default();
         let mut lines = Vec::from_iter(lines.into_iter().map(str::to_owned));
-        if self.kind == "FUNCTION" {
+        if self.kind == "FUNCTION" && self.file.contains(".fugr.") {
             function::show_signature_as_comment(&mut lines);
         }
         let near = self.line.saturating_sub(LINES_BEFORE)..=self.line + LINES_AFTER;

@@ -27,7 +27,7 @@ async fn a_checkout_runs_on_its_library_and_a_faulty_object_stops_only_its_users
         other(".abapgit.xml", "<DATA><STARTING_FOLDER>/abap/</STARTING_FOLDER></DATA>"),
         other("abap/zorders.tran.xml", ""),
         other("abap/zcl_top.clas.xml", TEXT_POOL),
-        class("abap", "zcl_top", "out->write( cl_share=>of( 4 ) ).\nout->write( TEXT-001 )."),
+        class("abap", "zcl_top", "out->write( cl_share=>of( 4 ) ).\nout->write( TEXT-001 && 'Written'(001) )."),
         class("abap/core/math", "zcl_zero", "cl_share=>of( 0 )."),
         class("abap/core", "zcl_todo", "cl_share=>round( )."),
         class("abap/core", "zcl_broken", "nothing = 1."),
@@ -49,7 +49,7 @@ async fn a_checkout_runs_on_its_library_and_a_faulty_object_stops_only_its_users
     assert_eq!(session.get("oo/classes/zcl_zero").await.first("packageRef", "name"), "$ZDUMP_LAB_CORE_MATH");
     let faults = lab.faults().await.unwrap();
     assert_eq!(Vec::from_iter(faults.iter().map(|fault| (&*fault.object, fault.line))), [("ZCL_BROKEN", 7)]);
-    assert_eq!(session.run("ZCL_TOP").await.text, "3\nPooled\n");
+    assert_eq!(session.run("ZCL_TOP").await.text, "3\nPooledPooled\n");
     let symbols = session.get("textelements/classes/zcl_top/source/symbols").await;
     assert_eq!(symbols.text, "@MaxLength:20\r\n001=Pooled\r\n");
     for (class, error) in [("ZCL_USER", "SYNTAX_ERROR"), ("ZCL_TODO", "LAB_NOT_SUPPORTED")] {

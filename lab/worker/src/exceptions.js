@@ -100,8 +100,18 @@ const TABLE = [
     "CALL_FUNCTION_PARM_UNKNOWN",
     "The parameter does not exist",
   ],
-  ["CX_SY_DYN_CALL_ILLEGAL_TYPE", "CX_SY_DYN_CALL_PARAMETER_ERROR", "CALL_FUNCTION_CONFLICT_TYPE", "An argument does not have the type of its parameter"],
-  ["CX_SY_REPLACE_INFINITE_LOOP", "CX_DYNAMIC_CHECK", "REPLACE_INFINITE_LOOP", "An empty text cannot be replaced everywhere"],
+  [
+    "CX_SY_DYN_CALL_ILLEGAL_TYPE",
+    "CX_SY_DYN_CALL_PARAMETER_ERROR",
+    "CALL_FUNCTION_CONFLICT_TYPE",
+    "An argument does not have the type of its parameter",
+  ],
+  [
+    "CX_SY_REPLACE_INFINITE_LOOP",
+    "CX_DYNAMIC_CHECK",
+    "REPLACE_INFINITE_LOOP",
+    "An empty text cannot be replaced everywhere",
+  ],
   ["CX_SY_CREATE_ERROR", "CX_DYNAMIC_CHECK"],
   [
     "CX_SY_CREATE_OBJECT_ERROR",

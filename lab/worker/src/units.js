@@ -56,7 +56,8 @@ export class Units {
       const isStored = (/** @type {Entry} */ { type, whole }) =>
         type === "DDLS" || (type === "TABL" && Object.values(whole.files)[0].includes(">TRANSP<"));
       const statements = [];
-      for (const entry of this.#catalog.entries.filter(isStored)) statements.push((await this.#unit(entry, true)).schema);
+      for (const entry of this.#catalog.entries.filter(isStored))
+        statements.push((await this.#unit(entry, true)).schema);
       return statements.filter(Boolean);
     }
     const entry = this.#catalog.named(question.name).find(({ type }) => question.types.includes(type));
@@ -93,7 +94,9 @@ export class Units {
   /** @param {string} key */
   #stored(key) {
     try {
-      return this.#remembered.get(key) ?? this.#remember(key, JSON.parse(readFileSync(join(this.#folder, key), "utf8")));
+      return (
+        this.#remembered.get(key) ?? this.#remember(key, JSON.parse(readFileSync(join(this.#folder, key), "utf8")))
+      );
     } catch {
       // What is missing or damaged is compiled again.
       return undefined;

@@ -1,3 +1,8 @@
+INTERFACE lif_later DEFERRED.
+TYPES ty_later TYPE REF TO lif_later.
+INTERFACE lif_later.
+ENDINTERFACE.
+
 INTERFACE lif_named.
   METHODS name RETURNING VALUE(result) TYPE string.
 ENDINTERFACE.

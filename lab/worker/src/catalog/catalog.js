@@ -121,7 +121,10 @@ export class Catalog {
    */
   usages(name) {
     const word = name.replace(/\W/g, "\\$&");
-    const [called, used] = [new RegExp(`\\bFUNCTION\\s+'${word}'`, "gi"), new RegExp(`(?<![\\w/])${word}(?![\\w/])`, "i")];
+    const [called, used] = [
+      new RegExp(`\\bFUNCTION\\s+'${word}'`, "gi"),
+      new RegExp(`(?<![\\w/])${word}(?![\\w/])`, "i"),
+    ];
     const uses = (/** @type {string} */ text) => used.test(text.replace(called, name).replace(COMMENT_OR_LITERAL, " "));
     const users = this.entries.filter((entry) => entry.isCustomers && entry.name !== name);
     const files = users.flatMap((entry) => Object.entries(entry.whole.files));
@@ -130,7 +133,9 @@ export class Catalog {
 
   /** @param {Texts} texts They compile differently where other names are presumed. */
   #hashWithTrust(texts) {
-    const hash = this.#hashes.get(texts) ?? hashOf([texts.hash, [...texts.words].filter((word) => this.#presumed.has(word)).join()]);
+    const hash =
+      this.#hashes.get(texts) ??
+      hashOf([texts.hash, [...texts.words].filter((word) => this.#presumed.has(word)).join()]);
     this.#hashes.set(texts, hash);
     return hash;
   }
@@ -154,7 +159,8 @@ export class Entry {
    * @param {Record<string, string>} held The files as the server holds them.
    */
   constructor(id, origin, held) {
-    [this.type, this.name] = id.split(" ");
+    this.type = id.split(" ")[0];
+    this.name = id.split(" ")[1];
     this.id = id;
     this.origin = origin;
     this.isCustomers = origin === "customer";

@@ -58,7 +58,9 @@ export function checkRelease(objects, release) {
   const findings = code.flatMap((object) => object.getABAPFiles().flatMap(limits));
   if (!(release in OLDER_RELEASES)) return findings;
   const syntax = { ...CONFIG.syntax, version: OLDER_RELEASES[release] };
-  const registry = new core.Registry(new core.Config(JSON.stringify({ ...CONFIG, syntax, rules: { parser_error: true } })));
+  const registry = new core.Registry(
+    new core.Config(JSON.stringify({ ...CONFIG, syntax, rules: { parser_error: true } })),
+  );
   /** @type {any[]} */
   const issues = registry.addFiles(code.flatMap((object) => object.getFiles())).findIssues();
   const message = `Release ${release[0]}.${release.slice(1)} does not have this form of the statement.`;

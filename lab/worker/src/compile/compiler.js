@@ -59,7 +59,9 @@ export class Compiler {
   compile(held) {
     const { sources, passages } = withExits(held);
     this.#subject = { origin: sources[0].origin, faults: [], passages };
-    const unit = this.#registry.with(sources, (object, registry) => compile(object, registry, this.#subject, this.#release));
+    const unit = this.#registry.with(sources, (object, registry) =>
+      compile(object, registry, this.#subject, this.#release),
+    );
     for (const finding of unit.findings) {
       const { file, line } = written(passages[finding.file], finding.line) ?? finding;
       Object.assign(finding, { file, line });

@@ -14,32 +14,46 @@ export function correctExpressions() {
   );
   const { prototype: template } = transpiler("expressions/string_template_source").StringTemplateSourceTranspiler;
   const { build } = template;
-  template.build = function (/** @type {any} */ _, /** @type {any} */ traversal, /** @type {any} */ context, /** @type {any} */ whole) {
+  template.build = function (
+    /** @type {any} */ _,
+    /** @type {any} */ traversal,
+    /** @type {any} */ context,
+    /** @type {any} */ whole,
+  ) {
     // The transpiler reads only the first group of options.
     /** @type {any[]} */
     const groups = whole.findDirectExpressions(Expressions.StringTemplateFormatting);
     return `{${groups.map((group) => `...${build.call(this, group, traversal, context, whole)}`)}}`;
   };
 
+  // CORRESPONDING adds each row as VALUE does: a duplicate key is an error, and SY-SUBRC stays.
+  around(transpiler("expressions/corresponding_body").CorrespondingBodyTranspiler, "transpile", (code) =>
+    code.replace(/abap\.statements\.insertInternal\(\{table: (unique\d+), data: (unique\d+)\}\)/g, "$1.appendThis($2)"),
+  );
+
   // A text symbol that the text pool lacks is initial, and one that it has replaces the literal before it.
   around(transpiler("expressions/source").SourceTranspiler, "transpile", (code, node) =>
     node.findDirectExpression(Expressions.TextElement) ? code.replace(/\.set\("TEXT-\w{3}"\)/i, "") : code,
   );
   around(transpiler("expressions/constant").ConstantTranspiler, "transpile", (code, node, traversal) => {
-    const key = node.findFirstExpression(Expressions.TextElementKey)?.concatTokens().toUpperCase();
+    const key = node.findDirectExpression(Expressions.TextElementString)?.getAllTokens().at(-2).getStr().toUpperCase();
     const text = key && traversal.getCurrentObject().getTextSymbols()[key]?.entry;
     if (!text) return code;
-    return /^['"`]/.test(code) ? JSON.stringify(text) : `new abap.types.Character(${text.length}).set(${JSON.stringify(text)})`;
+    return /^['"`]/.test(code)
+      ? JSON.stringify(text)
+      : `new abap.types.Character(${text.length}).set(${JSON.stringify(text)})`;
   });
 
   // The transpiler looks for an inherited constructor among local classes only.
   const { NewObjectTranspiler } = transpiler("expressions/new_object");
   const { transpile } = NewObjectTranspiler.prototype;
   NewObjectTranspiler.prototype.transpile = function (/** @type {any} */ node, /** @type {any} */ traversal) {
-    NewObjectTranspiler.findConstructor = function find(/** @type {any} */ type, /** @type {any} */ scope) {
+    /** @type {(type: any, scope: any) => any} */
+    const find = (type, scope) => {
       const own = type?.getMethodDefinitions().getByName("CONSTRUCTOR");
       return own ?? (type && find(traversal.findClassDefinition(type.getSuperClass(), scope), scope));
     };
+    NewObjectTranspiler.findConstructor = find;
     return transpile.call(this, node, traversal);
   };
 }
@@ -79,6 +93,10 @@ function aggregates() {
     if (typeof column !== "string") return inferFunctionType.call(this, column, typeOf);
     const [, name, argument] = AGGREGATE.exec(column) ?? [];
     if (!name) return new BasicTypes.CharacterType(1);
-    return name === "COUNT" ? BasicTypes.IntegerType.get() : name === "AVG" ? new BasicTypes.FloatType() : typeOf(argument);
+    return name === "COUNT"
+      ? BasicTypes.IntegerType.get()
+      : name === "AVG"
+        ? new BasicTypes.FloatType()
+        : typeOf(argument);
   };
 }

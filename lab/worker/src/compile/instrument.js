@@ -78,7 +78,8 @@ function instrumentSteps() {
   const { prototype } = transpiler("structures/loop").LoopTranspiler;
   const { transpile } = prototype;
   prototype.transpile = function (/** @type {any} */ node, /** @type {any} */ traversal) {
-    for (const holder of node.findDirectStructure(Structures.Body)?.getChildren() ?? []) held.add(holder.getFirstChild());
+    for (const holder of node.findDirectStructure(Structures.Body)?.getChildren() ?? [])
+      held.add(holder.getFirstChild());
     return transpile.call(this, node, traversal);
   };
   for (const method of ["traverseStatement", "traverseStructure"]) {
@@ -122,7 +123,10 @@ function instrumentFunctionModules() {
     // The arguments are taken outside the frame, because a fault in them is the caller's.
     return new Chunk(
       code
-        .replace(/\{\n(lab\.requireKnown.*\n)(var .* = lab\.parameter.*\n)*/, (/** @type {string} */ head) => head + opening)
+        .replace(
+          /\{\n(lab\.requireKnown.*\n)(var .* = lab\.parameter.*\n)*/,
+          (/** @type {string} */ head) => head + opening,
+        )
         .replace(/\nabap\.FunctionModules.*\n$/, (/** @type {string} */ end) => closing + end),
     );
   };
@@ -141,7 +145,11 @@ function statement(code, node, traversal) {
     // The server refuses this word too, but a macro can put it together from pieces.
     throw Object.assign(new Error("@KERNEL is refused."), { file: traversal.getFilename(), line: lineOf(node) });
   }
-  if (origin() === "library" && kind instanceof Statements.Assert && /'todo'|^ASSERT 1 = 2\./i.test(node.concatTokens())) {
+  if (
+    origin() === "library" &&
+    kind instanceof Statements.Assert &&
+    /'todo'|^ASSERT 1 = 2\./i.test(node.concatTokens())
+  ) {
     return refusal("The library does not implement this.");
   }
   if (HEADS.some((head) => kind instanceof head)) return code + open(node, traversal);

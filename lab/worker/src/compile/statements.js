@@ -28,7 +28,15 @@ const REFUSED = [
 
 const OPENS_BLOCK = /^(DO|WHILE|ON|CATCH|IF|ELSEIF|CASE|LOOP) /;
 
+/** These leave no code. A test seam runs as it is written. */
+const WITHOUT_CODE = ["InterfaceDeferred", "InterfaceLoad", "TypePool", "SetUpdateTask", "TestSeam", "EndTestSeam"];
+
 export function addStatements() {
+  const { prototype } = transpiler("traversal").Traversal;
+  const { traverseStatement } = prototype;
+  prototype.traverseStatement = function (/** @type {any} */ node) {
+    return WITHOUT_CODE.includes(node.get().constructor.name) ? new Chunk("") : traverseStatement.call(this, node);
+  };
   /** @type {(node: any, traversal: any) => any} */
   const once = (node, traversal) => new Chunk(statics(node, traversal));
   transpiler("statements/static").StaticTranspiler.prototype.transpile = once;
@@ -41,6 +49,11 @@ export function addStatements() {
   );
   around(transpiler("statements/message").MessageTranspiler, "transpile", message);
 
+  // A number after VALUE is converted like any other integer.
+  const { DataTranspiler } = transpiler("statements/data");
+  const { buildValue } = DataTranspiler;
+  DataTranspiler.buildValue = (/** @type {any[]} */ ...args) =>
+    buildValue(...args).replace(/\.set\((-?\d{1,9})\);$/, ".set(new abap.types.Integer().set($1));");
   transpiler("statements/call").CallTranspiler.buildExceptions = exceptionList;
   // The transpiler writes the first statement of a loop in passing.
   for (const loop of [transpiler("structures/loop").LoopTranspiler, transpiler("structures/do").DoTranspiler]) {
@@ -65,10 +78,17 @@ export function completed(code, node, traversal) {
   const kind = node.get();
   const program = `new abap.types.Character(40).set("${programOf(traversal.getCurrentObject())}")`;
   code = code.replaceAll("abap.builtin.sy.get().repid", () => program);
+  if (kind instanceof Statements.Move && readsItsTarget(words)) {
+    return `${traversal.traverse(node.findDirectExpression(Expressions.Target)).getCode()}.clear();\n${code}`;
+  }
   if (kind instanceof Statements.Write && node.findDirectTokenByText("TO")) {
     const code = (/** @type {any} */ operand) => operand && traversal.traverse(operand).getCode();
-    const [source, target] = [Expressions.Source, Expressions.Target].map((part) => code(node.findDirectExpression(part)));
-    const values = ["DECIMALS", "EXPONENT", "CURRENCY"].map((word) => `${word.toLowerCase()}: ${code(node.findExpressionAfterToken(word))}`);
+    const [source, target] = [Expressions.Source, Expressions.Target].map((part) =>
+      code(node.findDirectExpression(part)),
+    );
+    const values = ["DECIMALS", "EXPONENT", "CURRENCY"].map(
+      (word) => `${word.toLowerCase()}: ${code(node.findExpressionAfterToken(word))}`,
+    );
     const flags = JSON.stringify(words.match(/\b(\w+-JUSTIFIED|CENTERED|NO-\w+)\b/g) ?? []);
     return `lab.writeTo(${source}, ${target}, {${values}}, ${flags});\n`;
   }
@@ -79,10 +99,21 @@ export function completed(code, node, traversal) {
   }
   if (kind instanceof Statements.Select) {
     const byPosition = !/ CORRESPONDING FIELDS |(SELECT|SINGLE|DISTINCT|FIELDS|~) ?\* /.test(words);
-    const how = { byPosition, isDynamic: node.findFirstExpression(Expressions.Dynamic) !== undefined };
+    const how = {
+      byPosition,
+      isRepeated: / FOR ALL ENTRIES /.test(words),
+      isDynamic: node.findFirstExpression(Expressions.Dynamic) !== undefined,
+    };
     return code.replaceAll("abap.statements.select(", `lab.select(${JSON.stringify(how)}, `);
   }
   return code;
+}
+
+/** @param {string} words Of an assignment. VALUE clears its target first, unless BASE or LET saves it. */
+function readsItsTarget(words) {
+  const [, target, body] = /^([\w<>-]+) = VALUE \S+\( (?!BASE |LET )(.*) \)\s*[.,]$/.exec(words) ?? [];
+  const isRead = new RegExp(`(?<![\\w<>~-])${target}(?![\\w>]| =)`);
+  return body !== undefined && !/ (OPTIONAL$|DEFAULT )/.test(body) && isRead.test(body);
 }
 
 /** @param {any} node A statement. */

@@ -117,7 +117,9 @@ function comparisons() {
     side instanceof Character || side instanceof abap.types.String || side instanceof Numc;
   // Beside a text that is no number, digits are left to compare as they are.
   const areNumbers = (/** @type {any} */ a, /** @type {any} */ b) =>
-    isNumber(a) ? isNumber(b) || isText(b) : a instanceof Numc && isText(b) && /^[\d\s]*$/.test(a.get() + b.get()) && !/\d\s+\d/.test(b.get());
+    isNumber(a)
+      ? isNumber(b) || isText(b)
+      : a instanceof Numc && isText(b) && /^[\d\s]*$/.test(a.get() + b.get()) && !/\d\s+\d/.test(b.get());
   abap.compare = { ...abap.compare };
   for (const [name, holds] of Object.entries(COMPARISONS)) {
     const compare = abap.compare[name];

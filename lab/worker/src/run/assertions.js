@@ -43,7 +43,9 @@ const CHECKS = {
     !compare.cp(act, exp) && [`[${text(act)}] does not match the pattern [${text(exp)}]`],
   assert_char_np: ({ act, exp }) => compare.cp(act, exp) && [`[${text(act)}] matches the pattern [${text(exp)}]`],
   assert_text_matches: (input) =>
-    !new RegExp(`^(?:${text(input.pattern)})$`).test(text(input.text)) && [`[${text(input.text)}] does not match [${text(input.pattern)}]`],
+    !new RegExp(`^(?:${text(input.pattern)})$`).test(text(input.text)) && [
+      `[${text(input.text)}] does not match [${text(input.pattern)}]`,
+    ],
   assert_number_between: ({ number, lower, upper }) =>
     !compare.between(number, lower, upper) && [
       `[${text(number)}] is not between [${text(lower)}] and [${text(upper)}]`,

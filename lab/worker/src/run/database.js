@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { effect } from "./effects.js";
-import { notSupported } from "./errors.js";
+import { RuntimeError, notSupported } from "./errors.js";
 import { schema, unitOf } from "./objects.js";
 import { abap, isTable, patch, require, resolved, sy } from "./runtime.js";
 
@@ -111,9 +111,12 @@ export class Database {
     });
     if (this.#failure && !/^UNIQUE constraint/.test(this.#failure)) throw refusal(this.#failure);
     if (method !== "select") return result;
-    query.isEmptyCount = /^SELECT\s+COUNT\s*\(\s*\*\s*\)\s*(AS \w+ )?FROM/i.test(options.select) && Object.values(result.rows[0] ?? {})[0] === 0;
+    query.isEmptyCount =
+      /^SELECT\s+COUNT\s*\(\s*\*\s*\)\s*(AS \w+ )?FROM/i.test(options.select) &&
+      Object.values(result.rows[0] ?? {})[0] === 0;
     const { components } = query;
-    const renamed = (/** @type {object} */ row) => Object.fromEntries(Object.values(row).map((value, at) => [components?.[at], value]));
+    const renamed = (/** @type {object} */ row) =>
+      Object.fromEntries(Object.values(row).map((value, at) => [components?.[at], value]));
     return components ? { rows: result.rows.map(renamed) } : result;
   }
 
@@ -131,6 +134,7 @@ export class Database {
         throw error;
       }
     });
+    await client.execute("PRAGMA case_sensitive_like = ON");
     // Views are temporary: they follow the active source, and see test doubles in place of their tables.
     for (const sql of schema()) {
       await client.execute(
@@ -148,15 +152,20 @@ export function database() {
 
 /**
  * The runtime fills a structure by the names of the columns, and SAP by their order.
- * @param {{ byPosition: boolean, isDynamic: boolean }} how
+ * @param {{ byPosition: boolean, isRepeated: boolean, isDynamic: boolean }} how
  * @param {any} target
  * @param {any[]} rest
  */
-export async function select({ byPosition, isDynamic }, target, ...rest) {
+export async function select({ byPosition, isRepeated, isDynamic }, target, ...rest) {
   const row = isTable(resolved(target)) ? resolved(target).getRowType() : resolved(target);
-  query = { isDynamic, components: byPosition && row instanceof abap.types.Structure ? Object.keys(row.get()) : undefined };
+  query = {
+    isDynamic,
+    components: byPosition && row instanceof abap.types.Structure ? Object.keys(row.get()) : undefined,
+  };
   try {
     await abap.statements.select(target, ...rest);
+    const isShort = isTable(resolved(target)) && resolved(target).getArrayLength() < sy.dbcnt.get();
+    if (isShort && !isRepeated) throw new RuntimeError("ITAB_DUPLICATE_KEY");
     if (query.isEmptyCount && !isTable(resolved(target))) {
       sy.subrc.set(4);
       sy.dbcnt.set(0);

@@ -56,7 +56,8 @@ export function className(object) {
 export function defaultText(exception) {
   const key = exception.if_t100_message$t100key?.get();
   const attribute = (/** @type {any} */ name) => exception[name.get().trimEnd().toLowerCase().replace("~", "$")];
-  const values = key && [key.attr1, key.attr2, key.attr3, key.attr4].map((name) => String(attribute(name)?.get() ?? "").trimEnd());
+  const values =
+    key && [key.attr1, key.attr2, key.attr3, key.attr4].map((name) => String(attribute(name)?.get() ?? "").trimEnd());
   const message = key && messageText(key.msgid.get().trimEnd().toUpperCase(), key.msgno.get(), values);
   return message ?? EXCEPTIONS[className(exception)]?.text ?? "An exception was raised";
 }
@@ -71,7 +72,9 @@ export function messageText(id, number, values) {
   let next = 0;
   /** @type {string | undefined} */
   const text = abap.MSAG[id]?.[number] ?? (id === "00" && number === "001" ? "&1&2&3&4" : undefined);
-  return text?.replace(/&([1-4&]?)/g, (_, mark) => (mark === "&" ? "&" : (values[mark ? mark - 1 : next++] ?? ""))).trimEnd();
+  return text
+    ?.replace(/&([1-4&]?)/g, (_, mark) => (mark === "&" ? "&" : (values[mark ? mark - 1 : next++] ?? "")))
+    .trimEnd();
 }
 
 /**

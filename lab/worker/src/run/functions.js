@@ -66,7 +66,8 @@ export function requireSameType(actual, typed) {
       : [Integer, Integer8, abap.types.String].some((type) => value instanceof type) && !value.getQualifiedName();
   if (!typed || isLiteral || typed instanceof ABAPObject || typed instanceof DataReference) return;
   if (value instanceof DataReference || (isTable(typed) && isTable(value)) || value.getHeader?.()) return;
-  const size = (/** @type {any} */ data) => (data instanceof Structure ? "" : `${data.getLength?.()} ${data.getDecimals?.()}`);
+  const size = (/** @type {any} */ data) =>
+    data instanceof Structure ? "" : `${data.getLength?.()} ${data.getDecimals?.()}`;
   const kind = (/** @type {any} */ data) => data.constructor.name.replace("UInt8", "");
   if (kind(value) !== kind(typed) || size(value) !== size(typed)) throw systemException("CX_SY_DYN_CALL_ILLEGAL_TYPE");
 }

@@ -91,7 +91,8 @@ function find(name, types) {
 /** @param {Unit} unit */
 function loadUnit(unit) {
   const [finding] = unit.findings;
-  if (finding) throw new RuntimeError("SYNTAX_ERROR", { reason: `${unit.name}, line ${finding.line}: ${finding.message}` });
+  if (finding)
+    throw new RuntimeError("SYNTAX_ERROR", { reason: `${unit.name}, line ${finding.line}: ${finding.message}` });
   const wanted = unit.modules.filter(({ name }) => unit === tested || !name.endsWith(".testclasses"));
   for (const module of wanted) loadModule(module, unit);
 }

@@ -35,14 +35,17 @@ export async function message({ id, number, type, exceptionOrText, with: values 
   sy.msgty.set(kind);
   VARIABLES.forEach((variable, index) => variable.set(texts[index]));
   const [messageClass, variables] = [sy.msgid.get().trimEnd(), VARIABLES.map((variable) => variable.get().trimEnd())];
-  text ??= messageText(messageClass, sy.msgno.get(), variables) ?? `${kind}:${messageClass}:${sy.msgno.get()} ${variables.join(" ")}`.trimEnd();
+  text ??=
+    messageText(messageClass, sy.msgno.get(), variables) ??
+    `${kind}:${messageClass}:${sy.msgno.get()} ${variables.join(" ")}`.trimEnd();
   if (into) return void into.set(text);
 
   const frames = callStack();
   const caller = frames[frames.findIndex(({ procedure }) => procedure.kind !== "FORM") + 1];
   if (raising && (caller?.handles?.[raising] ?? caller?.handles?.OTHERS) !== undefined)
     throw new abap.ClassicError({ classic: raising });
-  if (!/^[AEISWX]$/.test(kind)) throw new RuntimeError("MESSAGE_TYPE_UNKNOWN", { reason: `Message type "${kind}" is unknown.` });
+  if (!/^[AEISWX]$/.test(kind))
+    throw new RuntimeError("MESSAGE_TYPE_UNKNOWN", { reason: `Message type "${kind}" is unknown.` });
   if (kind === "X") throw new RuntimeError("MESSAGE_TYPE_X", { reason: text });
   if (kind === "E" || kind === "A") throw new ErrorMessage(text);
 }

@@ -3,7 +3,8 @@
 import { systemException } from "./errors.js";
 import { abap, require } from "./runtime.js";
 
-const { Character, Date, DecFloat34, Float, Hex, HexUInt8, Integer, Integer8, Numc, Packed, Time, XString } = abap.types;
+const { Character, Date, DecFloat34, Float, Hex, HexUInt8, Integer, Integer8, Numc, Packed, Time, XString } =
+  abap.types;
 const { parse } = require("@abaplint/runtime/build/src/operators/_parse.js");
 // Taken before `arithmetic.js` replaces them.
 const [operators, builtin] = [abap.operators, abap.builtin];
@@ -37,7 +38,8 @@ export const P = {
     if (length - result.scale > 2 * PACKED_DIGITS + 1) throw overflow("COMPUTE_BCD_OVERFLOW");
     return rescaled(result, Math.max(0, Math.min(result.scale, result.scale + PACKED_DIGITS - length)));
   },
-  data: ({ digits, scale }) => Object.assign(new Packed({ length: 2 * PACKED_DIGITS, decimals: scale }), { value: digits }),
+  data: ({ digits, scale }) =>
+    Object.assign(new Packed({ length: 2 * PACKED_DIGITS, decimals: scale }), { value: digits }),
 };
 
 /** @type {CalculationType} */

@@ -221,6 +221,7 @@ function translate(thrown) {
     const calls = top?.procedure.statements.some(({ line, calls }) => calls && line === top.line);
     return calls ? systemException("CX_SY_REF_IS_INITIAL") : new RuntimeError("OBJECTS_OBJREF_NOT_ASSIGNED_NO");
   }
-  if (thrown instanceof TypeError && statement.missing) return notSupported(`The lab does not have ${statement.missing}.`);
+  if (thrown instanceof TypeError && statement.missing)
+    return notSupported(`The lab does not have ${statement.missing}.`);
   return notSupported(message);
 }

@@ -33,9 +33,10 @@ function fieldSymbols() {
     if ((isSimple && !(found instanceof wanted.constructor)) || (isTable(wanted) && !isTable(found)))
       throw new RuntimeError("ASSIGN_TYPE_CONFLICT");
   });
-  patch(Structure.prototype, "set", (set, value) => {
+  patch(Structure.prototype, "set", function (set, value) {
     requireAssigned(value);
-    return set(value);
+    // The runtime's system fields stand in another order than those of the type SYST.
+    return value === abap.builtin.sy ? abap.statements.moveCorresponding(value, this) : set(value);
   });
   abap.compare = { ...abap.compare };
   // `arithmetic.js` sees to the operators that can compare numbers.
@@ -98,6 +99,21 @@ function substrings() {
     return getOffset(range);
   });
   abap.builtin = { ...abap.builtin };
+  patch(abap.types.Character.prototype, "getOffset", (getOffset, range) => {
+    const [offset, length] = [range?.offset, range?.length].map((part) => Number(part?.get?.() ?? part ?? 1));
+    const fault = offset < 0 ? "OFFSET_NEGATIVE" : length < 0 ? "LENGTH_NEGATIVE" : length === 0 && "LENGTH_0";
+    if (fault) throw systemException("CX_SY_RANGE_OUT_OF_BOUNDS", `DATA_${fault}`);
+    return getOffset(range);
+  });
+  for (const name of ["find", "count", "insert", "shift_left", "shift_right"]) {
+    patch(abap.builtin, name, (original, input) => {
+      const [text, sub] = [resolved(input.val), resolved(input.sub)];
+      if (text instanceof abap.types.String) requireRange(text.get().length, input.off ?? input.places, input.len);
+      if (/find|count/.test(name) && sub instanceof abap.types.String && sub.get() === "")
+        throw systemException("CX_SY_STRG_PAR_VAL");
+      return original(input);
+    });
+  }
   patch(abap.builtin, "substring", (substring, input) => {
     const text = resolved(input.val);
     if (text instanceof abap.types.String) requireRange(text.get().length, input.off, input.len);

@@ -27,6 +27,13 @@ export function strictConversions() {
     };
   }
   numbersAsText();
+  // A packed number keeps its decimals in a chain of texts.
+  abap.operators = { ...abap.operators };
+  const { concat } = abap.operators;
+  const asText = (/** @type {any} */ operand) =>
+    resolved(operand) instanceof Packed ? new abap.types.String().set(abap.templateFormatting(operand)) : operand;
+  abap.operators.concat = (/** @type {any} */ left, /** @type {any} */ right) =>
+    Array.isArray(left) ? concat(left.map(asText)) : concat(asText(left), asText(right));
   // A date that does not exist counts as 0.
   const { getNumeric } = abap.types.Date.prototype;
   abap.types.Date.prototype.getNumeric = function () {
@@ -38,11 +45,16 @@ export function strictConversions() {
 }
 
 function numbersAsText() {
-  const isExact = (/** @type {any} */ value) => value instanceof Integer || value instanceof Packed || value instanceof Integer8;
+  const isExact = (/** @type {any} */ value) =>
+    value instanceof Integer || value instanceof Packed || value instanceof Integer8;
   const digits = Numc.prototype.set;
   Numc.prototype.set = function (/** @type {any} */ value, /** @type {any[]} */ ...rest) {
     const source = resolved(value);
-    return digits.call(this, isExact(source) ? String(rescaled(decimalOf(source), 0).digits).replace("-", "") : value, ...rest);
+    return digits.call(
+      this,
+      isExact(source) ? String(rescaled(decimalOf(source), 0).digits).replace("-", "") : value,
+      ...rest,
+    );
   };
   // A number stands at the right, before its sign. One that is too long loses its front to a star.
   const characters = Character.prototype.set;
@@ -51,6 +63,9 @@ function numbersAsText() {
     if (!isExact(source)) return characters.call(this, value);
     const [length, plain] = [this.getLength(), abap.templateFormatting(source)];
     const signed = plain.startsWith("-") ? `${plain.slice(1)}-` : plain.length < length ? `${plain} ` : plain;
-    return characters.call(this, signed.length > length ? `*${signed.slice(signed.length - length + 1)}` : signed.padStart(length));
+    return characters.call(
+      this,
+      signed.length > length ? `*${signed.slice(signed.length - length + 1)}` : signed.padStart(length),
+    );
   };
 }

@@ -80,11 +80,13 @@ export function writeTo(source, target, { decimals, exponent, currency }, additi
     ...(value instanceof abap.types.Time && { time: "user" }),
   };
   // A float has 17 digits. Of an amount only the digits count, and its currency says where the point goes.
-  if (value instanceof Float) options.decimals ??= Math.max(17 - String(Math.trunc(Math.abs(value.getRaw()))).length, 0);
+  if (value instanceof Float)
+    options.decimals ??= Math.max(17 - String(Math.trunc(Math.abs(value.getRaw()))).length, 0);
   const scale = currency && (CURRENCY_DECIMALS.find(([pattern]) => pattern.test(currency.get()))?.[1] ?? 2);
   let text = formatted(currency ? P.data({ digits: decimalOf(value).digits, scale }) : source, options);
   if (isNumber && has("NO-SIGN")) text = text.replace("-", " ");
-  if (value instanceof abap.types.Numc && has("NO-ZERO")) text = text.replace(/^0+/, (zeros) => " ".repeat(zeros.length));
+  if (value instanceof abap.types.Numc && has("NO-ZERO"))
+    text = text.replace(/^0+/, (zeros) => " ".repeat(zeros.length));
   if (additions.some((addition) => /JUSTIFIED|CENTERED/.test(addition))) text = text.trimStart();
   const isRight = has("RIGHT-JUSTIFIED") || (isNumber && !has("LEFT-JUSTIFIED"));
   const align = has("CENTERED") ? "center" : isRight ? "right" : "left";

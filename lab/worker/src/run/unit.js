@@ -93,12 +93,23 @@ async function alertsOf(step) {
     if (failure instanceof FailedAssertion) {
       alerts.push({ ...failure.alert, stack: stackOf(failure) });
     } else if (failure instanceof ErrorMessage) {
-      const alert = { kind: "exception", severity: "critical", title: "Unexpected error message", details: [failure.reason] };
+      const alert = {
+        kind: "exception",
+        severity: "critical",
+        title: "Unexpected error message",
+        details: [failure.reason],
+      };
       alerts.push({ ...alert, stack: stackOf(failure) });
     } else if (failure.error === "LAB_NOT_SUPPORTED") {
       // SAP would not have dumped here, so the other methods of the class still run.
       const title = `Exception Error <${failure.error}>`;
-      alerts.push({ kind: "exception", severity: "critical", title, details: [failure.reason], stack: stackOf(failure) });
+      alerts.push({
+        kind: "exception",
+        severity: "critical",
+        title,
+        details: [failure.reason],
+        stack: stackOf(failure),
+      });
     } else if (isException(failure)) {
       const { error, exceptions } = await dumpOf(failure);
       const details = [exceptions[0].text, `Exception ${exceptions[0].class} was not caught`];
