@@ -22,6 +22,7 @@ mod revisions;
 mod route;
 mod session;
 mod sources;
+mod surroundings;
 mod transports;
 mod unit;
 mod uri;

@@ -86,7 +86,7 @@ async fn a_rap_handler_that_only_its_framework_can_call_is_checked() -> Result<(
 }
 
 #[tokio::test]
-async fn a_function_module_is_reproduced_and_tested_from_the_trial_class() -> Result<()> {
+async fn a_function_module_is_proven_and_tested_from_the_trial_class() -> Result<()> {
     let files = [
         ("zshares.fugr.xml", GROUP),
         ("zshares.fugr.lzsharestop.abap", "FUNCTION-POOL zshares."),
@@ -94,24 +94,24 @@ async fn a_function_module_is_reproduced_and_tested_from_the_trial_class() -> Re
     ];
     let case =
         repaired(&files, "DATA n TYPE i. CALL FUNCTION 'Z_SHARE' EXPORTING iv_count = 0 IMPORTING ev_share = n.");
-    assert_eq!(target_and_evidence(&case.await?), ["Z_SHARE", "reproduced"]);
+    assert_eq!(target_and_evidence(&case.await?), ["Z_SHARE", "proven"]);
     Ok(())
 }
 
 #[tokio::test]
-async fn a_subroutine_of_a_report_is_reproduced() -> Result<()> {
+async fn a_subroutine_of_a_report_is_proven() -> Result<()> {
     let report = format!("REPORT zshare.\n{CALLS_FORM}\n{FORM}");
     let case = repaired(&[("zshare.prog.abap", &report)], "SUBMIT zshare AND RETURN.").await?;
-    assert_eq!(target_and_evidence(&case), ["ZSHARE", "reproduced"]);
+    assert_eq!(target_and_evidence(&case), ["ZSHARE", "proven"]);
     Ok(())
 }
 
 #[tokio::test]
-async fn a_subroutine_in_an_include_is_reproduced() -> Result<()> {
+async fn a_subroutine_in_an_include_is_proven() -> Result<()> {
     let report = format!("REPORT zshare.\n{CALLS_FORM}\nINCLUDE zshare_forms.");
     let files = [("zshare.prog.abap", report.as_str()), ("zshare_forms.prog.abap", FORM)];
     let case = repaired(&files, "SUBMIT zshare AND RETURN.").await?;
-    assert_eq!(target_and_evidence(&case), ["ZSHARE_FORMS", "reproduced"]);
+    assert_eq!(target_and_evidence(&case), ["ZSHARE_FORMS", "proven"]);
     Ok(())
 }
 

@@ -17,5 +17,6 @@ mod scene;
 mod setup;
 mod store;
 mod support;
+mod trials;
 mod values;
 mod whole_way;

@@ -98,13 +98,15 @@ CLASS ltc_old IMPLEMENTATION.
     ENDTRY.
   ENDMETHOD.
 ENDCLASS.";
+    // In a trial, the old test ends at the fence before this dynamic name.
     let factory = "CLASS zcl_factory DEFINITION PUBLIC FINAL CREATE PUBLIC.
   PUBLIC SECTION.
     CLASS-METHODS share RETURNING VALUE(result) TYPE REF TO zcl_share.
 ENDCLASS.
 CLASS zcl_factory IMPLEMENTATION.
   METHOD share.
-    result = NEW #( ).
+    DATA(name) = `ZCL_SHARE`.
+    CREATE OBJECT result TYPE (name).
   ENDMETHOD.
 ENDCLASS.";
     let run = classrun("zcl_run", "out->write( zcl_factory=>share( )->per_head( 0 ) ).");
@@ -141,13 +143,13 @@ async fn a_fix_adds_no_catch_all() -> Result<()> {
     let model = Model::playing([Answer::Try(pricing_fix(&swallowing))]);
     use_model(&mut rig, &model);
     let (_service, case) = case_of(&rig, SMALL_ORDER).await?;
-    assert!(case["verdict"] == "unsure" && text(&case, "cause").contains("catch-all"), "{case}");
+    assert!(case["verdict"] == "unsure" && case.to_string().contains("catch-all"), "{case}");
     assert_eq!(writes(&rig)?, [""; 0]);
     Ok(())
 }
 
 #[tokio::test]
-async fn a_test_that_reaches_a_commit_runs_only_where_the_system_opts_in() -> Result<()> {
+async fn a_test_gets_past_a_commit_only_where_the_system_opts_in() -> Result<()> {
     let rig = orders_lab().await?;
     rig.colleague
         .edit(&pricing(), Include::Main, |old| old.replace("  METHOD tiers.", "  METHOD tiers.\n    COMMIT WORK."))
@@ -155,7 +157,7 @@ async fn a_test_that_reaches_a_commit_runs_only_where_the_system_opts_in() -> Re
     rig.dumps(SMALL_ORDER.trigger).await?;
     let case = rig.json(&["analyze", "latest"]).await?;
     assert!(case["evidence"] == "checked" && case["test_source"].is_null(), "{case}");
-    assert!(!rig.requests()?.iter().any(|request| request.path.contains("abapunit")));
+    assert!(lab::effects(rig.folder())?.iter().all(|effect| !effect.in_test));
 
     rig.edit_configuration(|text| text.replace("writable = true", "writable = true\ntrials_may_write = true"))?;
     assert_eq!(rig.json(&["analyze", "latest"]).await?["evidence"], "proven");

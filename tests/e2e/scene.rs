@@ -129,6 +129,10 @@ pub fn writes(rig: &Rig) -> Result<Vec<String>> {
     Ok(own.filter(is_write).map(|request| request.path.to_uppercase()).collect())
 }
 
+/// The request that creates the trial program names it only in its body.
 pub fn writes_outside_trial(rig: &Rig) -> Result<Vec<String>> {
-    Ok(writes(rig)?.into_iter().filter(|path| !path.contains(TRIAL_CLASS)).collect())
+    Ok(writes(rig)?
+        .into_iter()
+        .filter(|path| !path.contains(TRIAL_CLASS) && !path.ends_with("/PROGRAMS/PROGRAMS"))
+        .collect())
 }

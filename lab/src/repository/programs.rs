@@ -51,7 +51,9 @@ impl Repository {
         let mut holders = BTreeSet::new();
         let mut pending = Vec::from_iter((include.kind == &INCLUDE).then(|| include.name.clone()));
         while let Some(name) = pending.pop() {
-            for (id, object) in self.objects().filter(|(id, _)| [&REPORT, &INCLUDE].contains(&id.kind) || id.group().is_some()) {
+            for (id, object) in
+                self.objects().filter(|(id, _)| [&REPORT, &INCLUDE].contains(&id.kind) || id.group().is_some())
+            {
                 if object.parts.values().any(|part| includes(&part.active.text, &name)) && holders.insert(id.clone()) {
                     pending.push(id.name);
                 }

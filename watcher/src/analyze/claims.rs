@@ -1,18 +1,19 @@
 //! What an engine concludes is a claim. This checks it against what the watcher has seen itself.
 
-use abap::ObjectName;
+use abap::{Object, ObjectName};
 use cases::text::shorten;
-use cases::{Diagnosis, MissingData, SourceRead, Verdict};
-use engines::{Analysis, Draft, Objection, Verdict as Claim};
+use cases::{Diagnosis, MissingData, SourceRead, Suggestion, Verdict};
+use engines::{Analysis, Draft, Objection, Reproduction, Verdict as Claim};
 
 use super::workbench::Workbench;
 use super::{Assessment, Examined, Request};
 use crate::error::Result;
-use crate::prove::trial::Held;
+use crate::prove::trial::Tried;
 use crate::sap::{Sap, Site};
 
 /// A model can write at any length.
 const LONGEST_TEXT: usize = 4000;
+const LONGEST_SOURCE: usize = 400;
 
 /// `None` if the source has changed under the draft, so that the claim says nothing any more.
 pub(super) async fn check(
@@ -34,7 +35,9 @@ pub(super) async fn check(
         Claim::CodeFix { draft, behaviour_change } => {
             return code_fix(request.site, workbench, diagnosis, &draft, &behaviour_change, suspects).await;
         }
-        Claim::Suggestion { question, .. } => unsure(diagnosis, &shorten(&question, LONGEST_TEXT)),
+        Claim::Suggestion { draft, behaviour_change, question } => {
+            suggestion(workbench, diagnosis, &draft, &behaviour_change, &question).await?
+        }
         Claim::DataFix(row) => data_fix(diagnosis, MissingData::read(row, request.dump, &workbench.gate), suspects),
         Claim::AlreadyChanged => already_changed(request.site, diagnosis, suspects),
         Claim::OutOfScope => Assessment::advising(
@@ -53,29 +56,49 @@ async fn code_fix(
     behaviour_change: &str,
     suspects: &[Examined],
 ) -> Result<Option<Assessment>> {
-    let Held { mut proposal, obstacle } = match workbench.proposal_from(draft).await? {
-        Ok(held) => held,
-        Err(Objection::SourceChanged) => return Ok(None),
-        Err(Objection::PassesWithoutFix)
-            if suspects.iter().any(|suspect| suspect.object == draft.target.object && suspect.has_changed) =>
-        {
-            return Ok(Some(already_changed(site, diagnosis, suspects)));
-        }
-        Err(objection) => {
-            let remark = format!("A fix was drafted, but {objection}.");
-            return Ok(Some(unsure(diagnosis, &shorten(&remark, LONGEST_TEXT))));
-        }
+    let Tried { trial, proposal, obstacle } = workbench.try_draft(draft).await?;
+    let has_changed = |object: &Object| suspects.iter().any(|suspect| suspect.object == *object && suspect.has_changed);
+    let suggested =
+        async |diagnosis, question: &str| suggestion(workbench, diagnosis, draft, behaviour_change, question).await;
+    let Some(mut proposal) = proposal else {
+        return Ok(match trial.outcome {
+            Ok(_) | Err(Objection::SourceChanged) => None,
+            Err(Objection::PassesWithoutFix) if has_changed(&draft.target.object) => {
+                Some(already_changed(site, diagnosis, suspects))
+            }
+            // The watcher's own limits stand in the way of these, and a developer may know better.
+            Err(objection @ (Objection::Screened(_) | Objection::NoLongerStops(_) | Objection::Nearby(_))) => Some(
+                suggested(diagnosis, &format!("Is this repair right? It cannot be proposed, since {objection}."))
+                    .await?,
+            ),
+            Err(objection) => {
+                Some(unsure(diagnosis, &shorten(&format!("A fix was drafted, but {objection}."), LONGEST_TEXT)))
+            }
+        });
     };
-    proposal.behaviour_change = shorten(behaviour_change, LONGEST_TEXT).into();
-    if !suspects.iter().any(|suspect| suspect.object == draft.target.object) {
-        proposal.warnings.push(format!("The dump does not name {}.", draft.target.object));
+    match (&draft.expected_from, &proposal.observed) {
+        (Some(source), _) => {
+            let sentence = format!("The expected result comes from {}.", shorten(&source.to_string(), LONGEST_SOURCE));
+            proposal.evidence_details.insert(proposal.evidence_details.len() - 1, sentence);
+        }
+        (None, Some(observed)) => {
+            let question =
+                format!("{}. Is that right? Nothing in the code or its tests says what it should be.", observed.after);
+            return suggested(diagnosis, &question).await.map(Some);
+        }
+        (None, None) => {}
     }
-    let is_other_code = suspects.iter().any(|suspect| suspect.object == draft.target.object && suspect.has_changed);
-    if let Some(origin) = site.other_origin().filter(|_| is_other_code) {
-        let (target, home) = (&draft.target.object, site.home.name());
-        proposal
-            .warnings
-            .push(format!("{target} differs between {origin} and {home}. Those other changes travel with the fix."));
+    proposal.behaviour_change = shorten(behaviour_change, LONGEST_TEXT).into();
+    for object in draft.objects().map(|edits| &edits.object) {
+        if !suspects.iter().any(|suspect| suspect.object == *object) {
+            proposal.warnings.push(format!("The dump does not name {object}."));
+        }
+        if let Some(origin) = site.other_origin().filter(|_| has_changed(object)) {
+            let home = site.home.name();
+            proposal.warnings.push(format!(
+                "{object} differs between {origin} and {home}. Those other changes travel with the fix."
+            ));
+        }
     }
     let advice =
         obstacle.map(|obstacle| format!("There is a fix for {}, to apply by hand: {obstacle}.", draft.target.object));
@@ -85,6 +108,27 @@ async fn code_fix(
         advice,
         settled_at: None,
     }))
+}
+
+async fn suggestion(
+    workbench: &Workbench<'_>,
+    mut diagnosis: Diagnosis,
+    draft: &Draft,
+    behaviour_change: &str,
+    question: &str,
+) -> Result<Assessment> {
+    let question = shorten(question, LONGEST_TEXT).into_owned();
+    let Some(change) = workbench.change_of(draft).await? else { return Ok(unsure(diagnosis, &question)) };
+    if let Some(test) = draft.test.clone().filter(|_| diagnosis.reproducing_test.is_none()) {
+        let test = Reproduction { target: draft.target.object.clone(), test };
+        diagnosis.reproducing_test = workbench.is_reproduced_by(&test).await?.then_some(test.test);
+    }
+    let behaviour_change = shorten(behaviour_change, LONGEST_TEXT).into();
+    diagnosis.suggestion = Some(Suggestion { change, behaviour_change, question });
+    Ok(Assessment::advising(
+        diagnosis,
+        "There is a suggestion with an open question. Answer it in a note, and try again.".into(),
+    ))
 }
 
 fn sources_read(site: Site, suspect: &Examined) -> Vec<SourceRead> {

@@ -17,6 +17,7 @@ use jiff::Timestamp;
 use self::workbench::Workbench;
 use crate::config::{Config, crash};
 use crate::error::{Result, StepError};
+use crate::prove::Library;
 use crate::sap::{Site, suspects};
 
 pub struct Request<'a> {
@@ -102,13 +103,13 @@ pub async fn assess(engine: &dyn Engine, request: &Request<'_>) -> Result<Assess
     for _ in 0..MOST_STARTS {
         crash::on_entering("triage");
         let suspects = examine(request).await?;
-        let gate = gate_for(request, &suspects);
+        let (library, gate) = read_around(request, &suspects).await?;
         request.site.home.store.keep_shown_dump(request.case_id, gate.dump())?;
         if suspects.is_empty() {
             return Ok(out_of_scope(gate.dump()));
         }
         crash::on_entering("analyze");
-        let workbench = workbench_for(request, gate, &suspects);
+        let workbench = workbench_for(request, library, gate, &suspects);
         let analysis = engine.analyze(&workbench).await?;
         crash::on_entering("propose");
         if let Some(assessment) = claims::check(request, &workbench, analysis, &suspects).await? {
@@ -127,7 +128,8 @@ pub async fn first_prompt(engine: &dyn Engine, request: &Request<'_>) -> Result<
         request.note("The dump is out of scope.")?;
         return Ok(None);
     }
-    Ok(engine.first_prompt(&workbench_for(request, gate_for(request, &suspects), &suspects)).await?)
+    let (library, gate) = read_around(request, &suspects).await?;
+    Ok(engine.first_prompt(&workbench_for(request, library, gate, &suspects)).await?)
 }
 
 /// With no system to read from, the dump has to speak for itself.
@@ -156,9 +158,17 @@ fn out_of_scope(dump: &Dump) -> Assessment {
     Assessment::advising(Diagnosis::by_triage(Verdict::OutOfScope, explain(dump)), advice.into())
 }
 
-/// The names and literals of the suspects' source are harmless.
-fn gate_for(request: &Request<'_>, suspects: &[Examined]) -> Arc<Gate> {
-    Arc::new(request.privacy.gate(request.dump, suspects.iter().map(|suspect| (&suspect.object, &suspect.sources))))
+/// The program around the suspects, and a gate to which the names and literals of that program are harmless.
+async fn read_around(request: &Request<'_>, suspects: &[Examined]) -> Result<(Library, Arc<Gate>)> {
+    let library = Library::new(request.site.home, suspects.iter().map(|it| (it.object.clone(), it.sources.clone())));
+    let objects = Vec::from_iter(suspects.iter().map(|suspect| suspect.object.clone()));
+    let program = if objects.is_empty() {
+        Default::default()
+    } else {
+        library.around(objects.into_iter(), request.dump.expose()).await?
+    };
+    let sources = program.objects().filter_map(|object| Some((object, program.sources(object)?)));
+    Ok((library, Arc::new(request.privacy.gate(request.dump, sources))))
 }
 
 /// `None` unless the object is in an allowed package.
@@ -194,14 +204,18 @@ fn differs_from_extract(dump: &Dump, object: &Object, sources: &Sources) -> bool
         && Stop::find(dump, sources, &Outline::of(sources)).is_none_or(|stop| stop.differs)
 }
 
-fn workbench_for<'a>(request: &'a Request<'a>, gate: Arc<Gate>, suspects: &[Examined]) -> Workbench<'a> {
-    let sources = suspects.iter().map(|suspect| (suspect.object.clone(), suspect.sources.clone())).collect();
+fn workbench_for<'a>(
+    request: &'a Request<'a>,
+    library: Library,
+    gate: Arc<Gate>,
+    suspects: &[Examined],
+) -> Workbench<'a> {
     let suspects = suspects
         .iter()
         .map(|suspect| Suspect { object: suspect.object.clone(), changed_since_dump: suspect.has_changed });
     let briefing =
         Briefing { dump: gate.dump().clone(), suspects: suspects.collect(), test_class: request.test_class.clone() };
-    Workbench::new(request, briefing, gate, sources)
+    Workbench::new(request, briefing, gate, library)
 }
 
 impl Request<'_> {

@@ -1,19 +1,23 @@
 //! The workbench that the watcher hands to an engine. It reads and tries, and has no way to write to a target.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use abap::semantics::Program;
 use abap::values::Gate;
 use abap::{Object, Sources};
-use engines::{Allowance, Briefing, Draft, Exchange, Hit, Interrupted, Objection, Reproduction, Revision, Trial};
+use cases::{Change, Evidence};
+use engines::{
+    Allowance, Briefing, Draft, Exchange, Hit, Interrupted, ObjectEdits, Objection, Reproduction, Revision, Trial,
+};
 use jiff::{SignedDuration, Timestamp};
 use tokio::sync::Mutex;
 
 use super::Request;
 use crate::config::crash;
 use crate::error::{Result, StepError};
-use crate::prove::trial::{Held, Task, Trials};
+use crate::prove::Library;
+use crate::prove::trial::{Task, Trials, Tried};
 use crate::sap::Sap;
 
 const MOST_HITS: usize = 50;
@@ -21,8 +25,6 @@ const MOST_REVISIONS: usize = 3;
 const REST_WHEN_SPENT: Duration = Duration::from_mins(30);
 /// A trial that has only just ended is not followed by another look at the source. The write compares in any case.
 const STILL_CURRENT: Duration = Duration::from_secs(1);
-
-type Tried = (Draft, Result<Held, Objection>, Instant);
 
 pub struct Workbench<'a> {
     request: &'a Request<'a>,
@@ -33,76 +35,97 @@ pub struct Workbench<'a> {
     notes: Vec<String>,
     trials: Arc<Trials>,
     /// What came of each draft, and when. The watcher's own check of the engine's conclusion need not run it again.
-    tried: Mutex<Vec<Tried>>,
+    tried: Mutex<Vec<(Draft, Tried, Instant)>>,
+    /// The tests that have repeated the dump.
+    reproductions: Mutex<Vec<Reproduction>>,
 }
 
 impl<'a> Workbench<'a> {
-    /// `sources` are those that have been read already.
-    pub fn new(
-        request: &'a Request<'a>,
-        briefing: Briefing,
-        gate: Arc<Gate>,
-        sources: HashMap<Object, Sources>,
-    ) -> Self {
+    pub fn new(request: &'a Request<'a>, briefing: Briefing, gate: Arc<Gate>, library: Library) -> Self {
         let (sap, case_id) = (request.site.home, request.case_id);
         let changed = briefing.suspects.iter().filter(|suspect| suspect.changed_since_dump);
         let changed = changed.map(|suspect| suspect.object.clone()).collect();
-        let task = Task { dump: briefing.dump.clone().into_inner(), test_class: briefing.test_class.clone(), changed };
-        let trials = Arc::new(Trials::new(sap, request.config, task, gate.clone(), sources));
+        let task = Task { dump: briefing.dump.clone(), test_class: briefing.test_class.clone(), changed };
+        let trials = Arc::new(Trials::new(sap, request.config, task, gate.clone(), library));
         let notes = request.notes.iter().map(|note| request.privacy.scrub(note)).collect();
-        Self { request, sap, case_id, briefing, gate, notes, trials, tried: Mutex::default() }
+        Self {
+            request,
+            sap,
+            case_id,
+            briefing,
+            gate,
+            notes,
+            trials,
+            tried: Mutex::default(),
+            reproductions: Mutex::default(),
+        }
     }
 
-    pub async fn proposal_from(&self, draft: &Draft) -> Result<Result<Held, Objection>> {
-        let mut tried = self.tried.lock().await;
-        if let Some((_, result, ended)) = tried.iter().find(|(known, ..)| known == draft) {
-            let is_current = ended.elapsed() < STILL_CURRENT
-                || self
-                    .sap
-                    .active(&draft.target.object)
-                    .await?
-                    .is_some_and(|active| active.hash() == draft.target.base);
-            return Ok(if is_current { result.clone() } else { Err(Objection::SourceChanged) });
+    pub async fn try_draft(&self, draft: &Draft) -> Result<Tried> {
+        // The source of the expected value changes nothing in a trial.
+        let draft = &Draft { expected_from: None, ..draft.clone() };
+        let mut all = self.tried.lock().await;
+        if let Some((_, tried, ended)) = all.iter().find(|(known, ..)| known == draft) {
+            for edits in draft.objects().filter(|_| ended.elapsed() > STILL_CURRENT) {
+                let active = self.sap.active(&edits.object).await?.unwrap_or_default();
+                if active.hash() != edits.base {
+                    self.trials.library.keep(&edits.object, &active).await;
+                    return Ok(Tried { trial: Err(Objection::SourceChanged).into(), proposal: None, obstacle: None });
+                }
+            }
+            return Ok(tried.clone());
         }
         self.tell(&format!("Trying a draft for {}.", draft.target.object))?;
-        let result = self.to_its_end(|| {
+        let tried = self.to_its_end(|| {
             let (trials, draft) = (self.trials.clone(), draft.clone());
             async move { trials.try_draft(&draft).await }
         });
-        let result = result.await?;
-        if let Err(objection) = &result {
-            self.tell(&format!("The draft did not hold: {objection}."))?;
+        let tried = tried.await?;
+        match (&tried.trial.outcome, draft.test.clone()) {
+            (Err(objection), _) => self.tell(&format!("The draft did not hold: {objection}."))?,
+            (Ok(Evidence::Checked), _) | (_, None) => {}
+            (Ok(_), Some(test)) => {
+                self.reproductions.lock().await.push(Reproduction { target: draft.target.object.clone(), test })
+            }
         }
-        tried.push((draft.clone(), result.clone(), Instant::now()));
-        Ok(result)
+        all.push((draft.clone(), tried.clone(), Instant::now()));
+        Ok(tried)
     }
 
-    pub async fn is_reproduced_by(&self, reproduction: &Reproduction) -> Result<bool> {
-        Ok(self.reproduce(reproduction).await?.is_ok())
+    pub async fn change_of(&self, draft: &Draft) -> Result<Option<Change>> {
+        self.trials.change_of(draft).await
     }
 
-    async fn reproduce(&self, reproduction: &Reproduction) -> Result<Result<(), Objection>> {
-        self.tell(&format!("Running a test against {}.", reproduction.target))?;
-        let result = self.to_its_end(|| {
-            let (trials, reproduction) = (self.trials.clone(), reproduction.clone());
-            async move { trials.try_reproduction(&reproduction).await }
+    pub async fn is_reproduced_by(&self, test: &Reproduction) -> Result<bool> {
+        if self.reproductions.lock().await.contains(test) {
+            return Ok(true);
+        }
+        Ok(self.run_test(test, &[]).await?.outcome.is_ok())
+    }
+
+    async fn run_test(&self, test: &Reproduction, edits: &[ObjectEdits]) -> Result<Trial> {
+        self.tell(&format!("Running a test on a copy of {}.", test.target))?;
+        let trial = self.to_its_end(|| {
+            let (trials, test, edits) = (self.trials.clone(), test.clone(), edits.to_vec());
+            async move { trials.try_test(&test, &edits).await }
         });
-        let result = result.await?;
-        if let Err(objection) = &result {
-            self.tell(&format!("The test is not shown: {objection}."))?;
+        let trial = trial.await?;
+        match &trial.outcome {
+            _ if !edits.is_empty() => {}
+            Ok(_) => self.reproductions.lock().await.push(test.clone()),
+            Err(objection) => self.tell(&format!("That test does not repeat the dump: {objection}."))?,
         }
-        Ok(result)
+        Ok(trial)
     }
 
     /// In a task of its own, a trial runs to its end and tidies up even if the engine stops waiting for it.
     async fn to_its_end<T: Send + 'static, F>(&self, trial: impl Fn() -> F) -> Result<T>
     where
-        F: Future<Output = anyhow::Result<T>> + Send + 'static,
+        F: Future<Output = Result<T>> + Send + 'static,
     {
         let loses_lock =
             |result: &Result<T>| matches!(result, Err(StepError::Sap(adt::Error::LockLost | adt::Error::LocksNotKept)));
-        let run =
-            |trial: F| async move { tokio::spawn(trial).await.map_err(StepError::fault)?.map_err(StepError::from) };
+        let run = |trial: F| async move { tokio::spawn(trial).await.map_err(StepError::fault)? };
         let mut result = run(trial()).await;
         // A session can expire at any moment, but not twice within seconds of its lock.
         if loses_lock(&result) {
@@ -150,37 +173,32 @@ impl engines::Workbench for Workbench<'_> {
     }
 
     async fn read_source(&self, object: &Object) -> Result<Option<Sources>, Interrupted> {
-        self.trials.source(object).await.map_err(interrupted)
+        Ok(self.trials.library.source(object).await?)
+    }
+
+    async fn program(&self) -> Result<Arc<Program>, Interrupted> {
+        Ok(self.trials.library.program().await?.into())
     }
 
     async fn search(&self, pattern: &str) -> Result<Vec<Hit>, Interrupted> {
-        hits(self.sap.client.search(pattern, MOST_HITS).await)
+        Ok(hits(self.sap.search(pattern, MOST_HITS).await?))
     }
 
     async fn where_used(&self, object: &Object) -> Result<Vec<Hit>, Interrupted> {
-        hits(self.sap.client.where_used(object).await)
+        Ok(hits(self.sap.where_used(object).await?))
     }
 
     async fn revisions(&self, object: &Object) -> Result<Vec<Revision>, Interrupted> {
-        let client = &self.sap.client;
-        let mut revisions = Vec::new();
-        for revision in or_nothing(client.revisions(object).await)?.into_iter().take(MOST_REVISIONS) {
-            let source = client.revision_source(&revision).await.map_err(interrupted)?;
-            revisions.push(Revision { id: revision.id, source });
-        }
-        Ok(revisions)
+        let revisions = self.sap.revisions(object, MOST_REVISIONS).await?;
+        Ok(revisions.into_iter().map(|(id, source)| Revision { id, source }).collect())
     }
 
     async fn try_repair(&self, draft: &Draft) -> Result<Trial, Interrupted> {
-        let result = self.proposal_from(draft).await.map_err(interrupted)?;
-        Ok(result.map(|held| held.proposal.evidence).into())
+        Ok(self.try_draft(draft).await?.trial)
     }
 
-    async fn try_test(&self, test: &Reproduction, edits: &[engines::ObjectEdits]) -> Result<Trial, Interrupted> {
-        if !edits.is_empty() {
-            return Ok(Err(Objection::Screened(vec!["a test alone runs on today's code only".into()])).into());
-        }
-        Ok(self.reproduce(test).await.map_err(interrupted)?.map(|()| engines::Evidence::Reproduced).into())
+    async fn try_test(&self, test: &Reproduction, edits: &[ObjectEdits]) -> Result<Trial, Interrupted> {
+        Ok(self.run_test(test, edits).await?)
     }
 
     async fn checkpoint(&self) -> Result<Option<String>, Interrupted> {
@@ -206,22 +224,14 @@ impl engines::Workbench for Workbench<'_> {
     }
 }
 
-fn hits(found: Result<Vec<adt::SearchHit>, adt::Error>) -> Result<Vec<Hit>, Interrupted> {
+fn hits(found: Vec<adt::SearchHit>) -> Vec<Hit> {
     let hit = |found: adt::SearchHit| Hit {
         name: found.name,
         kind: found.adt_type,
         package: found.package,
         object: found.object,
     };
-    Ok(or_nothing(found)?.into_iter().take(MOST_HITS).map(hit).collect())
-}
-
-/// An engine may ask about an object that does not exist.
-fn or_nothing<T>(result: Result<Vec<T>, adt::Error>) -> Result<Vec<T>, Interrupted> {
-    match result {
-        Err(adt::Error::NotFound(_)) => Ok(Vec::new()),
-        other => other.map_err(interrupted),
-    }
+    found.into_iter().take(MOST_HITS).map(hit).collect()
 }
 
 fn interrupted(error: impl Into<StepError>) -> Interrupted {

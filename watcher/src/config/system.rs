@@ -43,9 +43,10 @@ pub struct System {
     dump_users: Vec<String>,
     #[serde(default = "default_trial_class")]
     pub trial_class: ObjectName,
+    trial_program: Option<ObjectName>,
     #[serde(default = "default_trial_package")]
     pub trial_package: String,
-    /// Lets a trial run a test that reaches a database write, a COMMIT or an RFC in the target.
+    /// Leaves the fences out of a trial.
     #[serde(default)]
     pub trials_may_write: bool,
     #[serde(default)]
@@ -53,6 +54,14 @@ pub struct System {
 }
 
 impl System {
+    /// By default it is named after the trial class, so that an installation with its own class has its own program.
+    pub fn trial_program(&self) -> ObjectName {
+        let class = self.trial_class.as_str();
+        let derived =
+            || ObjectName::new(&format!("{class}_PROG")).or_else(|_| ObjectName::new(&format!("{}_P", &class[..28])));
+        self.trial_program.clone().unwrap_or_else(|| derived().expect("a name stays one with this end"))
+    }
+
     /// Looked up when it is needed, so that commands that only read the store work without it.
     pub fn password(&self, environment: &Environment) -> Result<Secret> {
         environment.secret("[[system]]", "password", &self.password, &self.password_env)

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use abap::Include;
 use abap::values::{Privacy, Unmasked};
-use abap::{Include, Outline};
 use adt::Runner;
 use cases::{ChangedObject, Journal, Proposal, Verification};
 use tokio::sync::OnceCell;
@@ -43,12 +43,12 @@ impl<'a> Verifier<'a> {
 
     /// Each test that does not pass, with the reason.
     pub async fn failures(&self) -> Result<Vec<String>> {
-        let Proposal { change, test_source, verification, .. } = self.proposal;
+        let Proposal { change, verification, .. } = self.proposal;
         let gate =
             self.privacy.gate(&Unmasked::default(), change.parts().iter().map(|part| (&part.object, &part.intended)));
-        let mut failures = Vec::new();
-        if let (Verification::FromOutside, Some(test)) = (verification, test_source) {
-            failures = trial::failures_from_outside(self.sap, &gate, test, &change.first().tests).await?;
+        let (gate, mut failures) = (std::sync::Arc::new(gate), Vec::new());
+        if *verification == Verification::FromOutside {
+            failures = trial::failures_from_outside(self.sap, gate.clone(), self.proposal).await?;
         }
         for (part, required) in Vec::from_iter(self.required()) {
             let runner = self.runner.get_or_init(|| self.sap.test_runner()).await;
@@ -72,7 +72,5 @@ impl<'a> Verifier<'a> {
 
 /// Whether the object has tests that the trial did not see pass. In place they may, and then they must go on passing.
 fn has_untried_tests(part: &ChangedObject) -> bool {
-    let outline = Outline::of(&part.original);
-    let is_inherited = outline.definitions.iter().any(|class| class.is_for_testing() && class.header.has("INHERITING"));
-    is_inherited || test_results::declared(&part.original).iter().any(|test| !part.tests.contains(test))
+    test_results::declared(&part.object, &part.original).iter().any(|test| !part.tests.contains(test))
 }

@@ -156,5 +156,5 @@ async fn culprit(sap: &Sap, dump: &Dump) -> Result<String> {
 /// Otherwise the watcher would feed on its own trials.
 pub fn is_from_test(sap: &Sap, dump: &Dump) -> bool {
     dump.is_from_unit_test()
-        || dump.stack.iter().any(|frame| frame.global_class().as_ref() == Some(&sap.system.trial_class))
+        || dump.stack.iter().any(|frame| frame.object().is_some_and(|it| sap.trial_names().has(it.name.as_str())))
 }

@@ -22,7 +22,7 @@ use self::schedule::{Read, Schedule};
 use self::traces::TraceEvent;
 use crate::config::Timing;
 use crate::error::Result;
-use crate::sap::{Sap, Site, TrialClass};
+use crate::sap::{Sap, Site, TrialObject};
 
 /// Counts the dumps of one system in their cases. `report` hears of each read: how many were new, or why it failed.
 pub async fn watch(site: Site<'_>, timing: &Timing, mut report: impl AsyncFnMut(Result<usize>)) -> Infallible {
@@ -51,7 +51,7 @@ pub async fn watch(site: Site<'_>, timing: &Timing, mut report: impl AsyncFnMut(
                     schedule.was_read(read, new_dumps, began);
                     let is_lagging = read == Read::Burst && new_dumps == 0;
                     if is_lagging && !is_getting_ready {
-                        tokio::spawn(TrialClass::get_ready(site.home.clone()));
+                        tokio::spawn(TrialObject::get_ready(site.home.clone()));
                     }
                     is_getting_ready = is_lagging;
                 } else {

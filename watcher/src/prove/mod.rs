@@ -1,5 +1,16 @@
-//! The proof of a draft: the screen that reads it, and the trial that runs it on a copy.
+//! The proof of a draft: the screen that reads it, and the trial that runs it on a fenced copy.
 
-pub mod checks;
+mod copy;
+mod library;
+mod screen;
 pub mod test_results;
 pub mod trial;
+
+pub use library::Library;
+
+use crate::error::{Result, StepError};
+
+/// Work on a large program takes a while, and the page must answer meanwhile.
+async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(StepError::fault)
+}

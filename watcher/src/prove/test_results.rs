@@ -3,23 +3,26 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use abap::semantics::Program;
 use abap::values::{self, Gate, Unmasked};
-use abap::{Outline, Sources};
+use abap::{Object, Sources};
 use adt::{Alert, TestRun};
 use regex::Regex;
 
 /// The run with every text of its alerts passed through the gate. `tests` is their source.
 pub fn masked(mut run: TestRun, gate: &Gate, tests: &str) -> TestRun {
-    let of_classes = run
-        .classes
-        .iter_mut()
-        .flat_map(|class| class.methods.iter_mut().flat_map(|method| &mut method.alerts).chain(&mut class.alerts));
-    let alerts = of_classes.chain(&mut run.alerts);
-    for text in alerts.flat_map(|alert| alert.details.iter_mut().chain([&mut alert.title])) {
+    for text in alerts_mut(&mut run).flat_map(|alert| alert.details.iter_mut().chain([&mut alert.title])) {
         let source = values::TestRun { test: tests, may_read_data: true };
         *text = gate.alert(&Unmasked::new(std::mem::take(text)), source).into_inner();
     }
     run
+}
+
+pub fn alerts_mut(run: &mut TestRun) -> impl Iterator<Item = &mut Alert> {
+    let classes = run.classes.iter_mut();
+    let of_classes =
+        classes.flat_map(|it| it.methods.iter_mut().flat_map(|method| &mut method.alerts).chain(&mut it.alerts));
+    of_classes.chain(&mut run.alerts)
 }
 
 /// The tests that ran with no alert on any level, each as `CLASS=>METHOD`.
@@ -33,11 +36,15 @@ pub fn passed(run: &TestRun) -> BTreeSet<String> {
 }
 
 /// The tests that the source declares, whether or not they run. Those of an abstract class run under other names.
-pub fn declared(sources: &Sources) -> BTreeSet<String> {
-    let outline = Outline::of(sources);
-    let classes = outline.definitions.iter().filter(|class| class.is_for_testing() && !class.header.has("ABSTRACT"));
+pub fn declared(object: &Object, sources: &Sources) -> BTreeSet<String> {
+    let program = Program::of(object, sources);
+    let classes = program.classes_in(object).into_iter().filter(|class| class.is_for_testing() && !class.is_abstract());
     let tests = classes.flat_map(|class| {
-        class.signatures().filter(|method| method.is_test).map(|method| test_name(&class.name, &method.name))
+        // A superclass that is not at hand may bring any number of tests.
+        let unseen = class.lineage().last().and_then(|eldest| eldest.superclass_name()).map(|_| "*");
+        let methods = class.lineage().into_iter().flat_map(|class| class.methods());
+        let names = methods.filter(|method| method.signature().is_test).map(|method| method.name()).chain(unseen);
+        names.map(move |method| test_name(class.name(), method))
     });
     tests.collect()
 }
@@ -70,13 +77,11 @@ pub fn describe(alert: &Alert) -> String {
     parts.collect::<Vec<_>>().join("; ").chars().take(MOST_CHARACTERS).collect()
 }
 
-/// The value that a failed assertion saw.
-pub fn actual_value(alert: &Alert) -> Option<String> {
+/// The value that a failed assertion saw, for a test that does not state it itself.
+pub fn value_in_saps_words(alert: &Alert) -> Option<String> {
     static VALUES: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?s)Expected \[.*\] Actual \[(.*)\]").expect("the pattern is valid"));
-    let stated = [&alert.title].into_iter().chain(&alert.details).find_map(|text| engines::Observed::read(text));
-    let in_saps_words = || alert.details.iter().find_map(|detail| Some(VALUES.captures(detail)?[1].to_owned()));
-    stated.map(|stated| stated.value).or_else(in_saps_words)
+    alert.details.iter().find_map(|detail| Some(VALUES.captures(detail)?[1].to_owned()))
 }
 
 /// A run also reports that a class has no tests, and other things that take nothing from a pass.

@@ -1,6 +1,7 @@
 //! A configured system, and the limits on what the watcher does in it.
 
 mod connection;
+mod lookups;
 mod refused_logon;
 mod replace;
 mod repository;
@@ -8,7 +9,7 @@ mod session;
 mod site;
 pub mod suspects;
 mod transport;
-mod trial_class;
+mod trial_object;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -20,10 +21,11 @@ use anyhow::Context;
 use jiff::Timestamp;
 
 pub use connection::Connection;
+pub use lookups::Fetched;
 pub use replace::{Versions, WriteEnd, WriteOrder};
 pub use site::{Site, Systems};
 pub use transport::TransportChoice;
-pub use trial_class::TrialClass;
+pub use trial_object::{TrialNames, TrialObject, TrialRun};
 
 use crate::config::{Config, System, Usage};
 use crate::error::Result;

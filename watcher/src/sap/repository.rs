@@ -13,9 +13,9 @@ impl Sap {
         Ok(self.client.metadata(object).await?)
     }
 
-    /// The object's metadata, if it is in an allowed package. The trial class never is a target.
+    /// The object's metadata, if it is in an allowed package. A trial object never is a target.
     pub async fn allowed(&self, object: &Object) -> Result<Option<Metadata>> {
-        if object.name == self.system.trial_class {
+        if self.trial_names().has(object.name.as_str()) {
             return Ok(None);
         }
         Ok(self.client.metadata(object).await?.filter(|metadata| self.system.allows(&metadata.package)))

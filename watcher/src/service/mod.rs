@@ -19,7 +19,7 @@ use self::scheduler::Scheduler;
 pub use self::watcher::Watcher;
 use crate::ask::page;
 use crate::notice;
-use crate::sap::{Sap, TrialClass};
+use crate::sap::{Sap, TrialObject};
 use crate::store::{Job, Store};
 
 /// How long the store must have been left alone before its log is moved into its file.
@@ -105,11 +105,11 @@ async fn flush_log_when_idle(store: &Store) -> Result<Infallible> {
 async fn tidy_up(watcher: &Watcher) {
     let tidy = async |sap: &Sap| {
         for object in watcher.store.objects_with_session(sap.name())? {
-            if object.name != sap.system.trial_class {
+            if !sap.trial_names().has(object.name.as_str()) {
                 sap.end_old_session(&object).await?;
             }
         }
-        if watcher.store.is_paused()? { Ok(()) } else { TrialClass::empty_if_left_in_use(sap).await }
+        if watcher.store.is_paused()? { Ok(()) } else { TrialObject::empty_if_left_in_use(sap).await }
     };
     for sap in watcher.systems.iter().filter(|sap| sap.system.writable) {
         tidy(sap).await.unwrap_or_else(|error| tracing::warn!("cannot tidy up in {}: {error:#}", sap.name()));

@@ -1,4 +1,4 @@
-"! This test reaches the real class through ZCL_TILL, even from a copy. So a fix breaks it in place only.
+"! In a trial, this test ends at the fence before a dynamic name. So a fix breaks it in place only.
 CLASS ltc_bill DEFINITION FINAL FOR TESTING RISK LEVEL HARMLESS DURATION SHORT.
   PRIVATE SECTION.
     METHODS till_refuses_an_empty_table FOR TESTING.

@@ -12,8 +12,11 @@ CLASS zcl_till IMPLEMENTATION.
   ENDMETHOD.
 
   METHOD can_split.
+    DATA lo_bill TYPE REF TO zcl_bill.
+    DATA(lv_class) = `ZCL_BILL`.
+    CREATE OBJECT lo_bill TYPE (lv_class).
     TRY.
-        NEW zcl_bill( )->per_guest( iv_total = 90 iv_guests = iv_guests ).
+        lo_bill->per_guest( iv_total = 90 iv_guests = iv_guests ).
         rv_can = abap_true.
       CATCH cx_sy_no_handler.
         rv_can = abap_false.

@@ -7,8 +7,7 @@ use jiff::Timestamp;
 
 use super::Checklist;
 use crate::notice::traces;
-use crate::prove::trial::TrialClass;
-use crate::sap::Sap;
+use crate::sap::{Sap, TrialObject, TrialRun};
 
 const TEST: &str = "CLASS ltc_doctor DEFINITION FINAL FOR TESTING RISK LEVEL HARMLESS DURATION SHORT.
   PRIVATE SECTION.
@@ -131,13 +130,18 @@ async fn request(sap: &Sap, number: &str) -> Result<String> {
 }
 
 async fn trial(sap: &Sap) -> Result<String> {
-    let mut class = TrialClass::take(sap).await?;
-    let mut text = class.shell();
+    let (mut class, names) = (TrialObject::take(sap).await?, sap.trial_names());
+    let mut text = names.empty_class();
     text.set(Include::TestClasses, Source::new(TEST));
-    let run = class.run(&text).await;
+    let run = class.run_beside(&names.class(), &text, async { Ok(()) }).await;
     let emptied = class.empty().await;
-    let run =
-        run?.map_err(|errors| anyhow::anyhow!("it does not activate: {:?}", errors.first().map(|error| &error.text)))?;
+    let run = match run? {
+        TrialRun::Ran(run, ()) => run,
+        TrialRun::NotActivated(errors) => {
+            anyhow::bail!("it does not activate: {:?}", errors.first().map(|error| &error.text))
+        }
+    };
     ensure!(run.passed(), "a test in it did not run. ABAP Unit may be switched off in this client");
-    emptied.map(|()| format!("{} was written, activated, tested and emptied", sap.system.trial_class))
+    emptied?;
+    Ok(format!("{} was written, activated, tested and emptied", names.class))
 }

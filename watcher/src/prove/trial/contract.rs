@@ -1,134 +1,130 @@
-//! The contract: on the old code the new test dumps like the original, on the fixed code it passes, and no test that
-//! passed before fails.
+//! The contract: on the old code the new test dumps like the original, on the fixed code it passes, no test that passed
+//! before fails, and the fixed code still does its job.
 
-use std::collections::{BTreeSet, HashMap};
+use engines::{Ending, Objection, Trial};
 
-use abap::Sources;
-use abap::values::Gate;
-use adt::TestRun;
-use anyhow::Result;
-use engines::Objection;
-use tokio::sync::Mutex;
+use super::Setback;
+use super::outcomes::{Outcome, Run};
+use super::proof::{Comparison, Proof};
+use super::runs::{EVERY_SCOPE, Runs};
+use super::subject::{BAD_INPUT, NEARBY, suffixed};
+use crate::prove::copy::Scope;
+use crate::prove::screen::Screening;
 
-use super::findings::Atc;
-use super::proof::Proof;
-use super::reproduction::check_reproduction;
-use super::{Texts, TrialClass, Trials, syntax, with_test};
-use crate::prove::test_results::{actual_value, alerts_of, declared, describe, failures, masked, passed};
-use crate::sap::Sap;
+/// Notes in `trial` what an engine can learn from it, also if the draft does not hold.
+pub(super) async fn prove(runs: &mut Runs<'_>, screening: &Screening, trial: &mut Trial) -> Result<Proof, Setback> {
+    let (task, target) = (&*runs.trials.task, &runs.subject.objects[0]);
+    let class = task.test_class.as_str();
+    if let Some(stop) = screening.edited_stop.as_ref().filter(|_| runs.subject.tests.bad_input.is_none()) {
+        let why =
+            format!("the fix edits the procedure of {stop}, so the draft needs a bad_input_test that still ends there");
+        return Err(Objection::NoLongerStops(why).into());
+    }
+    let before = runs.on_old_code(EVERY_SCOPE).await?;
+    note_methods(&before, class, trial);
+    match reproduction(&before, class) {
+        Err(Objection::Fenced(fence)) => return Ok(Proof::fenced_off(&fence)),
+        other => other?,
+    }
+    if before.scope == Scope::Tests {
+        return Ok(Proof::without_copy(task, target, &before));
+    }
 
-pub(super) struct Contract<'a> {
-    pub trials: &'a Trials,
-    pub class: &'a mut TrialClass,
-    pub texts: &'a Texts<'a>,
-    pub test: &'a str,
+    let after = runs.on_fixed_code(&[before.scope], before.atc.as_ref().is_some_and(|atc| atc.has_run())).await?;
+    note_methods(&after, class, trial);
+    let comparison = Comparison { task, target, before: &before, after: &after };
+    let is_mended = |(old, new): &(&Outcome, &Outcome)| !old.has_passed() && old.fence().is_none() && new.has_passed();
+    trial.mended_tests = comparison.existing().filter(is_mended).map(|(old, _)| old.name.clone()).collect();
+    let gets_through = |(old, new): &(&Outcome, &Outcome)| {
+        agree(old, new) && old.method.reached_statement && new.method.reached_statement
+    };
+    trial.agreeing_tests = comparison.all().filter(gets_through).map(|(old, _)| old.name.clone()).collect();
+
+    if let Some(test) = after.of_class(class).find(|test| !test.has_passed() && test.fence().is_none()) {
+        return Err(Objection::StillFails { failure: test.in_words(), actual: test.actual.clone() }.into());
+    }
+    let green = comparison.existing().filter(|(old, _)| old.has_passed());
+    let broken = after.failures(green.map(|(old, _)| (&old.object, old.name.as_str())));
+    if !broken.is_empty() {
+        return Err(Objection::BreaksTests(broken).into());
+    }
+    check_nearby(&comparison, trial)?;
+    let mut proof = Proof::on_copies(&comparison, &trial.agreeing_tests);
+    if let Some(stop) = &screening.edited_stop {
+        check_still_stops(&after, class, stop)?;
+        proof.note_edited_stop(stop);
+    }
+    if let Some(old) = &before.atc {
+        proof.details.extend(after.atc.as_ref().unwrap_or(old).compared_to(old)?);
+    }
+    Ok(proof)
 }
 
-/// What came of each old code with each test, by the hash of the two.
-pub(super) type OldRuns = Mutex<HashMap<String, Result<Reproduced, Objection>>>;
-
-/// Where the new test repeated the dump.
-#[derive(Clone)]
-pub(super) enum Reproduced {
-    /// With the results of all tests there.
-    OnCopy(TestRun, Atc),
-    /// Only a class can be copied, and some do not compile under another name, for example as another's friend.
-    AgainstTarget,
+/// Runs a test on today's code, or with `has_edits` on the edited code.
+pub(super) async fn run_alone(runs: &mut Runs<'_>, has_edits: bool, trial: &mut Trial) -> Result<(), Setback> {
+    let class = runs.trials.task.test_class.as_str();
+    let run = match has_edits {
+        true => runs.on_fixed_code(&[Scope::AllThatIsNeeded, Scope::Changed], false).await?,
+        false => runs.on_old_code(EVERY_SCOPE).await?,
+    };
+    note_methods(&run, class, trial);
+    Ok(reproduction(&run, class)?)
 }
 
-impl Contract<'_> {
-    pub async fn prove(mut self) -> Result<Result<Proof, Objection>> {
-        let (task, target, new_tests) = (&self.trials.task, self.texts.target, self.new_tests());
-        let (before, old_findings) = match self.reproduce().await? {
-            Ok(Reproduced::OnCopy(run, atc)) => (run, atc),
-            Ok(Reproduced::AgainstTarget) => return Ok(Ok(Proof::reproduced(task, target, new_tests))),
-            Err(objection) => return Ok(Err(objection)),
-        };
-        let fixed_code = self.copy(&with_test(self.texts.fixed, self.test));
-        let (after, findings) = match self.run(&fixed_code, old_findings.has_run()).await? {
-            Ok(results) => results,
-            Err(objection) => return Ok(Err(objection)),
-        };
+fn note_methods(run: &Run, class: &str, trial: &mut Trial) {
+    trial.methods = run.of_class(class).map(|test| test.method.clone()).collect();
+}
 
-        if let Some(test) = new_tests.difference(&passed(&after)).next() {
-            let alerts = alerts_of(&after, test);
-            let failure = alerts.first().map_or("it did not run".into(), |alert| describe(alert));
-            return Ok(Err(Objection::StillFails { failure, actual: alerts.into_iter().find_map(actual_value) }));
-        }
-        let green = &passed(&before) - &new_tests;
-        let broken = failures(&after, &green);
-        if !broken.is_empty() {
-            return Ok(Err(Objection::BreaksTests(broken)));
-        }
-        let red = &declared(self.texts.original) - &green;
-        let mut proof = Proof::proven(task, target, &new_tests, &green, &red, &passed(&after));
-        Ok(findings.compared_to(&old_findings).map(|words| {
-            proof.details.extend(words);
-            proof
-        }))
-    }
-
-    /// The first half of the contract. It is run once for the same code and test, whatever fixes come with them.
-    pub async fn reproduce(&mut self) -> Result<Result<Reproduced, Objection>> {
-        let key = with_test(self.texts.original, self.test).hash().to_string();
-        if let Some(known) = self.trials.old_runs.lock().await.get(&key) {
-            return Ok(known.clone());
-        }
-        let result = self.run_old().await?;
-        self.trials.old_runs.lock().await.insert(key, result.clone());
-        Ok(result)
-    }
-
-    async fn run_old(&mut self) -> Result<Result<Reproduced, Objection>> {
-        let (trials, Texts { target, original, fixed }, new_tests) = (self.trials, *self.texts, self.new_tests());
-        let check = |run: &TestRun, copy| check_reproduction(run, &new_tests, &trials.task, target, copy);
-        if !target.is_procedural() {
-            let old_code = self.copy(&with_test(original, self.test));
-            match self.run(&old_code, trials.uses_atc && original != fixed).await? {
-                Ok((run, atc)) => {
-                    return Ok(check(&run, Some(&self.class.object)).map(|()| Reproduced::OnCopy(run, atc)));
-                }
-                Err(objection) if self.class.install(&self.copy(original)).await? => return Ok(Err(objection)),
-                Err(_) => {}
-            }
-        }
-        let test_alone = with_test(&self.class.shell(), self.test);
-        Ok(self
-            .run(&test_alone, false)
-            .await?
-            .and_then(|(run, _)| check(&run, None))
-            .map(|()| Reproduced::AgainstTarget))
-    }
-
-    async fn run(&mut self, code: &Sources, with_atc: bool) -> Result<Result<(TestRun, Atc), Objection>> {
-        let (sap, copy) = (&self.trials.sap, self.class.object.clone());
-        let atc = async { if with_atc { Atc::run(sap, &copy).await } else { Ok(Atc::Absent) } };
-        let tests = code.get(abap::Include::TestClasses).as_str();
-        let result = self.class.run_beside(code, atc).await?.map_err(|errors| syntax(&errors, code));
-        Ok(result.map(|(run, atc)| (masked(run, &self.trials.gate, tests), atc)))
-    }
-
-    /// Most includes hold only SAP's opening comment, and each would cost a write.
-    fn copy(&self, sources: &Sources) -> Sources {
-        let copy = sources.renamed(&self.texts.target.name, &self.class.object.name);
-        let with_code = copy.iter().filter(|(_, source)| !abap::statements(source.as_str()).is_empty());
-        with_code.map(|(include, source)| (include, source.clone())).collect()
-    }
-
-    fn new_tests(&self) -> BTreeSet<String> {
-        declared(&with_test(&Sources::default(), self.test))
+fn reproduction(run: &Run, class: &str) -> Result<(), Objection> {
+    let tests = || run.of_class(class);
+    match tests().find(|test| !test.has_passed()) {
+        _ if tests().any(Outcome::is_like_the_dump) => Ok(()),
+        Some(test) => Err(match tests().find_map(Outcome::fence) {
+            Some(fence) => Objection::Fenced(fence.clone()),
+            None => Objection::FailsDifferently(test.in_words()),
+        }),
+        None => Err(Objection::PassesWithoutFix),
     }
 }
 
-/// Runs an approved test from the trial class, for a target that has no test include. Returns what did not pass.
-pub async fn failures_from_outside(sap: &Sap, gate: &Gate, test: &str, required: &[String]) -> Result<Vec<String>> {
-    let mut class = TrialClass::take(sap).await?;
-    let code = with_test(&class.shell(), test);
-    let run = class.run(&code).await;
-    let emptied = class.empty().await;
-    let failures = run?.map_or_else(
-        |errors| vec![syntax(&errors, &code).to_string()],
-        |run| failures(&masked(run, gate, test), required),
-    );
-    emptied.map(|()| failures)
+/// Whether the old code gave the test a result that can be compared.
+fn has_result(test: &Outcome) -> bool {
+    test.has_passed() || (matches!(test.method.ending, Ending::Failed(_)) && !test.stated.expose().is_empty())
+}
+
+fn agree(old: &Outcome, new: &Outcome) -> bool {
+    has_result(old) && has_result(new) && old.has_passed() == new.has_passed() && old.stated == new.stated
+}
+
+fn check_nearby(comparison: &Comparison, trial: &Trial) -> Result<(), Objection> {
+    let class = suffixed(&comparison.task.test_class, NEARBY);
+    let nearby = || comparison.all().filter(|(old, _)| old.class() == class && has_result(old));
+    if let Some((old, new)) = nearby().find(|(old, new)| !agree(old, new)) {
+        return Err(Objection::Nearby(format!(
+            "old and new code differ on the nearby input of {}. Before, {}. Now {}",
+            old.method.name,
+            old.in_words(),
+            new.in_words()
+        )));
+    }
+    if comparison.after.has_mark
+        && trial.agreeing_tests.is_empty()
+        && nearby().any(|(old, _)| old.method.reached_statement)
+    {
+        return Err(Objection::Nearby(
+            "an input that went through the statement that dumped no longer gets there".into(),
+        ));
+    }
+    Ok(())
+}
+
+fn check_still_stops(run: &Run, class: &str, stop: &str) -> Result<(), Objection> {
+    let class = suffixed(class, BAD_INPUT);
+    match run.of_class(&class).next() {
+        _ if run.of_class(&class).any(Outcome::is_like_the_dump) => Ok(()),
+        test => Err(Objection::NoLongerStops(format!(
+            "with the fix, bad_input_test does not end at {stop}: {}",
+            test.map_or("it did not run".into(), Outcome::in_words)
+        ))),
+    }
 }

@@ -1,10 +1,10 @@
 //! What checks find in the fixed code counts against a draft, unless they find it in the old code too.
 
-use abap::Object;
-use anyhow::Result;
 use engines::Objection;
 
-use crate::prove::checks::surplus;
+use crate::error::{Result, StepError};
+use crate::prove::copy::FencedCopy;
+use crate::prove::screen::surplus;
 use crate::sap::Sap;
 
 /// ATC lists no more than this, so beyond it an old finding could move up and look new.
@@ -21,14 +21,21 @@ pub(super) enum Atc {
 }
 
 impl Atc {
-    pub async fn run(sap: &Sap, object: &Object) -> Result<Self> {
-        Ok(match sap.client.atc(object).await {
+    pub async fn run(sap: &Sap, copy: &FencedCopy) -> Result<Self> {
+        Ok(match sap.atc(&copy.object).await {
             Ok(None) => Self::Absent,
             Ok(Some(all)) if all.len() >= MOST_FINDINGS => Self::Failed("it finds too much to compare".into()),
-            Ok(Some(all)) => Self::Found(all.iter().map(|one| format!("ATC, {}: {}", one.check, one.text)).collect()),
-            // The user may lack the right, or ATC may not be set up.
-            Err(adt::Error::Refused { status: ..500, message, .. }) => Self::Failed(message),
-            Err(error) => return Err(error.into()),
+            Ok(Some(all)) => {
+                let own = all
+                    .iter()
+                    .filter(|one| one.include.zip(one.line).is_none_or(|(part, line)| copy.is_own_line(part, line)));
+                Self::Found(
+                    own.map(|one| copy.in_original_names(&format!("ATC, {}: {}", one.check, one.text))).collect(),
+                )
+            }
+            // The user may lack the right, or the system a default check variant.
+            Err(StepError::Sap(adt::Error::Refused { status: ..500, message, .. })) => Self::Failed(message),
+            Err(error) => return Err(error),
         })
     }
 

@@ -3,33 +3,36 @@
 mod contract;
 mod findings;
 mod observed;
+mod outcomes;
 mod proof;
-mod reproduction;
+mod runs;
+mod standing;
+mod subject;
 mod user_check;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use abap::dump::Dump;
-use abap::values::Gate;
-use abap::{Include, Object, ObjectKind, Source, Sources};
-use adt::Finding;
-use anyhow::Result;
-use cases::{ChangedObject, Proposal, Transport, Verification};
-use engines::{Draft, Evidence, Objection, Reproduction};
+use abap::values::{Gate, Masked};
+use abap::{Object, ObjectKind, Source};
+use cases::{Change, Evidence, Proposal, Verification};
+use engines::{Draft, ObjectEdits, Objection, Reproduction, Trial};
 
-pub use self::contract::failures_from_outside;
-use self::contract::{Contract, OldRuns};
 use self::proof::Proof;
+use self::runs::{OldRuns, Runs};
+use self::standing::Standing;
+use self::subject::{Subject, Tests};
+use super::Library;
+use super::copy::Scope;
+use super::screen::{Role, Screening};
 use crate::config::{Config, UserCheck};
-use crate::prove::checks;
-pub use crate::sap::TrialClass;
-use crate::sap::{Sap, TransportChoice};
+use crate::error::{Result, StepError};
+use crate::sap::{Sap, TrialObject};
 
 /// What a draft is measured against.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Task {
-    pub dump: Dump,
+    pub dump: Masked<Dump>,
     pub test_class: String,
     /// The objects that changed after the dump, so that its line numbers no longer hold for them.
     pub changed: Vec<Object>,
@@ -37,235 +40,225 @@ pub struct Task {
 
 /// The trials of one analysis. They remember what was read and run, so that nothing is done twice.
 pub struct Trials {
+    pub library: Library,
     sap: Sap,
-    task: Task,
+    task: Arc<Task>,
     gate: Arc<Gate>,
     uses_atc: bool,
     user_checks: Vec<UserCheck>,
-    /// Each object's active source as it was last read.
-    sources: Mutex<HashMap<Object, Sources>>,
     old_runs: OldRuns,
 }
 
-/// A draft that held. The proposal's `behaviour_change` is left for the caller to fill in.
+/// What came of a draft.
 #[derive(Clone)]
-pub struct Held {
-    pub proposal: Proposal,
-    /// Why the watcher cannot write it, if that is so.
+pub struct Tried {
+    pub trial: Trial,
+    /// Set if it held. Its `behaviour_change` is left for the caller to fill in.
+    pub proposal: Option<Proposal>,
+    /// Why the watcher cannot write the proposal, if that is so.
     pub obstacle: Option<String>,
 }
 
-/// The texts of one trial.
-#[derive(Clone, Copy)]
-struct Texts<'a> {
-    target: &'a Object,
-    original: &'a Sources,
-    fixed: &'a Sources,
-}
-
-/// How things stand with the target, just before a trial.
-struct Standing {
-    has_foreign_draft: bool,
-    request: TransportChoice,
+/// Why a trial ends early.
+enum Setback {
+    Objection(Objection),
+    Error(StepError),
 }
 
 impl Trials {
-    pub fn new(sap: &Sap, config: &Config, task: Task, gate: Arc<Gate>, sources: HashMap<Object, Sources>) -> Self {
+    pub fn new(sap: &Sap, config: &Config, task: Task, gate: Arc<Gate>, library: Library) -> Self {
         let (uses_atc, user_checks) = (config.trial.atc, config.checks.clone());
-        Self {
-            sap: sap.clone(),
-            task,
-            gate,
-            uses_atc,
-            user_checks,
-            sources: sources.into(),
-            old_runs: OldRuns::default(),
+        Self { library, sap: sap.clone(), task: task.into(), gate, uses_atc, user_checks, old_runs: OldRuns::default() }
+    }
+
+    pub async fn try_draft(&self, draft: &Draft) -> Result<Tried> {
+        let mut trial = Trial::from(Ok(Evidence::Checked));
+        match self.hold(draft, &mut trial).await {
+            Ok((proposal, obstacle)) => Ok(Tried {
+                trial: Trial { outcome: Ok(proposal.evidence), ..trial },
+                proposal: Some(proposal),
+                obstacle,
+            }),
+            Err(setback) => Ok(Tried { trial: setback.end(trial)?, proposal: None, obstacle: None }),
         }
     }
 
-    /// The active source, or `None` if there is no such object. Each trial checks that it is still current.
-    pub async fn source(&self, object: &Object) -> Result<Option<Sources>> {
-        let known = self.sources().get(object).cloned();
-        if known.is_some() {
-            return Ok(known);
+    /// Runs a test that comes without a fix, or with edits only to see what they make of it.
+    pub async fn try_test(&self, test: &Reproduction, edits: &[ObjectEdits]) -> Result<Trial> {
+        let mut trial = Trial::from(Ok(Evidence::Reproduced));
+        let tried = async {
+            let tests = Tests { main: Some(test.test.clone()), ..Tests::default() };
+            let subject = self.subject(&test.target, edits, tests).await?;
+            self.screen(&subject, Role::Provokes).await?;
+            if let Some(obstacle) = self.sap.obstacle_to_writing() {
+                return Err(Objection::Screened(vec![format!("no test is run, since {obstacle}")]).into());
+            }
+            self.with_runs(&subject, async |runs| contract::run_alone(runs, !edits.is_empty(), &mut trial).await).await
+        };
+        match tried.await {
+            Ok(_) => Ok(trial),
+            Err(setback) => setback.end(trial),
         }
-        let read = self.sap.active(object).await?;
-        self.sources().extend(read.clone().map(|sources| (object.clone(), sources)));
-        Ok(read)
     }
 
-    pub async fn try_draft(&self, draft: &Draft) -> Result<Result<Held, Objection>> {
-        let target = &draft.target.object;
-        if !draft.others.is_empty() {
-            return Ok(Err(Objection::Screened(vec!["a trial takes the edits of one object".into()])));
+    /// The draft's change as a person would see it, if its edits fit today's source. Nothing of it is judged or run.
+    pub async fn change_of(&self, draft: &Draft) -> Result<Option<Change>> {
+        match self.parts(&Vec::from_iter(draft.objects().cloned())).await {
+            Ok(parts) => Ok(Change::new(parts).ok()),
+            Err(Setback::Objection(_)) => Ok(None),
+            Err(Setback::Error(error)) => Err(error),
         }
-        let Some(original) = self.source(target).await?.filter(|active| active.hash() == draft.target.base) else {
-            return Ok(Err(Objection::SourceChanged));
-        };
-        let fixed = match original.edited(&draft.target.edits) {
-            Ok(fixed) => fixed,
-            Err(error) => return Ok(Err(Objection::Screened(vec![error.to_string()]))),
-        };
-        let test = draft.test.as_deref().filter(|test| !test.trim().is_empty());
-        let screening = checks::screen(&checks::Draft { target, original: &original, fixed: &fixed, test }, &self.task);
-        if !screening.refusals.is_empty() {
-            // No better draft would help an engine that has picked the wrong object.
-            let is_allowed = self.sap.allowed(target).await?.is_some();
-            return Ok(Err(if is_allowed { Objection::Screened(screening.refusals) } else { not_allowed(target) }));
-        }
+    }
 
-        let texts = Texts { target, original: &original, fixed: &fixed };
-        let plan = match (test, self.reason_not_to_run(&screening)) {
-            (Some(test), None) => Ok(test),
-            (Some(_), Some(reason)) => Err(reason),
-            (None, _) => Err(reason_for_no_test(target).into()),
+    async fn hold(&self, draft: &Draft, trial: &mut Trial) -> Result<(Proposal, Option<String>), Setback> {
+        let given = |test: &Option<String>| test.clone().filter(|test| !test.trim().is_empty());
+        let (main, nearby, bad_input) = (given(&draft.test), given(&draft.nearby_test), given(&draft.bad_input_test));
+        let edits = Vec::from_iter(draft.objects().cloned());
+        let subject = self.subject(&draft.target.object, &edits, Tests { main, nearby, bad_input }).await?;
+        let screening = self.screen(&subject, Role::Judges).await?;
+
+        let reason_not_to_run = match (&subject.tests.main, self.sap.obstacle_to_writing()) {
+            (None, _) => Some(reason_for_no_test(&draft.target.object).to_owned()),
+            (_, obstacle) => obstacle.map(|obstacle| format!("No test was run, since {obstacle}.")),
         };
-        let (proven, findings) =
-            tokio::join!(self.prove(&texts, plan.clone()), user_check::new_findings(&self.user_checks, &texts, test));
-        let (standing, mut proof) = match proven? {
-            Ok(proven) => proven,
-            Err(objection) => return Ok(Err(objection)),
+        let prove = async {
+            match reason_not_to_run {
+                Some(reason) => Ok((self.standing(&subject).await?, Proof::checked(reason))),
+                None => self.with_runs(&subject, async |runs| contract::prove(runs, &screening, trial).await).await,
+            }
         };
-        let findings = findings?;
+        let (proven, findings) = tokio::join!(prove, user_check::new_findings(&self.user_checks, &subject));
+        let ((standing, mut proof), findings) = (proven?, findings?);
+        if let Some(stop) = screening.edited_stop.as_ref().filter(|_| !proof.still_stops) {
+            return Err(Objection::NoLongerStops(format!("no test could be run up to {stop}")).into());
+        }
         if !findings.is_empty() {
-            return Ok(Err(Objection::NewFindings(findings)));
+            return Err(Objection::NewFindings(findings).into());
         }
         proof.details.extend(user_check::in_words(&self.user_checks));
-        // A test that was never run is not left in anybody's class.
-        Ok(Ok(self.held(&texts, plan.ok(), proof, standing, screening.warnings)))
+        proof.warnings.extend(screening.warnings.into_iter().chain(standing.warnings));
+        Ok((self.proposal(&subject, proof, standing.transport)?, standing.obstacle))
     }
 
-    /// Runs a test that comes without a fix, under the same screen.
-    pub async fn try_reproduction(&self, reproduction: &Reproduction) -> Result<Result<(), Objection>> {
-        let Reproduction { target, test } = reproduction;
-        let Some(original) = self.source(target).await? else { return Ok(Err(not_allowed(target))) };
-        let mut screening = checks::screen_test(target, &original, test, &self.task);
-        screening.refusals.extend(self.reason_not_to_run(&screening));
-        if !screening.refusals.is_empty() {
-            return Ok(Err(Objection::Screened(screening.refusals)));
+    async fn screen(&self, subject: &Arc<Subject>, role: Role) -> Result<Screening, Setback> {
+        let (screened, task) = (subject.clone(), self.task.clone());
+        let screening = super::off_thread(move || screened.screen(&task, role)).await?;
+        if screening.refusals.is_empty() {
+            return Ok(screening);
         }
-        let texts = Texts { target, original: &original, fixed: &original };
-        let reproduced = self.with_class(&texts, test, async |mut contract| contract.reproduce().await).await?;
-        Ok(reproduced.map(drop))
-    }
-
-    /// `plan` is the test to run, or the reason why none is.
-    async fn prove(
-        &self,
-        texts: &Texts<'_>,
-        plan: Result<&str, String>,
-    ) -> Result<Result<(Standing, Proof), Objection>> {
-        match plan {
-            Ok(test) => self.with_class(texts, test, async |contract| contract.prove().await).await,
-            Err(reason) => Ok(self.look_at_target(texts).await?.map(|standing| (standing, Proof::checked(reason)))),
+        // No better draft would help an engine that has picked the wrong object.
+        for object in &subject.objects {
+            self.sap.allowed(object).await?.ok_or_else(|| not_allowed(object))?;
         }
+        Err(Objection::Screened(screening.refusals).into())
     }
 
-    /// The class is opened while the target is looked at. Nothing is written to it unless that look is good.
-    async fn with_class<T>(
+    /// The trial object is opened while the real ones are looked at. Nothing is written to it unless that look is good.
+    async fn with_runs<T>(
         &self,
-        texts: &Texts<'_>,
-        test: &str,
-        trial: impl AsyncFnOnce(Contract<'_>) -> Result<Result<T, Objection>>,
-    ) -> Result<Result<(Standing, T), Objection>> {
+        subject: &Arc<Subject>,
+        trial: impl AsyncFnOnce(&mut Runs<'_>) -> Result<T, Setback>,
+    ) -> Result<(Standing, T), Setback> {
         self.sap.store.hold_if_paused()?;
-        let (standing, class) = tokio::join!(self.look_at_target(texts), TrialClass::take(&self.sap));
-        let mut class = class?;
-        let result = match standing {
-            Ok(Ok(standing)) => {
-                let result = trial(Contract { trials: self, class: &mut class, texts, test }).await;
-                result.map(|result| result.map(|value| (standing, value)))
-            }
-            Ok(Err(objection)) => Ok(Err(objection)),
-            Err(error) => Err(error),
-        };
-        class.empty_in_background();
+        let (standing, object) = tokio::join!(self.standing(subject), TrialObject::take(&self.sap));
+        let mut runs = Runs { trials: self, subject, object: object? };
+        let result = async { Ok((standing?, trial(&mut runs).await?)) }.await;
+        runs.object.empty_in_background();
         result
     }
 
-    /// The target is allowed and still as it was read, and the fix passes SAP's syntax check.
-    async fn look_at_target(&self, texts: &Texts<'_>) -> Result<Result<Standing, Objection>> {
-        let (sap, Texts { target, original, fixed }) = (&self.sap, *texts);
-        let changed = Vec::from_iter(original.differences(fixed).into_iter().map(|part| (part, fixed.get(part))));
-        let check =
-            async { if changed.is_empty() { Ok(Vec::new()) } else { sap.client.check_syntax(target, &changed).await } };
-        let (metadata, found, findings) = tokio::join!(sap.allowed(target), sap.versions(target), check);
-        let Some(metadata) = metadata? else { return Ok(Err(not_allowed(target))) };
-        let found = found?;
-        if found.active != *original {
-            self.sources().insert(target.clone(), found.active);
-            return Ok(Err(Objection::SourceChanged));
+    fn proposal(&self, subject: &Subject, proof: Proof, transport: Option<cases::Transport>) -> Result<Proposal> {
+        let test = subject.tests.main.as_deref().filter(|_| proof.evidence != Evidence::Checked);
+        let mut parts = subject.parts.clone();
+        for part in &mut parts {
+            let own = proof.tests.iter().filter(|(object, _)| *object == part.object);
+            part.tests = own.map(|(_, test)| test.clone()).collect();
         }
-        let findings = findings?;
-        if findings.iter().any(|finding| finding.is_error) {
-            return Ok(Err(syntax(&findings, fixed)));
+        if let Some(test) = test.filter(|_| proof.verification == Verification::InPlace) {
+            parts[0].intended = subject::with_test(&parts[0].intended, test);
         }
-        let request = match sap.obstacle_to_writing() {
-            None => sap.transport_in(&[(target, &metadata.package)], None).await?,
-            Some(obstacle) => TransportChoice::Impossible(obstacle),
-        };
-        Ok(Ok(Standing { has_foreign_draft: found.saved != found.active, request }))
-    }
-
-    fn held(&self, texts: &Texts, test: Option<&str>, proof: Proof, standing: Standing, warnings: Vec<String>) -> Held {
-        let (system, Texts { target, original, fixed }) = (&self.sap.system, *texts);
-        let mut warnings = warnings;
-        if standing.has_foreign_draft {
-            warnings.push(format!(
-                "Somebody has an inactive draft of {target}. The fix cannot be applied while it is there."
-            ));
-        }
-        let transport = standing.request.request().cloned();
-        let is_foreign = |request: &&Transport| {
-            !request.owner.eq_ignore_ascii_case(&system.user) && system.transport.as_ref() != Some(&request.number)
-        };
-        if let Some(request) = transport.as_ref().filter(is_foreign) {
-            warnings.push(format!("The object is in request {}, so the fix travels with that work.", request.number));
-        }
-        let proposal = Proposal {
-            system: system.name.clone(),
+        Ok(Proposal {
+            system: self.sap.name().to_owned(),
+            change: Change::new(parts).map_err(StepError::fault)?,
             transport,
-            change: ChangedObject {
-                object: target.clone(),
-                original: original.clone(),
-                intended: test
-                    .filter(|_| !target.is_procedural())
-                    .map_or_else(|| fixed.clone(), |test| with_test(fixed, test)),
-                tests: proof.tests,
-            }
-            .into(),
-            verification: match test {
-                None => Verification::Reclick,
-                Some(_) if target.is_procedural() => Verification::FromOutside,
-                Some(_) => Verification::InPlace,
-            },
             test_source: test.map(|test| Source::new(test).to_string()),
+            verification: proof.verification,
             behaviour_change: String::new(),
             evidence: proof.evidence,
-            evidence_details: proof.details.into_iter().chain([proof::after_approval(proof.evidence).into()]).collect(),
-            warnings,
-            fences: Vec::new(),
+            evidence_details: proof
+                .details
+                .into_iter()
+                .chain([proof::after_approval(proof.verification).into()])
+                .collect(),
+            warnings: proof.warnings,
             test_results: proof.results,
             observed: test.and_then(|test| observed::observed(test, &self.task, proof.evidence == Evidence::Proven)),
-        };
-        Held { proposal, obstacle: standing.request.obstacle().map(str::to_owned) }
-    }
-
-    fn reason_not_to_run(&self, screening: &checks::Screening) -> Option<String> {
-        if let Some(obstacle) = self.sap.obstacle_to_writing() {
-            return Some(format!("No test was run, since {obstacle}."));
-        }
-        let effect = screening.reached_effect.as_ref().filter(|_| !self.sap.system.trials_may_write)?;
-        Some(format!("No test was run, since it would reach {effect}. The setting trials_may_write would allow that."))
-    }
-
-    fn sources(&self) -> MutexGuard<'_, HashMap<Object, Sources>> {
-        self.sources.lock().unwrap_or_else(PoisonError::into_inner)
+            fences: proof.fences,
+        })
     }
 }
 
-fn not_allowed(target: &Object) -> Objection {
-    Objection::Screened(vec![format!("{target} is not an object in an allowed package")])
+/// Runs an approved test that has no test include to stay in, and returns what did not pass. It calls the real code if
+/// it can do that from outside and without an effect, and otherwise a copy of the code that is active now.
+pub async fn failures_from_outside(sap: &Sap, gate: Arc<Gate>, proposal: &Proposal) -> Result<Vec<String>> {
+    let (library, task, first) = (Library::new(sap, []), Arc::default(), proposal.change.first());
+    let trials = Trials {
+        library,
+        sap: sap.clone(),
+        task,
+        gate,
+        uses_atc: false,
+        user_checks: Vec::new(),
+        old_runs: OldRuns::default(),
+    };
+    let tests = Tests { main: proposal.test_source.clone(), ..Tests::default() };
+    let mut object = None;
+    let run = async {
+        let subject = &trials.subject(&first.object, &[], tests).await?;
+        let mut runs = Runs { trials: &trials, subject, object: TrialObject::take(sap).await? };
+        let run = match runs.on_old_code(&[Scope::Tests]).await {
+            Ok(run) if run.fences().next().is_none() => Ok(run),
+            Err(Setback::Error(error)) => Err(error.into()),
+            _ => runs.on_old_code(&[Scope::AllThatIsNeeded, Scope::Changed]).await,
+        };
+        object = Some(runs.object);
+        run
+    };
+    let run = run.await;
+    if let Some(object) = object {
+        object.empty().await?;
+    }
+    match run {
+        Ok(run) => Ok(run.failures(first.tests.iter().map(|name| (&first.object, name.as_str())))),
+        Err(Setback::Objection(objection)) => Ok(vec![objection.to_string()]),
+        Err(Setback::Error(error)) => Err(error),
+    }
+}
+
+impl Setback {
+    /// An objection is a trial's result, and an error is none.
+    fn end(self, trial: Trial) -> Result<Trial> {
+        match self {
+            Self::Objection(objection) => Ok(Trial { outcome: Err(objection), ..trial }),
+            Self::Error(error) => Err(error),
+        }
+    }
+}
+
+impl From<Objection> for Setback {
+    fn from(objection: Objection) -> Self {
+        Self::Objection(objection)
+    }
+}
+
+impl From<StepError> for Setback {
+    fn from(error: StepError) -> Self {
+        Self::Error(error)
+    }
+}
+
+fn not_allowed(object: &Object) -> Objection {
+    Objection::Screened(vec![format!("{object} is not an object in an allowed package")])
 }
 
 fn reason_for_no_test(target: &Object) -> &'static str {
@@ -274,22 +267,4 @@ fn reason_for_no_test(target: &Object) -> &'static str {
         ObjectKind::Class => "No unit test can reach this handler without its framework.",
         _ => "It comes without a test, since this code runs only as part of its program.",
     }
-}
-
-fn with_test(sources: &Sources, test: &str) -> Sources {
-    let mut sources = sources.clone();
-    let tests = format!("{}\n\n{test}", sources.get(Include::TestClasses));
-    sources.set(Include::TestClasses, Source::new(tests.trim_start_matches('\n')));
-    sources
-}
-
-/// Quotes each line, since whoever drafted has never seen the text that the numbers count in.
-fn syntax(findings: &[Finding], text: &Sources) -> Objection {
-    let describe = |finding: &Finding| {
-        let place = finding.include.zip(finding.line);
-        let line =
-            place.and_then(|(include, line)| text.get(include).as_str().lines().nth(line.checked_sub(1)? as usize));
-        line.map_or_else(|| finding.text.clone(), |line| format!("{} (at: {})", finding.text, line.trim()))
-    };
-    Objection::Syntax(findings.iter().filter(|finding| finding.is_error).take(10).map(describe).collect())
 }

@@ -1,47 +1,49 @@
 //! The change in behaviour, read from the test. An assertion that passed says what the code really gave.
 
-use abap::{Outline, Sources, Statement};
+use abap::semantics::{Place, Program};
+use abap::syntax::{Call, Callee, Expr, ExprKind, Kind, Slot};
+use abap::{Include, Object, ObjectKind, ObjectName, Source, Sources};
 use cases::Observed;
 use cases::text::shorten;
 
-use super::{Task, proof, with_test};
+use super::{Task, proof};
 
 const LONGEST_INPUT: usize = 1500;
 const LONGEST_RESULT: usize = 400;
 
 /// `has_passed` says whether the test has run on the fixed code.
 pub(super) fn observed(test: &str, task: &Task, has_passed: bool) -> Option<Observed> {
-    let test = with_test(&Sources::default(), test);
-    let (outline, source) = (Outline::of(&test), test.get(abap::Include::TestClasses).as_str());
-    let first = outline.definition(&task.test_class)?.signatures().find(|method| method.is_test)?;
-    let methods = ["SETUP", &first.name].into_iter().filter_map(|name| outline.method(&task.test_class, name));
-    let body: Vec<&Statement> = methods.flat_map(|method| &method.body).collect();
+    let home = Object { kind: ObjectKind::Program, name: ObjectName::new("TEST").ok()? };
+    let program = Program::of(&home, &Sources::from_iter([(Include::Main, Source::new(test))]));
+    let class = program.classes_in(&home).into_iter().find(|class| class.name() == task.test_class)?;
+    let first = class.methods().into_iter().find(|method| method.signature().is_test)?;
+    let methods = ["SETUP", first.name()].into_iter().filter_map(|name| class.implementation(name));
+    let body: Vec<Place> = methods.flat_map(|method| method.body()).collect();
 
-    let whole = |statement: &Statement| statement.written(0..statement.tokens.len(), source) + ".";
+    let whole = |place: Place| place.text() + ".";
     let (mut input, mut results) = (Vec::new(), Vec::new());
-    for (at, statement) in body.iter().enumerate() {
-        let written = |parameter| statement.argument(parameter).map(|tokens| statement.written(tokens, source));
-        let Some(assertion) = statement.word_after("CL_ABAP_UNIT_ASSERT =>") else {
-            let is_bare = statement.starts_with_any(&["DATA", "FIELD-SYMBOLS"]) && !statement.has("VALUE");
-            if !is_bare && !statement.starts_with_any(&["TRY", "CATCH", "ENDTRY"]) {
-                input.push(whole(statement));
+    for (at, &place) in body.iter().enumerate() {
+        let Some((assertion, call)) = assertion(place) else {
+            let is_bare = place.declaration().is_some_and(|declaration| declaration.value.is_none());
+            if !is_bare && !matches!(place.kind, Kind::Try | Kind::Catch | Kind::EndTry) {
+                input.push(whole(place));
             }
             continue;
         };
         if assertion == "FAIL" {
-            let handler = body[at..].iter().find(|later| later.starts_with("CATCH"));
-            results
-                .extend(handler.and_then(|handler| handler.word(1)).map(|exception| format!("it raises {exception}")));
+            let handler = body[at..].iter().find(|later| later.kind == Kind::Catch);
+            let exception = handler.and_then(|handler| handler.statement().get(Slot::Class)?.name());
+            results.extend(exception.map(|exception| format!("it raises {exception}")));
             continue;
         }
-        let start = statement.after("(")?;
-        let actual = ["ACT", "NUMBER", "TABLE"].into_iter().find_map(written);
-        let actual = actual.unwrap_or_else(|| statement.written(start..statement.tokens.len() - 1, source));
-        let is_call = actual.ends_with(')') && (actual.contains("=>") || actual.contains("->"));
-        let subject = if is_call { "the result".to_owned() } else { actual.clone() };
-        input.extend(is_call.then_some(actual));
-        let mut expected = written("EXP");
-        if let Some((setter, value)) = expected.as_ref().and_then(|name| plain_value(name, &body[..at], source)) {
+        let actual = ["ACT", "NUMBER", "TABLE"].into_iter().find_map(|name| call.argument(name));
+        let actual = actual.or(call.arguments.iter().find(|argument| argument.name.is_none()).map(|it| &it.value));
+        let written = |expr: &Expr| Vec::from_iter(place.text_of(expr).lines().map(str::trim)).join(" ");
+        let is_call = actual.and_then(Expr::call).is_some_and(|call| !call.is_builtin());
+        let subject = if is_call { "the result".to_owned() } else { actual.map_or("sy-subrc".into(), written) };
+        input.extend(actual.filter(|_| is_call).map(written));
+        let mut expected = call.argument("EXP").map(written);
+        if let Some((setter, value)) = call.argument("EXP").and_then(|name| plain_value(name.name()?, &body[..at])) {
             input.retain(|line| *line != whole(setter));
             expected = Some(value);
         }
@@ -61,19 +63,27 @@ pub(super) fn observed(test: &str, task: &Task, has_passed: bool) -> Option<Obse
     })
 }
 
+fn assertion<'p>(place: Place<'p>) -> Option<(&'p str, &'p Call)> {
+    let call = place.statement().get(Slot::Call)?.call()?;
+    match &call.callee {
+        Callee::Static(class, method) if class == "CL_ABAP_UNIT_ASSERT" => Some((method, call)),
+        _ => None,
+    }
+}
+
 /// What a variable holds that is only declared and set once, and the statement that gives it that value.
-fn plain_value<'a>(variable: &str, before: &[&'a Statement], source: &str) -> Option<(&'a Statement, String)> {
-    let name = variable.to_uppercase();
-    let uses = Vec::from_iter(before.iter().copied().filter(|statement| statement.mentions(&name)));
-    let (&last, earlier) = uses.split_last()?;
-    let declares = |statement: &Statement| statement.declared_names() == [name.as_str()];
-    let start = match (earlier, last.assignment()) {
-        ([], Some(operator)) if declares(last) => Some(operator + 1),
-        ([], None) if declares(last) && last.starts_with("DATA") => last.after("VALUE"),
-        ([declaration], Some(1)) if declares(declaration) && last.tokens[0].is(&name) => Some(2),
+fn plain_value<'p>(name: &str, before: &[Place<'p>]) -> Option<(Place<'p>, String)> {
+    let is_it = |expr: &Expr| matches!(&expr.kind, ExprKind::Name(own) | ExprKind::Inline(own) if own == name);
+    let uses =
+        before.iter().copied().filter(|place| place.declares().contains(&name) || place.expressions().any(is_it));
+    let (place, value) = match Vec::from_iter(uses)[..] {
+        [only] if only.kind == Kind::Data => (only, only.statement().declaration()?.value.as_ref()),
+        [.., last] if last.kind != Kind::Assign || !last.get(Slot::Target).is_some_and(is_it) => return None,
+        [last] => (last, last.statement().get(Slot::Source)),
+        [declaration, last] if declaration.kind == Kind::Data => (last, last.statement().get(Slot::Source)),
         _ => return None,
     };
-    Some((last, start.map_or("initial".into(), |start| last.written(start..last.tokens.len(), source))))
+    Some((place, value.map_or("initial".into(), |value| place.text_of(value).into())))
 }
 
 #[cfg(test)]
@@ -85,7 +95,7 @@ mod tests {
     #[test]
     fn a_test_tells_its_input_and_what_came_of_it() {
         let dump = Dump { runtime_error: Some("E".into()), ..Dump::default() };
-        let task = Task { dump, test_class: "LTC".into(), changed: Vec::new() };
+        let task = Task { dump: abap::values::Masked::made_up(dump), test_class: "LTC".into(), changed: Vec::new() };
         for (body, input, after) in [
             (
                 "cl_abap_unit_assert=>assert_equals( act = zcl=>f( n = 0 ) exp = '1.5' ).",

@@ -3,19 +3,19 @@
 use std::collections::BTreeMap;
 use std::process::Stdio;
 
-use abap::Sources;
-use anyhow::{Context, Result, anyhow, ensure};
-use cases::Change;
+use anyhow::{Context, Result, ensure};
 use cases::text::shorten;
+use cases::{Change, ChangedObject};
 use futures_util::future::try_join_all;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 
-use super::Texts;
 use super::findings::new_among;
+use super::subject::Subject;
 use crate::config::UserCheck;
+use crate::error::StepError;
 
 #[derive(Deserialize)]
 struct Finding {
@@ -24,16 +24,15 @@ struct Finding {
 }
 
 /// Each check sees the old and the fixed code. One that cannot be run is an error, so that nothing passes unchecked.
-pub(super) async fn new_findings(checks: &[UserCheck], texts: &Texts<'_>, test: Option<&str>) -> Result<Vec<String>> {
+pub(super) async fn new_findings(checks: &[UserCheck], subject: &Subject) -> Result<Vec<String>, StepError> {
     let of_check = async |check: &UserCheck| {
         let both = async {
             check.verify_pin()?;
-            let findings = async |version, code| run(check, &input(texts, test, version, code)).await;
-            tokio::try_join!(findings("original", texts.original), findings("fixed", texts.fixed))
+            let findings = async |is_fixed| run(check, &input(subject, is_fixed)).await;
+            tokio::try_join!(findings(false), findings(true))
         };
-        // As text alone, since an I/O error would be taken for an outage and waited out for ever.
-        let (old, now) = both.await.map_err(|error| anyhow!("the check {} cannot be run: {error:#}", check.name))?;
-        anyhow::Ok(new_among(&now, &old))
+        let cannot_run = |error| StepError::Fault(format!("the check {} cannot be run: {error:#}", check.name));
+        both.await.map(|(old, now)| new_among(&now, &old)).map_err(cannot_run)
     };
     Ok(try_join_all(checks.iter().map(of_check)).await?.concat())
 }
@@ -42,16 +41,20 @@ pub(super) fn in_words(checks: &[UserCheck]) -> impl Iterator<Item = String> {
     checks.iter().map(|check| format!("The check {} finds nothing new.", check.name))
 }
 
-fn input(texts: &Texts, test: Option<&str>, version: &str, code: &Sources) -> Value {
-    let target = texts.target;
-    let files = code.iter().map(|(include, source)| (target.file_name(include), format!("{source}\n")));
+fn input(subject: &Subject, is_fixed: bool) -> Value {
+    let (mut files, mut diff) = (BTreeMap::new(), String::new());
+    for ChangedObject { object, original, intended, .. } in &subject.parts {
+        let code = if is_fixed { intended } else { original };
+        files.extend(code.iter().map(|(include, source)| (object.file_name(include), format!("{source}\n"))));
+        diff += &Change::diff_between(object, original, code);
+    }
     json!({
-        "version": version,
-        "target": target.name,
-        "kind": target.kind.in_words(),
-        "files": files.collect::<BTreeMap<_, _>>(),
-        "diff": Change::diff_between(target, texts.original, code),
-        "test": test.filter(|_| code != texts.original),
+        "version": if is_fixed { "fixed" } else { "original" },
+        "target": subject.objects[0].name,
+        "kind": subject.objects[0].kind.in_words(),
+        "files": files,
+        "diff": diff,
+        "test": subject.tests.main.as_ref().filter(|_| is_fixed),
     })
 }
 

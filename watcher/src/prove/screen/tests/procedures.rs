@@ -1,7 +1,5 @@
 //! Reports, function modules and RAP handlers.
 
-use abap::dump::Frame;
-
 use super::*;
 
 const REPORT: &str = "REPORT zcl_a. DATA total TYPE i.
@@ -15,17 +13,8 @@ fn function_module() -> ObjectKind {
 }
 
 fn guarded(kind: ObjectKind, old: &str, call: Option<&str>) -> Screening {
-    let sources = |text: &str| Sources::from_iter([(Include::Main, Source::new(text))]);
-    let frame = |name: &str| Frame { program: Some(name.into()), include: Some(name.into()), ..Frame::default() };
-    let dump = Dump { stack: vec![frame("ZCL_A"), frame("ZCALLER")], ..Dump::default() };
     let test = call.map(|call| test_with(&format!("DATA r TYPE i. {call} cl_abap_unit_assert=>assert_initial( r ).")));
-    let draft = Draft {
-        target: &Object { kind, name: ObjectName::new("ZCL_A").unwrap() },
-        original: &sources(old),
-        fixed: &sources(&old.replace("r = 1 / n.", "CHECK n > 0. r = 1 / n.")),
-        test: test.as_deref(),
-    };
-    screen(&draft, &Task { dump, test_class: "LTC_NEW".into(), changed: Vec::new() })
+    screened(kind, old, &old.replace("r = 1 / n.", "CHECK n > 0. r = 1 / n."), test.as_deref(), "X")
 }
 
 #[test]
@@ -47,38 +36,19 @@ fn a_report_keeps_its_signatures_and_its_selection_screen() {
 }
 
 #[test]
-fn a_test_calls_the_targets_own_procedures_and_no_others() {
+fn a_test_asserts_what_a_procedure_gives_back() {
     let report = |call| guarded(ObjectKind::Program, REPORT, Some(call));
     let function = |call| guarded(function_module(), FUNCTION, Some(call));
     for screening in [
-        report("PERFORM share IN PROGRAM zcl_a USING 0 CHANGING r."),
+        report("PERFORM share USING 0 CHANGING r."),
         report("PERFORM share(zcl_a) USING 0 CHANGING r."),
+        report("PERFORM keep. r = total."),
         function("CALL FUNCTION 'ZCL_A' EXPORTING n = 0 IMPORTING r = r."),
         function("CALL FUNCTION 'ZCL_A' TABLES rows = r."),
-        guarded(function_module(), REPORT, Some("PERFORM share IN PROGRAM saplzgroup CHANGING r.")),
     ] {
-        assert!(screening.refusals.is_empty() && screening.reached_effect.is_none(), "{screening:?}");
-    }
-    for screening in [
-        report("PERFORM share IN PROGRAM zcaller CHANGING r."),
-        report("PERFORM other IN PROGRAM zcl_a CHANGING r."),
-        report("CALL FUNCTION 'ZCL_A' IMPORTING r = r."),
-        function("CALL FUNCTION 'Z_OTHER' IMPORTING r = r."),
-        function("CALL FUNCTION 'ZCL_A' DESTINATION 'B' IMPORTING r = r."),
-        function("CALL FUNCTION 'ZCL_A' EXPORTING n = COND #( WHEN 1 = 1 THEN THROW zcx_a( ) ) IMPORTING r = r."),
-        guarded(function_module(), REPORT, Some("PERFORM share IN PROGRAM saplzother CHANGING r.")),
-    ] {
-        assert_refused(screening, "the test holds", "");
+        assert_eq!(screening.refusals, [""; 0]);
     }
     assert_refused(function("CALL FUNCTION 'ZCL_A' IMPORTING a = b EXPORTING n = r."), "asserts nothing", "");
-    let named_like_the_result =
-        guarded(ObjectKind::Program, &REPORT.replace("share", "r"), Some("PERFORM r(zcl_a) USING 0."));
-    assert_refused(named_like_the_result, "asserts nothing", "");
-    assert!(report("PERFORM keep IN PROGRAM zcl_a CHANGING r.").reached_effect.is_some());
-    let loading = format!("{REPORT} LOAD-OF-PROGRAM. PERFORM keep.");
-    assert!(guarded(ObjectKind::Program, &loading, Some("PERFORM share(zcl_a) CHANGING r.")).reached_effect.is_some());
-    let committing = FUNCTION.replace("ENDFUNCTION", "COMMIT WORK. ENDFUNCTION");
-    assert!(guarded(function_module(), &committing, Some("CALL FUNCTION 'ZCL_A'.")).reached_effect.is_some());
 }
 
 #[test]

@@ -34,8 +34,8 @@ fn a_table_in_memory_is_told_from_one_in_the_database() {
         ("DELETE ztab.", "a database write"),
         ("DELETE ztab FROM where.", "a database write"),
         ("EXPORT a = n TO SHARED BUFFER indx(zz) ID 'A'.", "a database write"),
-        ("SELECT SINGLE FOR UPDATE a FROM ztab INTO @r.", "a database write"),
-        ("SELECT a FROM ztab CONNECTION other INTO TABLE @rows.", "a database write"),
+        ("SELECT SINGLE FOR UPDATE a FROM ztab INTO @r.", "a lock"),
+        ("SELECT a FROM ztab CONNECTION other INTO TABLE @rows.", "a network call"),
         ("CALL FUNCTION 'Z_A' IN UPDATE TASK.", "a database write"),
         ("CALL FUNCTION name.", "a dynamic call"),
         ("PERFORM save ON COMMIT.", "COMMIT"),
@@ -55,7 +55,7 @@ fn a_table_in_memory_is_told_from_one_in_the_database() {
 fn the_parameters_of_an_old_call_may_change_and_its_kind_may_not() {
     let old = "CALL FUNCTION 'Z_A' EXPORTING a = 1.";
     assert_clean(fix(old, "CALL FUNCTION 'Z_A' EXPORTING a = 2."), old);
-    assert_refused(fix(old, "CALL FUNCTION 'Z_B' EXPORTING a = 1."), "a kind of statement", old);
+    assert_refused(fix(old, "CALL FUNCTION 'Z_B' EXPORTING a = 1."), "effect is not known", old);
     assert_refused(fix(old, "CALL FUNCTION 'Z_A' DESTINATION 'B'."), "a remote call", old);
     assert_clean(fix("save( ). r = 1.", "save( ). r = 2."), "a call that was there");
 }
@@ -68,7 +68,7 @@ fn statements_are_counted_and_methods_are_paired_by_name() {
         "",
     );
     assert_clean(edited(&class(OLD), "METHOD save.", "METHOD helper. ENDMETHOD. METHOD save."), "a new method");
-    assert!(fix("ASSERT total > 0.", "me->total = 1. ASSERT total > 0.").warnings[0].contains("changes a value"));
+    assert_refused(fix("ASSERT rows IS INITIAL.", "CLEAR me->rows. ASSERT rows IS INITIAL."), "changes a value", "");
 }
 
 #[test]
@@ -85,7 +85,11 @@ fn a_handler_counts_as_empty_unless_something_outside_it_notices() {
     }
     assert_refused(fix("run( ).", "run( EXCEPTIONS error_message = 1 )."), "catch-all", "");
     assert_clean(fix("run( EXCEPTIONS OTHERS = 1 ).", "r = 1. run( EXCEPTIONS OTHERS = 1 )."), "an old catch-all");
-    assert_clean(fix(OLD, "DATA others TYPE i. others = 1. run( EXCEPTIONS failed = 1 )."), "a named exception");
+    assert_clean(
+        fix(OLD, "DATA others TYPE i. others = 1. run( EXCEPTIONS failed = 1 ). r = sy-subrc."),
+        "a named exception",
+    );
+    assert_refused(fix("run( ).", "run( EXCEPTIONS failed = 1 )."), "does nothing with sy-subrc", "");
 }
 
 #[test]
@@ -110,7 +114,7 @@ fn only_messages_that_may_abort_are_protected() {
     assert_clean(fix(check, &format!("r = 1. {check}")), "a check at the end");
     assert_clean(fix("ASSERT n > 0. r = 1.", "ASSERT n > 0. r = 2."), "an edit behind an assertion");
     let read = "READ TABLE rows INDEX n INTO r. IF sy-subrc = 0. r = 1. ELSE. ASSERT 1 = 2. ENDIF.";
-    assert_refused(fix(read, &read.replace("INDEX n", "INDEX 1")), "or changes its conditions", read);
+    assert_refused(fix(read, &read.replace("INDEX n", "INDEX 1")), "changes a value", read);
     assert_clean(fix(read, &read.replace("r = 1.", "CLEAR store.")), "another branch");
     let thrown = fix("ASSERT n > 0.", "r = COND #( WHEN n = 0 THEN THROW zcx_a( ) ). ASSERT n > 0.");
     assert!(thrown.warnings[0].contains("new exit above"));
@@ -124,7 +128,7 @@ fn tests_macros_and_methods_in_another_language_stay() {
            DEFINE twice. &1 = 2. END-OF-DEFINITION.";
     assert_refused(edited(&old, "DATA(a) = 1", "DATA(a) = 2"), "existing tests", "");
     assert_refused(edited(&old, "&1 = 2", "&1 = 3"), "a macro", "");
-    assert_refused(edited(&old, OLD, "twice = 1."), "a kind of statement", "");
+    assert_refused(edited(&old, OLD, "twice r."), "a kind of statement", "");
     assert_refused(edited(&old, "METHOD save.", "METHOD run. ENDMETHOD. METHOD save."), "twice", "");
     assert_refused(edited(&old, "PRIVATE SECTION. DATA", "PRIVATE SECTION. EVENTS e. DATA"), "a kind of statement", "");
 

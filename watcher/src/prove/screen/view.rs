@@ -1,8 +1,8 @@
 //! A fix to a CDS view keeps what its consumers and its access control rely on.
 
-use abap::{CdsView, Include, Sources};
+use abap::{CdsView, Include, Object, Sources};
 
-use super::{Draft, Screening};
+use super::{Fix, Screening};
 
 /// Annotations that decide who may read, what is exposed, or which code runs. A path matches by its start.
 const GUARDED: [&str; 8] = [
@@ -16,10 +16,11 @@ const GUARDED: [&str; 8] = [
     "OBJECTMODEL.FILTER.TRANSFORMEDBY",
 ];
 
-pub(super) fn check(draft: &Draft, screening: &mut Screening) {
+pub(super) fn check(fix: Fix, view: &Object, has_test: bool, screening: &mut Screening) {
+    let Some((original, fixed)) = fix.old.sources(view).zip(fix.new.sources(view)) else { return };
     let read = |sources: &Sources| CdsView::read(sources.get(Include::Main).as_str());
-    let (old, new) = (read(draft.original), read(draft.fixed));
-    if draft.test.is_some() || draft.original.differences(draft.fixed) != [Include::Main] {
+    let (old, new) = (read(original), read(fixed));
+    if has_test || original.differences(fixed) != [Include::Main] {
         screening.refuse("a CDS view has one text, and takes no test");
     }
     if old.header != new.header || old.elements != new.elements {
@@ -28,7 +29,7 @@ pub(super) fn check(draft: &Draft, screening: &mut Screening) {
     if guarded(&old) != guarded(&new) {
         screening.refuse("the fix changes an annotation that controls access, exposure or which code runs");
     }
-    if without_annotations(draft.original, &old) != without_annotations(draft.fixed, &new) {
+    if without_annotations(original, &old) != without_annotations(fixed, &new) {
         screening.warn("The fix changes more than annotations, so the view may select other data.".into());
     }
 }

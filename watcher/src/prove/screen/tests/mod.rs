@@ -5,10 +5,11 @@ mod new_tests;
 mod procedures;
 
 use abap::dump::Dump;
+use abap::semantics::Program;
 use abap::{Include, Object, ObjectKind, ObjectName, Source, Sources};
 
-use super::{Draft, Screening, screen};
-use crate::prove::trial::Task;
+use super::{Fix, Role, Screening};
+use crate::prove::copy::with_tests;
 
 const GOOD_TEST: &str = "cl_abap_unit_assert=>assert_equals( act = NEW zcl_a( )->run( 0 ) exp = 0 ).";
 
@@ -41,10 +42,16 @@ fn screened(kind: ObjectKind, old: &str, new: &str, test: Option<&str>, error: &
         runtime_error: Some(error.into()),
         include: Some(format!("{:=<30}CM001", "ZCL_A")),
         procedure: Some("RUN".into()),
+        line: Some(2),
         ..Dump::default()
     };
-    let draft = Draft { target: &target, original: &sources(old), fixed: &sources(new), test };
-    screen(&draft, &Task { dump, test_class: "LTC_NEW".into(), changed: Vec::new() })
+    let (old, new) = (&Program::of(&target, &sources(old)), &Program::of(&target, &sources(new)));
+    let mut screening =
+        Screening::of_fix(Fix { objects: std::slice::from_ref(&target), old, new }, &dump, test.is_some());
+    if let Some(test) = test.filter(|_| target.kind != ObjectKind::CdsView) {
+        screening.check_test(&with_tests(new, &target, test), &target, test, "LTC_NEW", Role::Judges);
+    }
+    screening
 }
 
 fn fix(old: &str, new: &str) -> Screening {
@@ -105,7 +112,7 @@ fn a_fix_adds_nothing_that_reaches_outside_however_it_is_spelt() {
         ("commit:work.", "COMMIT"),
         ("CALL FUNCTION 'BAPI_TRANSACTION_COMMIT'.", "COMMIT"),
         ("CALL FUNCTION 'Z_A' DESTINATION 'NONE'.", "a remote call"),
-        ("CALL FUNCTION 'Z_A'.", "a kind of statement"),
+        ("CALL FUNCTION 'Z_A'.", "effect is not known"),
         ("SUBMIT zreport AND RETURN.", "another program"),
         ("OPEN DATASET 'a' FOR OUTPUT IN BINARY MODE.", "a file access"),
         ("CALL 'SYSTEM' ID 'COMMAND' FIELD 'ls'.", "a system call"),
@@ -115,7 +122,7 @@ fn a_fix_adds_nothing_that_reaches_outside_however_it_is_spelt() {
         ("CALL METHOD ('ZCL_B')=>run.", "a dynamic call"),
         ("CREATE OBJECT store TYPE ('ZCL_B').", "a dynamic call"),
         ("ASSIGN ('(SAPLZ)SECRET') TO FIELD-SYMBOL(<any>).", "a dynamic call"),
-        ("PERFORM purge IN PROGRAM zreport.", "a kind of statement"),
+        ("PERFORM purge IN PROGRAM zreport.", "effect is not known"),
         ("some_macro n.", "a kind of statement"),
         ("DEFINE m. END-OF-DEFINITION.", "macro"),
         ("sy-subrc = 0.", "a system field"),
@@ -176,18 +183,46 @@ fn deliberate_stops_stay_with_their_conditions() {
             "READ TABLE rows INDEX n INTO r. FIND 'a' IN 'a'. ASSERT sy-subrc = 0.",
         ),
     ] {
-        assert_refused(fix(old, new), "or changes its conditions", new);
+        assert_refused(fix(old, new), "changes", new);
     }
 }
 
 #[test]
-fn a_way_around_a_deliberate_stop_is_flagged_and_refused_if_that_stop_is_the_dump() {
+fn the_values_that_a_deliberate_stop_reads_stay_whatever_statement_writes_them() {
+    let check = "AUTHORITY-CHECK OBJECT 'Z' ID 'A' DUMMY. @ IF sy-subrc <> 0. RETURN. ENDIF. r = 1 / n.";
+    let kept = "AUTHORITY-CHECK OBJECT 'Z' ID 'A' DUMMY. DATA(code) = sy-subrc. @ IF code <> 0. RETURN. ENDIF.";
+    let far = "DATA: a TYPE i, b TYPE i. a = n. @ b = a. ASSERT b > 0.";
+    for (old, added) in [
+        (check, "MULTIPLY sy-subrc BY 0."),
+        (check, "SUBTRACT sy-subrc FROM sy-subrc."),
+        (check, "FIND 'a' IN 'a' MATCH OFFSET sy-subrc."),
+        (check, "ASSIGN sy-subrc TO FIELD-SYMBOL(<code>). <code> = 0."),
+        (check, "READ TABLE rows INDEX 1 TRANSPORTING NO FIELDS."),
+        (kept, "MULTIPLY code BY 0."),
+        (far, "ADD 1 TO a."),
+        (far, "FIND 'a' IN 'ba' MATCH OFFSET a."),
+        (far, "DESCRIBE TABLE rows LINES a."),
+        (far, "ASSIGN a TO FIELD-SYMBOL(<a>). <a> = 1."),
+    ] {
+        assert!(!fix(&old.replace('@', ""), &old.replace('@', added)).refusals.is_empty(), "{added}");
+    }
+    assert_eq!(fix(&far.replace('@', ""), &far.replace('@', "r = 2.")).refusals, [""; 0]);
+    let permitted = "AUTHORITY-CHECK OBJECT 'Z' ID 'A' DUMMY. IF sy-subrc = 0. r = 1 / n. ENDIF.";
+    assert_eq!(fix(permitted, &permitted.replace("r = 1 / n.", "CHECK n > 0. r = 1 / n.")).refusals, [""; 0]);
+}
+
+#[test]
+fn only_the_stop_that_is_the_dump_may_get_other_values_and_none_after_an_authority_check() {
     let (old, new) = ("ASSERT n > 0. r = 1 / n.", "IF n = 0. RETURN. ENDIF. ASSERT n > 0. r = 1 / n.");
     assert!(fix(old, new).warnings[0].contains("new exit above"));
-    assert!(fix("ASSERT r > 0.", "r = 1. ASSERT r > 0.").warnings[0].contains("changes a value"));
-    let deliberate =
-        screened(ObjectKind::Class, &class(old), &class(new), Some(&test_with(GOOD_TEST)), "ASSERTION_FAILED");
-    assert_refused(deliberate, "on purpose", new);
+    let dumped = |old: &str, new: &str| {
+        screened(ObjectKind::Class, &class(old), &class(new), Some(&test_with(GOOD_TEST)), "ASSERTION_FAILED")
+    };
+    let corrected = dumped("ASSERT r > 0.", "r = n.\nASSERT r > 0.");
+    assert!(corrected.refusals.is_empty() && corrected.edited_stop.is_some(), "{corrected:?}");
+    assert_refused(dumped("ASSERT r > 0.", "ASSERT r >= 0."), "changes its conditions", "");
+    let check = "AUTHORITY-CHECK OBJECT 'Z' ID 'A' DUMMY. ASSERT sy-subrc = 0.";
+    assert!(!dumped(check, &format!("CHECK n > 0. {check}")).refusals.is_empty());
 }
 
 #[test]
@@ -214,27 +249,22 @@ fn ordinary_tests_pass() {
         "DATA(cut) = NEW zcl_a( ). cut->store = CAST zcl_store( cl_abap_testdouble=>create( 'ZCL_STORE' ) ). cut->run( 0 ).
          cl_abap_unit_assert=>assert_equals( act = lines( cut->rows ) exp = 0 ).",
         "TRY. NEW zcl_a( )->run( 0 ). cl_abap_unit_assert=>fail( ). CATCH zcx_order. ENDTRY.",
+        "zcl_registry=>reset( ). DATA cut TYPE REF TO zif_a. cut = zcl_factory=>make( ).
+         cl_abap_unit_assert=>assert_initial( cut->run( 0 ) ).",
         "DATA(row) = VALUE zif_b=>row( a = zif_b=>one ). cl_abap_unit_assert=>assert_true( xsdbool( zcl_a=>run( row-a ) = 0 ) ).",
     ] {
         let screening = test(&test_with(body));
-        assert!(screening.refusals.is_empty() && screening.reached_effect.is_none(), "{body}\n{screening:?}");
+        assert!(screening.refusals.is_empty(), "{body}\n{screening:?}");
     }
     let friend = "CLASS ltc_new DEFINITION DEFERRED. CLASS zcl_a DEFINITION LOCAL FRIENDS ltc_new.";
     assert_eq!(test(&format!("{friend} {}", test_with(GOOD_TEST))).refusals, [""; 0]);
 }
 
 #[test]
-fn a_test_is_harmless_and_calls_only_what_it_needs() {
+fn a_test_is_harmless_by_itself() {
     for (added, reason) in [
         ("DELETE FROM ztab.", "a database write"),
         ("SELECT SINGLE bcode FROM usr02 INTO @DATA(hash).", "a database read"),
-        ("zcl_other=>purge( ).", "calls ZCL_OTHER"),
-        ("CALL METHOD zcl_other=>purge.", "calls ZCL_OTHER"),
-        ("DATA(x) = 1 + zcl_other=>instance->purge( ).", "calls ZCL_OTHER"),
-        ("NEW zcl_store( )->purge( ).", "calls ZCL_STORE"),
-        ("DATA other TYPE REF TO zcl_other. other = NEW #( ).", "calls ZCL_OTHER"),
-        ("DATA other TYPE REF TO zcl_other. CREATE OBJECT other.", "calls ZCL_OTHER"),
-        ("DATA(cut) = NEW zcl_a( ). cut->store->purge( ).", "collaborators"),
         ("RAISE EXCEPTION TYPE cx_sy_zerodivide.", "raises an error itself"),
         ("TRY. NEW zcl_a( )->run( 0 ). CATCH cx_root. ENDTRY.", "catch-all"),
         ("RETURN.", "around its assertion"),
@@ -263,16 +293,6 @@ fn a_test_must_assert_a_result() {
         let body = format!("DATA(cut) = NEW zcl_a( ). DATA(r) = cut->run( 0 ).\n{assertion}");
         assert_refused(test(&test_with(&body)), "asserts nothing", assertion);
     }
-}
-
-#[test]
-fn a_write_that_the_test_would_reach_is_reported() {
-    let reached =
-        |call: &str| fix(&format!("{call} r = 1 / n."), &format!("{call} CHECK n > 0. r = 1 / n.")).reached_effect;
-    assert!(reached("me->save( ).").unwrap().contains("a database write"));
-    assert!(reached("CALL METHOD me->('SA' && 'VE').").is_some());
-    assert!(reached("COMMIT WORK.").unwrap().contains("COMMIT"));
-    assert_eq!(reached("MODIFY rows FROM n. DELETE rows FROM 2."), None);
 }
 
 #[test]

@@ -1,0 +1,372 @@
+//! Turns each text into its copy: with fences, with the new names, and with the mark at the statement that dumped.
+
+use std::collections::{BTreeSet, HashMap};
+
+use abap::semantics::{Class, Effect, Need, Place, Procedure, is_harmless};
+use abap::syntax::{Callee, ExprKind, Kind, Slot};
+use abap::{Include, Object, ObjectKind};
+use cases::text::shorten;
+use engines::Fence;
+
+use super::extent::{Extent, Scope};
+use super::names::{Names, root};
+use super::pools::{Pool, Pools, places_of_test};
+use super::reach::Reach;
+use super::splices::Splices;
+use super::uses::{Use, dynamic_name};
+use super::{CopiedTest, Plan, functions, signals, text_symbols};
+
+pub(super) struct Rewrite<'a, 'p> {
+    pub plan: Plan<'p>,
+    pub pools: &'a Pools<'p>,
+    pub reach: &'a Reach<'p>,
+    pub extent: &'a Extent,
+    /// The copied pools, that of the target first.
+    pub order: Vec<Pool>,
+    pub names: Names,
+    pub fences: Vec<Fence>,
+    pub lacks_text_symbols: BTreeSet<Object>,
+    pub new_tests: Vec<Place<'p>>,
+    uses: HashMap<Place<'p>, &'a [Use<'p>]>,
+    /// Whether a test gives any database table or function module a double.
+    has_doubles: bool,
+}
+
+/// Tells a doubled function module from a table of the same name.
+const FUNCTION: &str = "FUNCTION ";
+
+/// Why a statement gets a fence, and the condition under which that is closed, unless it always is.
+struct Reason {
+    effect: String,
+    closed_if: Option<String>,
+}
+
+impl<'a, 'p> Rewrite<'a, 'p> {
+    pub fn new(plan: Plan<'p>, pools: &'a Pools<'p>, reach: &'a Reach<'p>, extent: &'a Extent) -> Self {
+        let target = &plan.changed[0];
+        let mut order = Vec::from_iter(extent.copied.iter().copied());
+        order.sort_by_key(|pool| (*pool != pools.of_object(target), !extent.changed.contains(pool)));
+        let names = match order[..] {
+            [_] if target.kind == ObjectKind::Class => Names::of_class(target.name.as_str(), plan.names.class.as_str()),
+            _ => Names::of_pools(&order, pools),
+        };
+        let uses = reach.uses.iter().map(|(place, uses)| (*place, &uses[..])).collect();
+        let mut places = reach.procedures.iter().flat_map(|procedure| procedure.body());
+        let has_doubles = places.any(|place| doubled_by(place).is_some());
+        Self {
+            plan,
+            pools,
+            reach,
+            extent,
+            order,
+            names,
+            fences: Vec::new(),
+            lacks_text_symbols: BTreeSet::new(),
+            new_tests: places_of_test(plan.program, target, plan.tests),
+            uses,
+            has_doubles,
+        }
+    }
+
+    pub fn text(&mut self, object: &Object, include: Include) -> Splices {
+        let (mut splices, pool) = (Splices::default(), self.pools.of_object(object));
+        let program = self.plan.program;
+        for procedure in program.procedures_in(object) {
+            self.close_if_unreached(procedure, (object, include), &mut splices);
+        }
+        for class in program.classes_in(object).into_iter().filter(|class| class.is_for_testing()) {
+            self.prepare_test(class, include, &mut splices);
+        }
+        for place in program.places_in(object, include) {
+            if self.plan.stop == Some(place) {
+                splices.insert(opening(place).whole.start, signals::MARK);
+            }
+            self.fence(place, &mut splices);
+            self.follow_doubles(place, &mut splices);
+            self.redirect(place, &mut splices);
+            functions::raise_through_method(place, &mut splices);
+            if place.kind == Kind::Include && !object.is_procedural() && !self.pools.only_declares(&place) {
+                splices.replace(place.whole.clone(), "");
+            }
+            if text_symbols::are_used(&place) {
+                let owner = &self.pools.objects(pool)[0];
+                match self.plan.text_symbols.get(owner) {
+                    Some(texts) => text_symbols::put_in(&place, texts, &mut splices),
+                    None => self.lacks_text_symbols.extend([owner.clone()]),
+                }
+            }
+            for token in place.tokens() {
+                let old = token.word().map(root).unwrap_or_default();
+                if let Some(new) = self.names.get(pool, old) {
+                    let start = token.span.start + usize::from(place.tree().text(token.span.clone()).starts_with('!'));
+                    splices.replace(start..start + old.len(), new.to_lowercase());
+                }
+            }
+        }
+        splices
+    }
+
+    /// Should the analysis ever miss a way into a procedure, that way ends at a fence.
+    fn close_if_unreached(&mut self, procedure: Procedure<'p>, text: (&Object, Include), splices: &mut Splices) {
+        let is_here = |place: &Place| (place.object(), place.include()) == text;
+        let is_foreign = procedure.header().is_some_and(|header| header.has_addition("BY"));
+        if self.plan.may_write || (self.reach.has(procedure) && !is_foreign) {
+            return;
+        }
+        let effect = "code that the trial does not run";
+        match procedure.header().filter(is_here).zip(procedure.footer()) {
+            Some((header, footer)) if is_foreign => {
+                let (name, fence) =
+                    (header.name().unwrap_or_default(), self.new_fence(header, "code in another language"));
+                splices.replace(header.span.start..footer.whole.start, format!("METHOD {name}. {fence}"));
+            }
+            Some((header, footer)) if !self.extent.holds(procedure, self.pools, self.reach) => {
+                splices.replace(header.span.end..footer.whole.start, format!(" {}", self.new_fence(header, effect)));
+            }
+            _ => {
+                let runs = |place: &Place| place.parts().iter().any(|it| !it.kind.is_declaration());
+                if let Some(first) = procedure.body().into_iter().find(runs).filter(is_here) {
+                    splices.insert(first.whole.start, self.new_fence(first, effect));
+                }
+            }
+        }
+    }
+
+    /// ABAP Unit makes the instance of a test class itself, so no fence can stand before that. It runs only harmless ones.
+    fn prepare_test(&self, class: Class<'p>, include: Include, splices: &mut Splices) {
+        let header = class.header();
+        if header.include() == include && !self.is_run(class) {
+            match header.tokens().iter().rfind(|token| token.is("HARMLESS")) {
+                Some(level) => splices.replace(level.span.clone(), "CRITICAL"),
+                None if header.has_addition("RISK LEVEL") => {}
+                None => {
+                    let testing = header.tokens().iter().find(|token| token.is("TESTING"));
+                    testing.into_iter().for_each(|testing| splices.insert(testing.span.end, " RISK LEVEL CRITICAL"));
+                }
+            }
+        }
+        let has_tests = class.methods().iter().any(|method| method.signature().is_test);
+        if self.is_run(class) && has_tests && self.plan.stop.is_some() && header.get(Slot::Class).is_none() {
+            report_mark_in_teardown(class, include, splices);
+        }
+    }
+
+    fn fence(&mut self, place: Place<'p>, splices: &mut Splices) {
+        // The text after EXEC SQL is in the database's language, and lies behind that statement's fence.
+        let is_native = place.kind == Kind::NativeSql && place.previous().is_some_and(|it| it.kind == Kind::NativeSql);
+        if self.plan.may_write || is_native || place.kind == Kind::Method {
+            return;
+        }
+        let uses = self.uses.get(&place).copied().unwrap_or_default();
+        let mut reasons: Vec<Reason> = uses.iter().filter_map(|one| self.reason(place, one)).collect();
+        reasons.sort_by_key(|reason| reason.closed_if.is_some());
+        for Reason { effect, closed_if } in reasons {
+            let fence = self.new_fence(place, &effect);
+            match closed_if.filter(|_| is_plain(place)) {
+                Some(condition) => splices.insert(place.whole.start, format!("IF {condition}. {fence}ENDIF. ")),
+                None if place.kind == Kind::ElseIf => {
+                    return splices.insert(place.whole.start, format!("ELSEIF 1 = 1. {fence}"));
+                }
+                None => return splices.insert(opening(place).whole.start, fence),
+            }
+        }
+    }
+
+    fn reason(&self, place: Place<'p>, one: &Use<'p>) -> Option<Reason> {
+        let always = |effect: String| Some(Reason { effect, closed_if: None });
+        let unknown_unless = |closed_if| Some(Reason { effect: Effect::Unknown.to_string(), closed_if });
+        let unseen = |name: &str| always(format!("a call of {name}, which may have an effect"));
+        match one {
+            Use::Effect(effect @ Effect::DatabaseWrite) if self.has_doubles => Some(Reason {
+                effect: effect.to_string(),
+                closed_if: written_table(place).map(|table| signals::has_no_double(&table)),
+            }),
+            Use::Effect(effect) => always(effect.to_string()),
+            Use::Unread(name, Some(Need::Function(_))) if self.has_doubles => {
+                let closed_if = Some(signals::has_no_double(&format!("{FUNCTION}{name}")));
+                unseen(name).map(|reason| Reason { closed_if, ..reason })
+            }
+            Use::Unread(name, _) => unseen(name),
+            Use::Class(class) => match self.extent.barring(*class, self.pools) {
+                Some(name) => unseen(name),
+                // A name in a literal would lead to the real class.
+                None if self.is_copied(class.object()) && !self.names_openly(place, *class) => unseen(class.name()),
+                None => None,
+            },
+            Use::Procedure(called) if self.is_copied(called.object()) => {
+                (functions::leaves_pool(place) && !is_plain(place)).then(|| unseen(called.name()))?
+            }
+            Use::Procedure(called) => {
+                self.extent.is_barred(self.pools.of_object(called.object())).then(|| unseen(called.name()))?
+            }
+            Use::DataIn(name) if is_plain(place) => unknown_unless(Some(format!("{} CS '=>'", place.text_of(name)))),
+            Use::ClassIn(name) if is_plain(place) => {
+                let differs = harmless_names_near(place).map(|class| format!("{} <> '{class}'", place.text_of(name)));
+                unknown_unless(Some(Vec::from_iter(differs).join(" AND ")).filter(|all| !all.is_empty()))
+            }
+            Use::DataIn(_) | Use::ClassIn(_) => unknown_unless(None),
+        }
+    }
+
+    /// Whether the new name of the class takes effect in this statement.
+    fn names_openly(&self, place: Place<'p>, class: Class<'p>) -> bool {
+        let in_literals = place.parts().iter().filter_map(|statement| dynamic_name(statement)?.1.constant());
+        let mut own = in_literals.map(str::to_uppercase).filter(|text| text.contains(class.name()));
+        own.all(|text| text.trim() == class.name() && is_plain(place))
+    }
+
+    /// Makes a call by name go to the copy.
+    fn redirect(&self, place: Place<'p>, splices: &mut Splices) {
+        for one in self.uses.get(&place).copied().unwrap_or_default().iter().filter(|_| is_plain(place)) {
+            match one {
+                Use::Procedure(called) if self.is_copied(called.object()) && place.own_effect().is_none() => {
+                    let name = self.names.of(self.pools.of_object(called.object()), called.name());
+                    functions::redirect(place, *called, name, splices);
+                }
+                Use::Class(class) if self.is_copied(class.object()) => {
+                    let is_its_name = |text: &str| text.trim().eq_ignore_ascii_case(class.name());
+                    let literal = dynamic_name(&place).filter(|(_, name)| name.constant().is_some_and(is_its_name));
+                    let name = self.names.of(self.pools.of_object(class.object()), class.name());
+                    literal.into_iter().for_each(|(whole, _)| splices.replace(whole.span.clone(), name.to_lowercase()));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// A write or a call gets past its fence from the statement that doubles its table or module, until one may end that.
+    fn follow_doubles(&self, place: Place<'p>, splices: &mut Splices) {
+        if !self.has_doubles {
+            return;
+        }
+        let mut calls = place.parts().iter().flat_map(|statement| statement.calls());
+        let may_end = calls.any(|call| match &call.callee {
+            Callee::Method(_, name) => name.ends_with("DESTROY") || name.contains("REDIRECTION"),
+            Callee::Dynamic(_) => true,
+            _ => false,
+        });
+        if may_end {
+            splices.insert(opening(place).whole.start, signals::FORGET_DOUBLES);
+        } else if let Some(names) = doubled_by(place) {
+            splices.insert(place.whole.end, signals::doubled(&names));
+        }
+    }
+
+    fn is_run(&self, test: Class<'p>) -> bool {
+        let is_new = || self.new_tests.contains(&test.header());
+        match self.extent.scope {
+            Scope::Tests => is_new() && test.superclass_name().is_none(),
+            _ => {
+                self.extent.changed.contains(&self.pools.of_object(test.object()))
+                    && self.extent.barring(test, self.pools).is_none()
+            }
+        }
+    }
+
+    /// The test methods of the changed objects, also those that ABAP Unit will not run.
+    pub fn tests(&self) -> Vec<CopiedTest> {
+        let mut tests = Vec::new();
+        for &pool in &self.extent.changed {
+            let object = self.plan.changed.iter().find(|object| self.pools.of_object(object) == pool);
+            for class in self.pools.classes(pool).filter(|class| class.is_for_testing() && !class.is_abstract()) {
+                let is_new = self.new_tests.contains(&class.header());
+                let methods = class.lineage().into_iter().flat_map(|class| class.methods());
+                let own = methods
+                    .filter(|method| method.signature().is_test && (is_new || self.extent.scope != Scope::Tests));
+                tests.extend(
+                    object.into_iter().flat_map(|object| own.clone().map(move |method| (object, method))).map(
+                        |(object, method)| CopiedTest {
+                            object: object.clone(),
+                            name: format!("{}=>{}", class.name(), method.name()),
+                            name_in_copy: format!("{}=>{}", self.names.of(pool, class.name()), method.name()),
+                            is_new,
+                        },
+                    ),
+                );
+            }
+        }
+        tests
+    }
+
+    fn is_copied(&self, object: &Object) -> bool {
+        self.extent.scope != Scope::Tests && self.extent.copied.contains(&self.pools.of_object(object))
+    }
+
+    fn new_fence(&mut self, place: Place<'p>, effect: &str) -> String {
+        self.fences.push(Fence {
+            object: place.object().clone(),
+            procedure: place.procedure().map(|procedure| procedure.name().to_owned()).unwrap_or_default(),
+            statement: shorten(&place.text(), 120).into(),
+            effect: effect.to_owned(),
+        });
+        signals::fence(self.fences.len() - 1)
+    }
+}
+
+/// Whether the statement stands by itself, as it is written.
+fn is_plain(place: Place) -> bool {
+    !place.chained && place.expansion().is_empty() && !matches!(place.kind, Kind::ElseIf | Kind::When)
+}
+
+/// The statement, or the one that opens its block if nothing may stand right before it.
+pub(super) fn opening<'p>(place: Place<'p>) -> &'p abap::syntax::Statement {
+    let is_inner = matches!(place.kind, Kind::ElseIf | Kind::When | Kind::Catch);
+    let block = place.tree().around(place.index()).next().filter(|_| is_inner);
+    &place.tree().statements()[block.map_or(place.index(), |block| block.start())]
+}
+
+fn report_mark_in_teardown(class: Class, include: Include, splices: &mut Splices) {
+    if let Some(teardown) = class.implementation("TEARDOWN") {
+        let header = teardown.header().filter(|header| header.include() == include);
+        return header.into_iter().for_each(|header| splices.insert(header.span.end, signals::REPORT_MARK));
+    }
+    let (header, Some(method)) = (class.header(), class.procedures().first().and_then(|first| first.header())) else {
+        return;
+    };
+    let rest = &header.tree().statements()[header.index()..];
+    let members = || rest.iter().take_while(|statement| statement.kind != Kind::EndClass);
+    if let Some(end) = rest.get(members().count()).filter(|_| header.include() == include) {
+        let is_private = members().any(|member| member.has_addition("PRIVATE SECTION"));
+        splices.insert(
+            end.whole.start,
+            format!("{}METHODS teardown. ", if is_private { "" } else { "PRIVATE SECTION. " }),
+        );
+    }
+    if method.include() == include {
+        splices.insert(method.whole.start, format!("METHOD teardown.{}ENDMETHOD. ", signals::REPORT_MARK));
+    }
+}
+
+/// The tables or function modules for which this statement makes SAP's doubles, if it lists them as plain literals.
+fn doubled_by(place: Place) -> Option<Vec<String>> {
+    let call = place.statement().get(Slot::Source).filter(|_| place.kind == Kind::Assign && is_plain(place))?.call()?;
+    let kind = match &call.callee {
+        Callee::Static(class, method) if class == "CL_OSQL_TEST_ENVIRONMENT" && method == "CREATE" => "",
+        Callee::Static(class, method) if class == "CL_FUNCTION_TEST_ENVIRONMENT" && method == "CREATE" => FUNCTION,
+        _ => return None,
+    };
+    let mut names = Vec::new();
+    for part in call.arguments.first()?.value.walk() {
+        match &part.kind {
+            ExprKind::Text(name) => names.push(format!("{kind}{}", abap::ObjectName::new(name).ok()?)),
+            ExprKind::Construct(list) if ["VALUE", ""].contains(&list.operator.as_str()) => {}
+            _ => return None,
+        }
+    }
+    Some(names)
+}
+
+/// The one table that a statement writes over the standard connection.
+fn written_table(place: Place) -> Option<String> {
+    let is_sql = matches!(place.kind, Kind::DatabaseWrite | Kind::Insert | Kind::Modify | Kind::Delete);
+    let table = place.get(Slot::Database).or(place.get(Slot::Table))?.name()?;
+    (is_sql && !place.tokens().iter().any(|token| token.is("CONNECTION"))).then(|| table.to_owned())
+}
+
+/// The harmless classes of SAP's that the procedure names in literals, as code does that must run on several releases.
+fn harmless_names_near(place: Place) -> impl Iterator<Item = String> {
+    let body = place.procedure().map(|procedure| procedure.body()).unwrap_or_default();
+    let literals = body.iter().flat_map(|place| place.statement().tokens()).filter_map(|token| token.constant());
+    let names = literals.filter_map(|text| abap::ObjectName::new(text).ok()).map(|name| name.to_string());
+    Vec::from_iter(names.filter(|name| is_harmless(name, "")).take(3)).into_iter()
+}

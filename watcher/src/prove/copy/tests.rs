@@ -1,0 +1,99 @@
+//! The text of copies. `tests/e2e/trials` runs such copies in the lab.
+
+use abap::{ObjectName, Source};
+
+use super::*;
+
+const TEST: &str =
+    "CLASS ltc DEFINITION FOR TESTING RISK LEVEL HARMLESS. PRIVATE SECTION. METHODS it FOR TESTING. ENDCLASS.
+    CLASS ltc IMPLEMENTATION. METHOD it. zcl_a=>run( ). ENDMETHOD. ENDCLASS.";
+
+fn class(name: &str, additions: &str, body: &str) -> (String, String) {
+    let text = format!(
+        "CLASS {name} DEFINITION PUBLIC{additions}. PUBLIC SECTION. CLASS-METHODS: run RETURNING VALUE(r) TYPE i, save. ENDCLASS.
+CLASS {name} IMPLEMENTATION.\nMETHOD run.\n{body}\nENDMETHOD.\nMETHOD save. COMMIT WORK. ENDMETHOD.\nENDCLASS."
+    );
+    (format!("{name}.clas.abap"), text)
+}
+
+fn copy_of(files: &[(String, String)], scope: Scope) -> FencedCopy {
+    let mut program = Program::default();
+    program.add_files(files.iter().map(|(name, text)| (name.as_str(), text.as_str())), false);
+    let name = |name| ObjectName::new(name).unwrap();
+    let (changed, tests) = ([Object::class(name("ZCL_A"))], Source::new(TEST));
+    let plan = Plan {
+        program: &with_tests(&program, &changed[0], tests.as_str()),
+        changed: &changed,
+        tests: tests.as_str(),
+        stop: None,
+        text_symbols: &TextSymbols::new(),
+        names: &TrialNames { class: name("ZCL_TRIAL"), program: name("ZTRIAL") },
+        may_write: false,
+    };
+    plan.copy(scope)
+}
+
+/// The body of the method as it is copied, with `#` for each fence.
+fn fenced(body: &str) -> String {
+    let copy = copy_of(&[class("zcl_a", "", body)], Scope::AllThatIsNeeded);
+    let text = copy.sources.get(Include::Main).to_string();
+    let text = (0..copy.fences.len()).fold(text, |text, number| text.replace(&signals::fence(number), "# "));
+    text.split_once("METHOD run.\n").unwrap().1.split_once("\nENDMETHOD.").unwrap().0.to_owned()
+}
+
+#[test]
+fn a_fence_stands_where_abap_allows_one_and_moves_no_line() {
+    for expected in [
+        "r = 1.\n# COMMIT WORK.",
+        "DATA rows TYPE TABLE OF i. # DELETE: rows INDEX 1, ztab FROM TABLE rows.",
+        "# CASE r. WHEN 1. WHEN cl_other=>get( ). ENDCASE.",
+        "# WHILE cl_other=>next( ) = 1. ENDWHILE.",
+        "# EXEC SQL. DELETE FROM ztab ENDEXEC.",
+        "# this is no statement.",
+        "DATA other TYPE REF TO cl_other. # CREATE OBJECT other. other->run( ).",
+        "# r = cl_other=>count. r = if_other=>count. r = cl_abap_typedescr=>describe_by_data( r )->length.",
+        "DATA rows TYPE TABLE OF i. MODIFY rows FROM r. SELECT SINGLE a FROM ztab INTO @r.",
+    ] {
+        assert_eq!(fenced(&expected.replace("# ", "")), expected);
+    }
+    assert_eq!(fenced("IF r = 1. ELSEIF cl_b=>is( ). ENDIF."), "IF r = 1. ELSEIF 1 = 1. # ELSEIF cl_b=>is( ). ENDIF.");
+    assert_eq!(fenced("ASSIGN (name) TO <a>."), "IF name CS '=>'. # ENDIF. ASSIGN (name) TO <a>.");
+    assert_eq!(
+        fenced("name = 'CL_ABAP_CONV_IN_CE'.\nCALL METHOD (name)=>create."),
+        "name = 'CL_ABAP_CONV_IN_CE'.\nIF name <> 'CL_ABAP_CONV_IN_CE'. # ENDIF. CALL METHOD (name)=>create."
+    );
+    assert!(fenced(&format!("r = 1.{} COMMIT WORK.", " r = 2.".repeat(33))).lines().all(|line| line.len() <= 255));
+}
+
+#[test]
+fn only_what_names_a_copy_or_may_have_an_effect_is_copied() {
+    let files = [
+        class("zcl_a", "", "zcl_clean=>run( ). zcl_caller=>run( ). zcl_saver=>run( )."),
+        class("zcl_clean", "", ""),
+        class("zcl_caller", "", "DATA a TYPE REF TO zcl_a."),
+        class("zcl_saver", "", "IF r = 1. UPDATE ztab SET a = 1. ENDIF."),
+        class("zcl_unused", "", "zcl_a=>run( )."),
+    ];
+    let copied = |scope| Vec::from_iter(copy_of(&files, scope).copied.iter().map(Object::to_string));
+    assert_eq!(copied(Scope::AllThatIsNeeded), ["ZCL_A", "ZCL_CALLER", "ZCL_SAVER"]);
+    assert_eq!(copied(Scope::Changed), ["ZCL_A"]);
+    let is_fenced = |scope, statement: &str| copy_of(&files, scope).fences.iter().any(|it| it.statement == statement);
+    assert!(is_fenced(Scope::Changed, "zcl_saver=>run( )") && !is_fenced(Scope::Changed, "zcl_clean=>run( )"));
+    assert!(is_fenced(Scope::Tests, "zcl_a=>run( )"));
+}
+
+#[test]
+fn code_that_no_fence_could_precede_does_not_run() {
+    let heir = copy_of(&[class("zcl_a", " INHERITING FROM cl_other", "")], Scope::AllThatIsNeeded);
+    assert!(heir.fences.iter().any(|fence| fence.statement == "zcl_a=>run( )"));
+
+    let old_test = TEST.replace("ltc", "ltc_old").replace("DEFINITION", "DEFINITION INHERITING FROM zcl_unread");
+    let files = [
+        class("zcl_a", "", ""),
+        ("zcl_a.clas.testclasses.abap".into(), old_test),
+        ("zcl_a.clas.locals_imp.abap".into(), "INCLUDE zunread.".into()),
+    ];
+    let copy = copy_of(&files, Scope::AllThatIsNeeded).sources;
+    assert_eq!(copy.get(Include::TestClasses).as_str().matches("RISK LEVEL CRITICAL").count(), 1);
+    assert!(copy.get(Include::Implementations).is_empty());
+}

@@ -1,0 +1,95 @@
+//! Makes a copy, has SAP run its tests, and remembers what came of the old code.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use abap::Object;
+use engines::Objection;
+use tokio::sync::Mutex;
+
+use super::findings::Atc;
+use super::outcomes::Run;
+use super::standing::syntax_errors;
+use super::subject::{Side, Subject};
+use super::{Setback, Trials};
+use crate::error::Result;
+use crate::prove::copy::{FencedCopy, Scope};
+use crate::prove::off_thread;
+use crate::sap::{TrialObject, TrialRun};
+
+pub(super) struct Runs<'a> {
+    pub trials: &'a Trials,
+    pub subject: &'a Arc<Subject>,
+    pub object: TrialObject,
+}
+
+/// By the hash of the copy. It is run once, whatever fixes come with its tests.
+pub(super) type OldRuns = Mutex<HashMap<String, Result<Arc<Run>, Objection>>>;
+
+pub(super) const EVERY_SCOPE: &[Scope] = &[Scope::AllThatIsNeeded, Scope::Changed, Scope::Tests];
+
+impl Runs<'_> {
+    /// Runs the first of these copies that compiles.
+    pub async fn on_old_code(&mut self, scopes: &[Scope]) -> Result<Arc<Run>, Setback> {
+        let is_fix = self.subject.parts.iter().any(|part| part.original != part.intended);
+        self.first_that_compiles(Side::Old, scopes, self.trials.uses_atc && is_fix).await
+    }
+
+    pub async fn on_fixed_code(&mut self, scopes: &[Scope], with_atc: bool) -> Result<Arc<Run>, Setback> {
+        self.first_that_compiles(Side::Fixed, scopes, with_atc).await
+    }
+
+    async fn first_that_compiles(&mut self, side: Side, scopes: &[Scope], with_atc: bool) -> Result<Arc<Run>, Setback> {
+        let mut first_objection = None;
+        for &scope in scopes {
+            let copy = self.copy(side, scope).await?;
+            let (key, with_atc) = (copy.sources.hash().to_string(), with_atc && scope != Scope::Tests);
+            let known = self.trials.old_runs.lock().await.get(&key).cloned();
+            let result = match known.filter(|known| !known.as_ref().is_ok_and(|run| with_atc && run.atc.is_none())) {
+                Some(known) => known,
+                None => match self.run(copy, side, scope, with_atc).await {
+                    Ok(run) => Ok(Arc::new(run)),
+                    Err(Setback::Objection(objection)) => Err(objection),
+                    Err(error) => return Err(error),
+                },
+            };
+            if side == Side::Old {
+                self.trials.old_runs.lock().await.insert(key, result.clone());
+            }
+            match result {
+                Ok(run) => return Ok(run),
+                Err(objection) => {
+                    tracing::info!("A copy of {} does not run: {objection}.", self.subject.objects[0]);
+                    first_objection.get_or_insert(objection);
+                }
+            }
+        }
+        Err(first_objection.expect("there is a scope").into())
+    }
+
+    /// Only a first copy shows whose text symbols it needs.
+    async fn copy(&self, side: Side, scope: Scope) -> Result<FencedCopy> {
+        let make = async |with_symbols_of: &[Object]| {
+            let symbols = self.trials.library.text_symbols(with_symbols_of).await?;
+            let (subject, task) = (self.subject.clone(), self.trials.task.clone());
+            off_thread(move || subject.plan(side, &task.dump, &symbols).copy(scope)).await
+        };
+        let copy = make(&[]).await?;
+        if copy.lacks_text_symbols.is_empty() { Ok(copy) } else { make(&copy.lacks_text_symbols).await }
+    }
+
+    async fn run(&mut self, copy: FencedCopy, side: Side, scope: Scope, with_atc: bool) -> Result<Run, Setback> {
+        let trials = self.trials;
+        let atc = async { if with_atc { Atc::run(&trials.sap, &copy).await.map(Some) } else { Ok(None) } };
+        match self.object.run_beside(&copy.object, &copy.sources, atc).await? {
+            TrialRun::Ran(results, atc) => {
+                let tests = self.subject.test_text(side);
+                Ok(Run::read(results, &copy, scope, atc, &trials.task, &trials.gate, tests))
+            }
+            TrialRun::NotActivated(errors) => {
+                let errors = syntax_errors(&errors, &copy.sources);
+                Err(Objection::Syntax(errors.iter().map(|error| copy.in_original_names(error)).collect()).into())
+            }
+        }
+    }
+}
