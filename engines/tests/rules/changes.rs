@@ -4,7 +4,8 @@ use engines::{Objection, Verdict};
 
 use crate::scene::*;
 
-const MEMBERS: &str = "METHODS run IMPORTING total TYPE i heads TYPE i RETURNING VALUE(result) TYPE i.";
+const MEMBERS: &str =
+    "\"! No heads, no share.\nMETHODS run IMPORTING total TYPE i heads TYPE i RETURNING VALUE(result) TYPE i.";
 
 fn changed_to(body: &str) -> Scene {
     sharing(">> result = total / heads.").changed_to(&shop(MEMBERS, body))

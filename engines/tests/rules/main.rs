@@ -1,13 +1,11 @@
-//! The rules drafter, from a dump and a source to a verdict. No ABAP runs here: the tests read what is drafted.
+//! The rules, from a dump and a source to a verdict. No ABAP runs here: trials are scripted, and the tests read what is
+//! drafted. The repair benchmark runs the drafts.
 
 mod bench;
-mod cases;
+mod catalog;
 mod changes;
-mod division;
-mod field_symbol;
-mod missing_line;
-mod missing_row;
-mod reproduction;
 mod scene;
+mod strangers;
 mod trials;
 mod value_help;
+mod whole_classes;

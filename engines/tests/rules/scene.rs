@@ -1,13 +1,16 @@
-//! Builds a class with its dump, and reads the verdict. In a source, `>>` marks the line that dumped.
+//! Builds a class with its dump, and reads the verdict. In a source, `>>` marks the line that dumped,
+//! and `^^` the call that led there.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use abap::dump::{Dump, Frame, SourceLine, Value, Variable};
-use abap::{Include, Object, ObjectKind, ObjectName, Outline, Source, Sources, Statement, statements};
-use engines::{Briefing, Conclusion, MissingRow, Objection, Suspect, Verdict};
+use abap::semantics::Program;
+use abap::syntax::{Statement, Tree};
+use abap::{Include, Object, ObjectKind, ObjectName, Source, Sources};
+use engines::{Briefing, Conclusion, Draft, MissingRow, Objection, Suspect, Verdict};
 
-use crate::bench::Bench;
+use crate::bench::{Bench, Script};
 
 pub const ZERO_DIVIDE: &str = "COMPUTE_INT_ZERODIVIDE";
 pub const UNASSIGNED: &str = "GETWA_NOT_ASSIGNED";
@@ -16,6 +19,7 @@ pub const SHORTDUMP: &str = "RAISE_SHORTDUMP";
 
 pub struct Scene {
     pub dump: Dump,
+    pub script: Script,
     suspect: Suspect,
     objects: BTreeMap<Object, Sources>,
     objections: Vec<Objection>,
@@ -65,45 +69,54 @@ pub fn pricing(error: &str, comment: &str, body: &str) -> Scene {
 
 impl Scene {
     pub fn new(error: &str, marked: &str) -> Self {
-        let stop = marked.lines().position(|line| line.contains(">>")).expect("a line is marked") as u32 + 1;
-        let source = marked.replace(">> ", "");
-        let outline = Outline::of(&main(&source));
-        let method = outline.methods.iter().find(|method| method.lines.contains(&stop)).expect("it stops in a method");
-        let line = stop - method.lines.start() + 1;
-        let shown = source.lines().skip(*method.lines.start() as usize - 1).take(method.lines.clone().count());
-        let top = Frame { number: 2, line: Some(line), ..frame(&method.class, &method.name) };
+        let source = marked.replace(">> ", "").replace("^^ ", "");
+        let holder = object(ObjectKind::Class, "ZCL_SHOP");
+        let program = Program::of(&holder, &main(&source));
+        let marks = [(">> ", 2), ("^^ ", 1)].into_iter().filter_map(|(mark, number)| {
+            let line = marked.lines().position(|line| line.contains(mark))? as u32 + 1;
+            let method = program.procedures_in(&holder).into_iter().rfind(|method| method.lines().contains(&line))?;
+            let own = Frame {
+                number,
+                line: Some(line - method.lines().start() + 1),
+                ..frame(method.class()?.name(), method.name())
+            };
+            Some((own, method.lines()))
+        });
+        let (stack, lines): (Vec<Frame>, Vec<_>) = marks.unzip();
+        let top = stack.first().expect("a line in a method is marked").clone();
+        let shown = source.lines().skip(*lines[0].start() as usize - 1).take(lines[0].clone().count());
         let dump = Dump {
             runtime_error: Some(error.into()),
-            program: top.program.clone(),
-            include: top.include.clone(),
+            program: top.program,
+            include: top.include,
             line: top.line,
-            procedure: top.procedure.clone(),
+            procedure: top.procedure,
             source: shown
                 .zip(1..)
-                .map(|(text, number)| SourceLine { number, text: text.into(), stop: number == line })
+                .map(|(text, number)| SourceLine { number, text: text.into(), stop: Some(number) == top.line })
                 .collect(),
             stack_depth: Some(top.number),
-            stack: vec![top],
+            stack,
             ..Dump::default()
         };
-        Self::about(ObjectKind::Class, &method.class, &source, dump)
+        Self::about(ObjectKind::Class, &top.class.unwrap(), &source, dump)
     }
 
     pub fn about(kind: ObjectKind, name: &str, source: &str, dump: Dump) -> Self {
         let suspect = Suspect { object: object(kind.clone(), name), changed_since_dump: false };
-        Self { dump, suspect, objects: BTreeMap::new(), objections: Vec::new() }.beside(kind, name, source)
+        Self { dump, script: Script::default(), suspect, objects: BTreeMap::new(), objections: Vec::new() }
+            .beside(kind, name, source)
     }
 
-    /// Adds a variable to the frame that was added last, or gives it another value.
-    pub fn with(mut self, name: &str, value: Value) -> Self {
-        let variables = &mut self.dump.stack.last_mut().unwrap().variables;
+    /// Adds a variable to the frame that stopped, or gives it another value.
+    pub fn with(self, name: &str, value: Value) -> Self {
+        self.in_frame(0, name, value)
+    }
+
+    pub fn in_frame(mut self, depth: usize, name: &str, value: Value) -> Self {
+        let variables = &mut self.dump.stack[depth].variables;
         variables.retain(|variable| variable.name != name);
         variables.push(Variable { name: name.into(), value });
-        self
-    }
-
-    pub fn called_from(mut self, method: &str) -> Self {
-        self.dump.stack.push(Frame { number: 1, ..frame(self.suspect.object.name.as_str(), method) });
         self
     }
 
@@ -114,7 +127,8 @@ impl Scene {
 
     /// Makes the marked source the local classes of this ZCL_SHOP, whose RUN called their first method.
     pub fn inside(mut self, global: &str) -> Self {
-        let first_line = *Outline::of(&self.objects[&self.suspect.object]).methods[0].lines.start();
+        let first_line =
+            self.source().as_str().lines().position(|line| line.trim().starts_with("METHOD ")).unwrap() as u32 + 1;
         let mut sources = main(global);
         sources.set(Include::Implementations, self.source().clone());
         self.suspect.object = object(ObjectKind::Class, "ZCL_SHOP");
@@ -123,7 +137,9 @@ impl Scene {
         self.dump.line = self.dump.line.map(|line| line + first_line - 1);
         self.dump.source.clear();
         self.dump.stack[0].include = self.dump.include.clone();
-        self.called_from("RUN")
+        self.dump.stack[0].line = self.dump.line;
+        self.dump.stack.push(Frame { number: 1, line: Some(2), ..frame("ZCL_SHOP", "RUN") });
+        self
     }
 
     pub fn changed_to(mut self, source: &str) -> Self {
@@ -137,32 +153,34 @@ impl Scene {
         self
     }
 
-    /// The first trial's assertion fails, and sees this value.
-    pub fn observing(self, actual: &str) -> Self {
-        self.refused(Objection::StillFails { failure: "Different values".into(), actual: Some(actual.into()) })
-    }
-
     pub fn conclusion(&self) -> Conclusion {
         let briefing = Briefing {
             dump: abap::values::Masked::made_up(self.dump.clone()),
             suspects: vec![self.suspect.clone()],
             test_class: "LTC_CASE".into(),
         };
-        Bench { briefing, objects: self.objects.clone(), objections: Mutex::new(self.objections.clone().into()) }
-            .conclusion()
+        let (objects, script) = (self.objects.clone(), self.script.clone());
+        Bench { briefing, objects, script, objections: Mutex::new(self.objections.clone().into()) }.conclusion()
     }
 
+    /// The proposal.
     #[track_caller]
     pub fn fix(&self) -> Fix {
         let Conclusion { cause, verdict, .. } = self.conclusion();
         let Verdict::CodeFix { draft, behaviour_change } = verdict else {
             panic!("{verdict:?}: {cause}\n{}", self.source())
         };
+        Fix { cause, behaviour_change, source: self.fixed(&draft), test: draft.test.unwrap_or_default() }
+    }
+
+    /// The whole include that the draft changes first.
+    pub fn fixed(&self, draft: &Draft) -> String {
         let fixed = self.objects[&draft.target.object].edited(&draft.target.edits).unwrap();
         let source = fixed.get(draft.target.edits[0].include).to_string();
-        let test = draft.test.unwrap_or_default();
-        assert!(source.lines().chain(test.lines()).all(|line| line.chars().count() <= 255), "{source}\n{test}");
-        Fix { cause, behaviour_change, source, test }
+        let is_known = |statement: &Statement| statement.kind != abap::syntax::Kind::Unknown;
+        assert!(draft.test.is_none() || Tree::parse(&source).statements().iter().all(is_known), "{source}");
+        assert!(source.lines().all(|line| line.chars().count() <= 255), "{source}");
+        source
     }
 
     #[track_caller]
@@ -192,12 +210,12 @@ impl Fix {
     /// Compares statements, so that layout and letter case do not count.
     #[track_caller]
     pub fn assert_code(&self, expected: &str) {
-        assert!(normal(&self.source).contains(&normal(expected)), "no {expected:?} in:\n{}", self.source);
+        assert!(has_code(&self.source, expected), "no {expected:?} in:\n{}", self.source);
     }
 
     #[track_caller]
     pub fn assert_test(&self, expected: &str) {
-        assert!(normal(&self.test).contains(&normal(expected)), "no {expected:?} in:\n{}", self.test);
+        assert!(has_code(&self.test, expected), "no {expected:?} in:\n{}", self.test);
     }
 }
 
@@ -225,8 +243,11 @@ fn strings(texts: &[&str]) -> Vec<String> {
     texts.iter().map(|&text| text.into()).collect()
 }
 
-fn normal(source: &str) -> String {
-    statements(source).iter().map(Statement::normal).map(|statement| format!("\n{statement}.")).collect()
+/// Whether the source holds this code, whatever its layout and letter case.
+pub fn has_code(source: &str, code: &str) -> bool {
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>().to_uppercase();
+    let statements: String = Tree::parse(source).statements().iter().map(|own| own.normal() + ".").collect();
+    squeezed(&statements).contains(&squeezed(code))
 }
 
 fn frame(class: &str, method: &str) -> Frame {

@@ -1,56 +1,59 @@
-//! What the rules make of a trial's objection.
+//! What the rules make of their trials.
 
-use engines::Objection;
+use engines::{Objection, Verdict};
 
 use crate::scene::*;
 
-/// RUN leaves one part of its result empty and fills another.
-fn filling(result_type: &str, rest: &str) -> Scene {
-    let members = format!("METHODS run IMPORTING heads TYPE i RETURNING VALUE(result) TYPE {result_type}.");
-    let body = format!("\" 0 without guests\n>> DATA(share) = 12 / heads.\n{rest}");
-    Scene::new(ZERO_DIVIDE, &shop(&members, &body)).with("HEADS", number("0"))
+const GUARD: &str = "IF heads <> 0.";
+
+fn documented(comment: &str, body: &str) -> Scene {
+    sharing(&format!("\" {comment}\n{body}"))
 }
 
 #[test]
-fn a_result_that_is_not_initial_is_pinned_and_flagged() {
-    let cases = [
-        ("i", "result = share - 5.", "5-", "expected = -5."),
-        ("decfloat34", "result = share + '1.5'.", "1.5", "expected = '1.5'."),
-        ("string", "result = |1{ share }|.", "10", "expected = `10`."),
-        ("ty_price-item", "result = |1{ share }|.", "10", "expected = '10'."),
-        (
-            "ty_prices",
-            "APPEND VALUE #( amount = share ) TO result.",
-            "1",
-            "cl_abap_unit_assert=>assert_equals( act = lines( result ) exp = 1 ).",
-        ),
-        (
-            "ty_price",
-            "result = VALUE #( item = 'TEA' amount = share ).",
-            "item=TEA, amount=0",
-            "cl_abap_unit_assert=>assert_equals( act = |item={ result-item }, amount={ result-amount }| \
-             exp = `item=TEA, amount=0` ).",
-        ),
-    ];
-    for (result_type, rest, actual, expected) in cases {
-        let fix = filling(result_type, rest).observing(actual).fix();
-        fix.assert_test(expected);
-        assert!(fix.behaviour_change.contains("observed in the trial, so check"), "{}", fix.behaviour_change);
-    }
+fn a_result_that_follows_from_the_documented_step_is_pinned() {
+    let mut scene = documented("No heads, no share", ">> DATA(share) = total / heads.\nresult = share - 5.");
+    scene.script.gives.insert(GUARD.into(), "5-".into());
+    let fix = scene.fix();
+    assert!(fix.test.contains("-5"), "{}", fix.test);
 }
 
 #[test]
-fn any_other_objection_ends_the_attempt_and_is_passed_on() {
-    let scene = || filling("i", "result = share.");
-    scene().refused(Objection::BreaksTests(vec!["LTC_OLD->RAISES".into()])).assert_unsure("LTC_OLD->RAISES");
-    scene().refused(Objection::PassesWithoutFix).assert_unsure("does not reproduce the dump");
-    scene().observing("1").observing("2").assert_unsure("still fails with the fix");
-    let dumps_again = Objection::StillFails { failure: "CONVT_NO_NUMBER".into(), actual: None };
-    scene().refused(dumps_again).assert_unsure("CONVT_NO_NUMBER");
+fn a_result_that_the_documentation_contradicts_is_not_pinned() {
+    let mut scene =
+        documented("Returns 0 if there are no heads", ">> DATA(share) = total / heads.\nresult = share - 5.");
+    scene.script.gives.insert(GUARD.into(), "5-".into());
+    scene.fix().assert_code("IF heads = 0. RETURN. ENDIF.");
+}
+
+#[test]
+fn a_test_that_the_fix_mends_is_a_source() {
+    let mut scene = sharing(">> result = total / heads.");
+    scene.script.mended_tests = vec!["LTC_SHOP=>NO_HEADS".into()];
+    let Verdict::CodeFix { draft, .. } = scene.conclusion().verdict else { panic!("no proposal") };
+    assert!(draft.expected_from.unwrap().to_string().starts_with("an existing test: LTC_SHOP=>NO_HEADS"));
+}
+
+#[test]
+fn an_objection_is_passed_on_with_the_test() {
+    let scene = documented("No heads, no result", ">> result = total / heads.");
+    let scene = (0..2).fold(scene, |scene, _| scene.refused(Objection::NewFindings(vec!["line too long".into()])));
+    scene.assert_unsure("line too long");
+    assert!(scene.conclusion().reproduction.is_some_and(|own| own.test.contains("run(")));
 }
 
 #[test]
 fn a_changed_source_starts_the_draft_afresh() {
-    let fix = filling("i", "result = share.").observing("7").refused(Objection::SourceChanged).fix();
-    assert!(!fix.test.contains("expected = 7"), "{}", fix.test);
+    let scene = || documented("No heads, no result", ">> result = total / heads.");
+    scene().refused(Objection::SourceChanged).fix().assert_code(GUARD);
+    (0..3).fold(scene(), |scene, _| scene.refused(Objection::SourceChanged)).assert_unsure("kept changing");
+}
+
+#[test]
+fn a_yes_turns_the_suggestion_into_the_proposal() {
+    let mut scene = sharing(">> result = total / heads.");
+    let Verdict::Suggestion { draft: suggested, .. } = scene.conclusion().verdict else { panic!("no suggestion") };
+    scene.script.notes = vec!["Yes".into()];
+    let Verdict::CodeFix { draft, .. } = scene.conclusion().verdict else { panic!("no proposal") };
+    assert_eq!((draft.target, draft.test), (suggested.target, suggested.test));
 }

@@ -1,79 +1,116 @@
-//! Drafts by kind of error, without a model. `docs/rules.md` says what is fixed, and what is not.
+//! Drafts by rules, without a model. `docs/rules.md` says what is fixed, and what is not.
 //!
-//! A guard makes almost any dump go away, and often that only hides a logic error. So each rule looks for signs of
-//! one first, and with any [`Doubt`] the verdict is `unsure`. The test that repeats the dump is handed over anyway.
+//! `survey` applies the rules of the `catalog` to the statements on the dump's stack, and does no I/O. `trials` tries
+//! what they draft, and `decision` says whether the evidence makes that a proposal or only a suggestion.
 
-mod convention;
-mod doubts;
-mod effect;
-mod failed_lookup;
-mod flow;
+mod catalog;
+mod decision;
+mod failure;
 mod guard;
-mod intent;
-mod kinds;
-mod lookup;
-mod progress;
+mod nearby;
+mod note;
+mod reading;
 mod repair;
-mod reproduction;
-mod revert;
+mod rewrite;
+mod sequel;
 mod site;
 mod survey;
-mod types;
-mod value_help;
-mod values;
+mod trials;
 
 use abap::ObjectKind;
+use abap::semantics::Program;
 
-use self::progress::Progress;
+use self::catalog::{RULES, Rule};
+use self::decision::Decision;
+use self::note::{HOW_TO_ANSWER, Note};
+use self::repair::Doubt;
 use self::survey::Survey;
+use crate::reproduction::for_diagnosis;
 use crate::{Conclusion, Interrupted, Objection, Verdict, Workbench, explain};
 
-/// Why the rules keep their hands off, as a clause.
-#[derive(Debug, Clone)]
-struct Doubt(String);
+/// How often the rules start again because somebody changed the source meanwhile.
+const MOST_STARTS: usize = 3;
 
-pub(super) async fn draft(workbench: &dyn Workbench, objections: &[Objection]) -> Result<Conclusion, Interrupted> {
-    let objections = objections.rsplit(|objection| *objection == Objection::SourceChanged).next().unwrap_or_default();
-    let mut survey = Survey::take(workbench, !objections.is_empty()).await?;
-    if let Some(conclusion) = survey.settled {
-        return Ok(conclusion);
-    }
-    if !survey.has_seen_stop {
-        match (among_views(workbench).await?, objections.last()) {
-            (Some(Ok(conclusion)), None) => return Ok(conclusion),
-            (Some(Ok(_)), Some(objection)) => survey.doubt = Doubt::after(objection),
-            (Some(Err(doubt)), _) => survey.doubt = doubt,
-            (None, _) => {}
+/// `checkpoint` is saved again when the trials begin, so that the case shows that step.
+pub(super) async fn conclude(workbench: &dyn Workbench, checkpoint: &str) -> Result<Conclusion, Interrupted> {
+    let note = workbench.rejections().last().map(|text| Note::read(text));
+    for _ in 0..MOST_STARTS {
+        let program = workbench.program().await?;
+        workbench.save_checkpoint("trial", checkpoint.to_owned()).await?;
+        let decision = match &note {
+            Some(None) => Decision::Unsure(Doubt(format!(
+                "the note states no result that the rules can read. {}",
+                HOW_TO_ANSWER.trim_end_matches('.')
+            ))),
+            _ => decide(workbench, &program, note.as_ref().and_then(Option::as_ref)).await?,
+        };
+        match decision {
+            Decision::SourceChanged => {}
+            Decision::Concluded(conclusion) => return Ok(conclusion),
+            Decision::Unsure(Doubt(doubt)) => {
+                return Ok(unsure(workbench, &doubt, for_diagnosis(workbench, &program).await?));
+            }
         }
     }
+    Ok(unsure(workbench, "the source kept changing while it was read", None))
+}
+
+async fn decide(workbench: &dyn Workbench, program: &Program, note: Option<&Note>) -> Result<Decision, Interrupted> {
     let briefing = workbench.briefing();
-    let progress = Progress::after(&survey.candidates, objections);
-    Ok(progress.draft(briefing).unwrap_or_else(|doubt| {
-        let Doubt(doubt) = doubt.unwrap_or(survey.doubt);
-        Conclusion {
-            cause: format!("{} No fix is proposed: {doubt}.", explain(&briefing.dump)),
-            verdict: Verdict::Unsure,
-            reproduction: survey.reproduction,
+    let mut survey = Survey::take(briefing, program, note);
+    if !survey.has_seen_stop
+        && let Some(decision) = among_views(workbench, note).await?
+    {
+        return Ok(decision);
+    }
+    // What the documentation or a person says about today's code counts for more than how it once was.
+    for object in survey.objects_with_history(note) {
+        survey.add_history(briefing, program, &object, &workbench.revisions(&object).await?);
+    }
+    match survey.settled.take() {
+        Some(mut conclusion)
+            if survey.repairs.iter().all(|repair| repair.is_guard() && repair.source().is_none())
+                && (note.is_none() || survey.repairs.is_empty()) =>
+        {
+            // Where the program did not see the missing row coming, a developer may still want the test.
+            if matches!(conclusion.verdict, Verdict::DataFix(_)) && !survey.is_raised {
+                conclusion.reproduction = for_diagnosis(workbench, program).await?;
+            }
+            Ok(Decision::Concluded(conclusion))
         }
-    }))
+        settled => Ok(match (decision::weigh(workbench, program, survey, note).await?, settled) {
+            (Decision::Unsure(_), Some(conclusion)) => Decision::Concluded(conclusion),
+            (decision, _) => decision,
+        }),
+    }
 }
 
 /// The first view with a fault that a rule knows. `None` if the dump names no view.
-async fn among_views(workbench: &dyn Workbench) -> Result<Option<Result<Conclusion, Doubt>>, Interrupted> {
+async fn among_views(workbench: &dyn Workbench, note: Option<&Note>) -> Result<Option<Decision>, Interrupted> {
     let briefing = workbench.briefing();
-    let mut outcomes = Vec::new();
+    let mut first = None;
     for suspect in briefing.suspects.iter().filter(|suspect| suspect.object.kind == ObjectKind::CdsView) {
         let Some(sources) = workbench.read_source(&suspect.object).await? else { continue };
-        match value_help::repair(&briefing.dump, suspect, &sources) {
-            fix @ Ok(Conclusion { verdict: Verdict::CodeFix { .. }, .. }) => return Ok(Some(fix)),
-            other => outcomes.push(other),
+        for check in RULES.iter().filter_map(|rule| if let Rule::View(check) = rule { Some(check) } else { None }) {
+            let found = check(&briefing.dump, suspect, &sources);
+            let Ok(Conclusion { verdict: Verdict::CodeFix { draft, .. }, .. }) = &found else {
+                first = first.or(Some(found.map_or_else(Decision::Unsure, Decision::Concluded)));
+                continue;
+            };
+            if note.is_some_and(|note| note.says.is_some()) {
+                return Ok(Some(Decision::Unsure(Doubt("a view has no result that a note could state".into()))));
+            }
+            return Ok(Some(match workbench.try_repair(draft).await?.outcome {
+                Ok(_) => found.map_or_else(Decision::Unsure, Decision::Concluded),
+                Err(Objection::SourceChanged) => Decision::SourceChanged,
+                Err(objection) => Decision::Unsure(Doubt(format!("the rules drafted one, but {objection}"))),
+            }));
         }
     }
-    Ok(outcomes.into_iter().next())
+    Ok(first)
 }
 
-impl Doubt {
-    fn after(objection: &Objection) -> Self {
-        Self(format!("the rules drafted one, but {objection}"))
-    }
+fn unsure(workbench: &dyn Workbench, doubt: &str, reproduction: Option<crate::Reproduction>) -> Conclusion {
+    let cause = format!("{} No fix is proposed: {doubt}.", explain(&workbench.briefing().dump));
+    Conclusion { cause, verdict: Verdict::Unsure, reproduction }
 }

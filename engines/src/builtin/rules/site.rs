@@ -1,251 +1,166 @@
-//! The failing statement with everything around it that the rules look at.
+//! A statement on the way to the dump, with all that a rule may ask about it.
 
-use std::ops::Range;
+use abap::dump::{Dump, Frame, Value};
+use abap::semantics::{Invocation, Method, Place, Procedure, Program, Variable, VariableKind};
+use abap::syntax::{Direction, Expr};
 
-use abap::dump::{Dump, Value, Variable};
-use abap::{Blocks, Direction, Method, Outline, Parameter, Signature, Sources, Statement, Visibility};
-
-use super::convention::raised;
-use super::flow::{roots, writes};
-use super::intent::{Comments, Intent};
-use super::types::{Shape, Types, typing_of};
-use super::values::{self, find_attribute, find_variable};
-use crate::Suspect;
+use super::failure::Failure;
+use super::note::Note;
+use super::reading::expressions::name;
+use crate::Revision;
 use crate::explain::describe;
+use crate::reproduction::shown;
 
-/// The object in which a dump stopped.
-pub(super) struct Target<'a> {
-    pub suspect: &'a Suspect,
-    pub sources: &'a Sources,
-    pub outline: &'a Outline,
-    pub types: &'a Types<'a>,
-}
-
+/// The statement that failed, or the call that led to it.
 pub(super) struct Site<'a> {
     pub dump: &'a Dump,
-    pub target: &'a Target<'a>,
-    pub method: &'a Method,
-    /// With the class or interface that declares it. `None` if that cannot be read.
-    pub signature: Option<(&'a str, Signature)>,
-    pub comments: Comments,
-    pub intent: Intent,
-    pub blocks: Blocks,
-    /// The failing statement's index in the method's body.
-    pub at: usize,
+    pub program: &'a Program,
+    pub failure: Option<Failure>,
+    pub frame: Option<&'a Frame>,
+    pub procedure: Procedure<'a>,
+    pub body: Vec<Place<'a>>,
+    pub place: Place<'a>,
+    /// For a call, where the called procedure stood, if its source can be read.
+    pub stop: Option<Place<'a>>,
+    pub changed_since_dump: bool,
+    pub note: Option<&'a Note>,
+    /// Of the object's main source, newest first. They are read only for the rule that needs them.
+    pub revisions: &'a [Revision],
 }
 
 impl<'a> Site<'a> {
-    pub fn new(dump: &'a Dump, target: &'a Target<'a>, method: &'a Method, at: usize) -> Self {
-        let declared = target.types.signature(&method.class, &method.name);
-        let declaration = declared.as_ref().map(|(owner, own)| (target.types.source_of(owner), *owner, own));
-        let comments = Comments::of(target.sources.get(method.include).as_str(), method, declaration);
-        let signature =
-            declared.map(|(owner, own)| (owner.name.as_str(), own)).or_else(|| Some(("", method.own_signature()?)));
-        let intent = comments.intent(method.body.iter().any(|statement| raised(statement).is_some()));
-        Self { dump, target, method, signature, comments, intent, blocks: Blocks::of(&method.body), at }
+    /// With no frame, so that the dump shows none of its values. `None` outside a procedure.
+    pub fn at(dump: &'a Dump, program: &'a Program, place: Place<'a>, note: Option<&'a Note>) -> Option<Self> {
+        let procedure = place.procedure()?;
+        let (failure, body) = (Failure::of(dump), procedure.body());
+        Some(Self {
+            dump,
+            program,
+            failure,
+            frame: None,
+            procedure,
+            body,
+            place,
+            stop: None,
+            changed_since_dump: false,
+            note,
+            revisions: &[],
+        })
     }
 
-    pub fn body(&self) -> &'a [Statement] {
-        &self.method.body
+    pub fn name(&self) -> &'a str {
+        self.procedure.name()
     }
 
-    pub fn statement(&self) -> &'a Statement {
-        &self.method.body[self.at]
+    /// The statements of the procedure that stand before this one.
+    pub fn before(&self, place: Place) -> &[Place<'a>] {
+        &self.body[..self.position(place)]
     }
 
-    pub fn source(&self) -> &'a str {
-        self.target.sources.get(self.method.include).as_str()
+    /// This statement, and those of the procedure that stand after it.
+    pub fn from(&self, place: Place) -> &[Place<'a>] {
+        &self.body[self.position(place)..]
     }
 
-    /// Tokens of one of the method's statements, as they are written.
-    pub fn written(&self, statement: &Statement, tokens: Range<usize>) -> String {
-        statement.written(tokens, self.source())
+    /// Without either of the two.
+    pub fn between(&self, first: Place, last: Place) -> &[Place<'a>] {
+        self.body.get(self.position(first) + 1..self.position(last)).unwrap_or_default()
     }
 
-    /// One of the method's statements on one line, without its period.
-    pub fn whole(&self, statement: &Statement) -> String {
-        self.written(statement, 0..statement.tokens.len())
-    }
-
-    /// The statements in the innermost loop around the one at this index.
-    pub fn pass(&self, at: usize) -> Option<Range<usize>> {
-        self.blocks.around(at).filter(|block| block.is_loop).last().map(|block| block.start() + 1..block.end)
-    }
-
-    /// New code in the method's letter case. Each `$` stands for the next part, which stays as it is.
-    pub fn code(&self, template: &str, parts: &[&str]) -> String {
-        let template = self.keywords(template);
-        template.split('$').zip(parts.iter().chain([&""])).flat_map(|(fixed, part)| [fixed, part]).collect()
-    }
-
-    /// The wanted name, numbered if the method or its class uses it already.
-    pub fn free_name(&self, wanted: &str) -> String {
-        let is_free = |name: &String| {
-            let name = name.to_uppercase();
-            !self.is_hidden(&name) && self.attribute(&name).is_none() && !self.body().iter().any(|s| s.mentions(&name))
-        };
-        let numbered = (2..).map(|number| format!("{wanted}{number}"));
-        [wanted.to_owned()].into_iter().chain(numbered).find(is_free).expect("the taken names are finite")
-    }
-
-    /// Puts keywords into the letter case that the method uses.
-    pub fn keywords(&self, keywords: &str) -> String {
-        let first = if self.method.is_event() {
-            self.body().iter().find(|s| s.keyword().is_some())
-        } else {
-            Some(&self.method.header)
-        };
-        let lower = first.is_some_and(|first| self.written(first, 0..1).starts_with(char::is_lowercase));
-        if lower { keywords.to_ascii_lowercase() } else { keywords.to_owned() }
-    }
-
-    /// The dump's entry for a name as the method writes it. A local name hides an attribute.
-    pub fn variable(&self, name: &str) -> Option<&'a Variable> {
-        let variables = self.dump.variables();
-        let own = name.trim_start_matches("ME->");
-        let attribute = || find_attribute(variables, &self.method.class, own);
-        match (self.is_hidden(own.split('-').next().unwrap_or(own)), own == name) {
-            (true, true) => find_variable(variables, own),
-            (true, false) => attribute(),
-            (false, _) => find_variable(variables, own).or_else(attribute),
+    /// The procedures of the same class, or of the same program if it is in none. This one is among them.
+    pub fn siblings(&self) -> Vec<Procedure<'a>> {
+        match self.procedure.class() {
+            Some(class) => class.procedures(),
+            None => self.program.procedures_in(self.procedure.object()),
         }
     }
 
-    /// The value of a variable, or of a component if the dump shows only its whole structure.
-    pub fn value(&self, name: &str) -> Option<Value> {
-        if let Some(variable) = self.variable(name) {
-            return Some(variable.value.clone());
-        }
-        let (root, path) = name.trim_start_matches("ME->").split_once('-')?;
-        let whole = self.variable(&name[..name.len() - path.len() - 1])?;
-        let Value::Structure { components, complete: true } = &whole.value else { return None };
-        let shape = self.shape(root)?;
-        let field = values::fields(components, &shape)?.into_iter().find(|field| field.path == path)?;
-        Some(if *field.shape == Shape::Number { Value::Number(field.text) } else { Value::Text(field.text) })
+    /// For a caller, the call that led to the stop, and the declaration of what it calls.
+    pub fn failed_call(&self) -> Option<(Invocation<'a>, Method<'a>)> {
+        let callee = self.stop?.procedure()?;
+        let leads_there = |call: &Invocation| call.procedures().any(|own| own == callee);
+        let invocation = self.place.invocations().into_iter().find(leads_there)?;
+        invocation.method().map(|method| (invocation, method))
     }
 
-    pub fn is_local(&self, name: &str) -> bool {
-        !self.method.is_event() && self.body().iter().any(|statement| statement.declared_names().contains(&name))
+    /// What the dump shows of an operand.
+    pub fn value(&self, expr: &Expr) -> Option<Value> {
+        shown(self.frame?, self.place, expr.ungrouped())
     }
 
-    /// Whether it can only be a variable of the whole program.
-    pub fn is_global(&self, name: &str) -> bool {
-        self.method.class.is_empty() && !self.is_hidden(name.split('-').next().unwrap_or(name))
+    /// The value of a literal, a constant, or an elementary variable that the dump shows.
+    pub fn scalar(&self, expr: &Expr) -> Option<String> {
+        constant(self.place, expr).or_else(|| match self.value(expr)? {
+            Value::Text(text) | Value::Number(text) => Some(text),
+            _ => None,
+        })
     }
 
-    /// The declaration of the attribute that this name means in the method.
-    pub fn attribute(&self, name: &str) -> Option<&'a (Visibility, Statement)> {
-        self.target.outline.definition(&self.method.class)?.attribute(name).filter(|_| !self.is_hidden(name))
+    /// An operand as it is written, on one line.
+    pub fn written(&self, expr: &Expr) -> String {
+        self.place.text_of(expr).lines().map(str::trim).collect::<Vec<_>>().join(" ")
     }
 
-    pub fn parameter(&self, name: &str) -> Option<&Parameter> {
-        self.signature.as_ref()?.1.parameter(name)
+    /// An operand as a sentence names it.
+    pub fn title(&self, expr: &Expr) -> String {
+        name(expr).unwrap_or_else(|| self.written(expr))
     }
 
-    /// The statements that can give this variable a value: those of the method, or of the class for an attribute.
-    pub fn writers(&self, name: &str) -> Vec<&'a Statement> {
-        let own = name.trim_start_matches("ME->");
-        let root = own.split('-').next().unwrap_or(own);
-        let everywhere = own != name || self.attribute(root).is_some() || self.is_global(root);
-        let methods = self.siblings().filter(|method| everywhere || method.name == self.method.name);
-        methods.flat_map(|method| &method.body).filter(|statement| writes(statement, root)).collect()
+    /// The parameters through which the procedure hands something back.
+    pub fn outputs(&self) -> Vec<Variable<'a>> {
+        let is_input = |parameter: &Variable| parameter.kind() == VariableKind::Parameter(Direction::Importing);
+        self.procedure.parameters().into_iter().filter(|parameter| !is_input(parameter)).collect()
     }
 
-    /// The methods of the same class, this one included.
-    pub fn siblings(&self) -> impl Iterator<Item = &'a Method> {
-        self.target.outline.methods.iter().filter(|method| method.class == self.method.class)
-    }
-
-    /// These variables, and the parameters and local variables from which they get their values.
-    pub fn with_origins<'n>(&self, names: &[&'n str]) -> Vec<&'n str>
-    where
-        'a: 'n,
-    {
-        let mut names = names.to_vec();
-        let mut next = 0;
-        while let Some(name) = names.get(next).copied() {
-            for writer in self.body().iter().filter(|statement| writes(statement, name)) {
-                for origin in roots(writer, 0..writer.tokens.len()) {
-                    if self.is_hidden(origin) && !names.contains(&origin) {
-                        names.push(origin);
-                    }
-                }
-            }
-            next += 1;
-        }
-        names
-    }
-
-    /// The `CONSTANTS` statements of the method and its class.
-    pub fn constants(&self) -> impl Iterator<Item = &'a Statement> {
-        let members = self.target.outline.definition(&self.method.class).into_iter().flat_map(|class| &class.members);
-        self.body()
-            .iter()
-            .chain(members.map(|(_, member)| member))
-            .filter(|statement| statement.starts_with("CONSTANTS"))
-    }
-
-    /// What is to stand in for a missing value: a literal that the comments name, or a constant that no code uses
-    /// and that is called a default or named in the comments.
-    pub fn named_default(&self) -> Option<String> {
-        let is_meant = |name: &&str| {
-            let mut code = self.siblings().flat_map(|method| &method.body).filter(|s| !s.starts_with("CONSTANTS"));
-            let is_called_so = ["DEFAULT", "FALLBACK", "STANDARD", "UNKNOWN"].iter().any(|word| name.contains(word));
-            (is_called_so || self.comments.say(&[&name.to_lowercase()])) && !code.any(|s| s.mentions(name))
-        };
-        let plain = self.constants().filter(|constant| constant.has("VALUE"));
-        match plain.filter_map(|constant| constant.word(1)).filter(is_meant).collect::<Vec<_>>()[..] {
-            [only] => Some(only.to_lowercase()),
-            _ => self.comments.default_literal(),
-        }
-    }
-
-    /// Whether only this class can give the variable a value, and never does.
-    pub fn is_never_set(&self, name: &str) -> bool {
-        let is_closed = |(visibility, declaration): &(Visibility, Statement)| {
-            (*visibility == Visibility::Private || declaration.has("READ-ONLY")) && !declaration.has("VALUE")
-        };
-        let own = name.trim_start_matches("ME->");
-        (self.is_local(own) || self.attribute(own).is_some_and(is_closed)) && self.writers(name).is_empty()
-    }
-
-    /// A sentence with the values that the method was called with.
+    /// A sentence with the values that the procedure was called with.
     pub fn inputs(&self) -> String {
-        let parameters = self.signature.iter().flat_map(|(_, signature)| &signature.parameters);
-        let values: Vec<String> = parameters
-            .filter(|parameter| parameter.direction == Direction::Importing)
-            .filter_map(|parameter| self.variable(&parameter.name))
+        let is_input = |name: &str| {
+            let parameter = self.procedure.variable(name);
+            parameter.is_some_and(|parameter| parameter.kind() == VariableKind::Parameter(Direction::Importing))
+        };
+        let values: Vec<String> = (self.frame.iter().flat_map(|frame| &frame.variables))
+            .filter(|variable| is_input(variable.name.trim_end_matches("[]")))
             .filter(|variable| !matches!(variable.value, Value::Reference(_)))
             .map(|variable| describe(&variable.name, &variable.value))
             .collect();
         if values.is_empty() { String::new() } else { format!(" In this call {}.", values.join(", ")) }
     }
 
-    fn is_hidden(&self, name: &str) -> bool {
-        self.is_local(name) || self.parameter(name).is_some()
+    /// New code in the procedure's letter case. Each `$` stands for the next part, which stays as it is.
+    pub fn code(&self, template: &str, parts: &[&str]) -> String {
+        let is_lower = self.procedure.header().unwrap_or(self.place).text().starts_with(char::is_lowercase);
+        let template = if is_lower { template.to_ascii_lowercase() } else { template.to_owned() };
+        template.split('$').zip(parts.iter().chain([&""])).flat_map(|(fixed, part)| [fixed, part]).collect()
     }
 
-    /// The shape of a variable, or of one of its components.
-    pub fn shape(&self, name: &str) -> Option<Shape> {
-        let mut path = name.trim_start_matches("ME->").split('-');
-        let (owner, typing) = self.typing(path.next()?)?;
-        path.try_fold(self.target.types.shape(owner, &typing), |shape, name| shape.component(name).cloned())
+    /// The wanted name, numbered if it is taken.
+    pub fn free_name(&self, wanted: &str) -> String {
+        let numbered = (2..).map(|number| format!("{wanted}{number}"));
+        let is_free = |name: &String| self.procedure.variable(&name.to_uppercase()).is_none();
+        [wanted.to_owned()].into_iter().chain(numbered).find(is_free).expect("the taken names are finite")
     }
 
-    /// How a variable is typed, and in which class that stands.
-    pub fn typing(&self, name: &str) -> Option<(&'a str, String)> {
-        if let Some(parameter) = self.parameter(name) {
-            return Some((self.signature.as_ref()?.0, parameter.typing.clone()));
-        }
-        let declaration = self.declaration(name).or(self.attribute(name).map(|(_, declaration)| declaration));
-        let global = || self.target.outline.loose.iter().find(|statement| statement.declared_names() == [name]);
-        let declaration = declaration.or_else(global)?;
-        Some((&self.method.class, typing_of(declaration)))
+    fn position(&self, place: Place) -> usize {
+        place.position().filter(|_| place.procedure() == Some(self.procedure)).unwrap_or(0)
     }
+}
 
-    /// The statement that declares a local variable, unless that is done inline.
-    pub fn declaration(&self, name: &str) -> Option<&'a Statement> {
-        let mut declarations = self.body().iter().filter(|s| s.starts_with_any(&["DATA", "STATICS", "FIELD-SYMBOLS"]));
-        declarations.find(|statement| statement.declared_names() == [name])
-    }
+/// The value of a literal or a constant.
+pub(super) fn constant(place: Place, expr: &Expr) -> Option<String> {
+    let expr = expr.ungrouped();
+    let declared = || {
+        let variable = place.variable(expr).filter(|variable| variable.kind() == VariableKind::Constant)?;
+        variable.value()?.constant().filter(|_| expr.base().is_none())
+    };
+    let built_in = || match expr.name()? {
+        "ABAP_TRUE" => Some("X"),
+        "ABAP_FALSE" | "SPACE" => Some(""),
+        _ => None,
+    };
+    expr.constant().or_else(built_in).or_else(declared).map(str::to_owned)
+}
+
+/// The exceptions that a procedure declares.
+pub(super) fn declared_exceptions<'a>(procedure: Procedure<'a>) -> &'a [String] {
+    procedure.method().map_or(&[], |method| &method.signature().exceptions)
 }

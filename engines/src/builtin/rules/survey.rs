@@ -1,187 +1,218 @@
 //! Goes up the call stack from the stop, and gathers what the rules make of each allowed object on it.
 
-use std::collections::BTreeMap;
+use abap::Object;
+use abap::dump::Dump;
+use abap::semantics::{Place, Program, Stop};
+use abap::syntax::Kind;
 
-use abap::dump::{Dump, Frame};
-use abap::{Object, ObjectKind, ObjectName, Outline, SourceHash, Sources};
-
-use super::Doubt;
-use super::kinds::{self, Finding};
-use super::repair::Repair;
-use super::reproduction::{self, Calls};
-use super::revert::LastChange;
-use super::site::Target;
-use super::types::{Neighbour, Types};
-use crate::{Conclusion, Interrupted, Reproduction, Suspect, Verdict, Workbench};
+use super::catalog::{RULES, Rule, listing};
+use super::failure::Failure;
+use super::note::Note;
+use super::repair::{Basis, Doubt, Outcome, Repair, Repairs};
+use super::site::Site;
+use crate::{Briefing, Conclusion, ExpectedFrom, Revision, Suspect, Verdict};
 
 pub(super) struct Survey {
+    /// In the order of the catalog.
+    pub repairs: Vec<Repair>,
     /// A verdict that needs no fix.
     pub settled: Option<Conclusion>,
-    /// In the order in which they are tried.
-    pub candidates: Vec<Candidate>,
-    /// Why there is none.
+    /// What to say if there is neither.
     pub doubt: Doubt,
-    pub reproduction: Option<Reproduction>,
     /// Whether it stopped in an allowed object.
     pub has_seen_stop: bool,
+    /// Whether a statement of the program raised the error, and not the runtime.
+    pub is_raised: bool,
+    /// The allowed objects near the stop that are as they were when it dumped.
+    unchanged: Vec<Object>,
 }
 
-pub(super) struct Candidate {
-    pub target: Object,
-    pub base: SourceHash,
-    pub repair: Repair,
-    pub calls: Calls,
-}
-
-/// What the rules make of one frame.
-struct Examination {
-    finding: Result<Finding, Doubt>,
-    calls: Result<Calls, Doubt>,
-}
-
-/// How many other classes and interfaces are read for their types.
-const MOST_NEIGHBOURS: usize = 12;
 /// A fault further from the stop than this is beyond the rules.
 const MOST_FRAMES: usize = 4;
 
 impl Survey {
-    /// A fix that the comments back is tried before the history is read. `is_retry` says that it has been.
-    pub async fn take(workbench: &dyn Workbench, is_retry: bool) -> Result<Self, Interrupted> {
-        let briefing = workbench.briefing();
+    pub fn take(briefing: &Briefing, program: &Program, note: Option<&Note>) -> Self {
+        let dump: &Dump = &briefing.dump;
+        let failure = Failure::of(dump);
+        let stopped_in = briefing.suspects.iter().find(|suspect| dump.stopped_in(&suspect.object));
         let mut survey = Self {
+            repairs: Vec::new(),
             settled: None,
-            candidates: Vec::new(),
             doubt: Doubt("it stopped outside the allowed code, and no rule sees a fault in a caller".into()),
-            reproduction: None,
-            has_seen_stop: false,
+            has_seen_stop: stopped_in.is_some(),
+            is_raised: failure.is_some_and(Failure::is_raised),
+            unchanged: Vec::new(),
         };
-        let depths = 0..briefing.dump.stack.len().max(1);
-        let views = depths.map(|depth| (depth, seen_from(&briefing.dump, depth))).filter_map(|(depth, dump)| {
-            let object = dump.stop_object()?.0;
-            Some((depth, briefing.suspects.iter().find(|suspect| suspect.object == object)?, dump))
-        });
-        let mut read: Vec<&Object> = Vec::new();
-        for (depth, suspect, dump) in views.take(MOST_FRAMES) {
-            let Some(sources) = workbench.read_source(&suspect.object).await? else { continue };
-            let Examination { finding, calls } = examine(workbench, &dump, depth, suspect, &sources).await?;
-            let is_new = !read.contains(&&suspect.object);
-            read.push(&suspect.object);
-            survey.has_seen_stop |= depth == 0;
-            if is_new {
-                survey.keep_reproduction(workbench, suspect, &calls);
+        let callers = callers(briefing, program, note);
+        if let Some(suspect) = stopped_in {
+            match stop(dump, program, suspect, note) {
+                Ok(Some(site)) => survey.at_stop(&site, callers.first()),
+                Ok(None) => return survey.already_changed(suspect),
+                Err(doubt) => survey.doubt = doubt,
             }
-
-            let mut repairs = Vec::new();
-            match finding {
-                Ok(Finding::Settled(conclusion)) => return Ok(survey.settle(conclusion, &briefing.dump)),
-                Ok(Finding::Repair(repair)) => repairs.push(repair),
-                Err(doubt) if depth == 0 => survey.doubt = doubt,
-                Err(_) => {}
-            }
-            // Only a trial of the old code can show that it does not dump, and only a class gets one.
-            let can_be_tried = !suspect.object.is_procedural() && calls.as_ref().is_ok_and(|calls| calls[0].is_some());
-            let is_backed = survey
-                .candidates
-                .iter()
-                .map(|candidate| &candidate.repair)
-                .chain(&repairs)
-                .any(|repair| repair.is_documented);
-            if is_new && can_be_tried && !suspect.changed_since_dump && (is_retry || !is_backed) {
-                let revisions = workbench.revisions(&suspect.object).await?;
-                if let Some(change) = LastChange::behind(&dump, &sources, &revisions) {
-                    change.offer_among(&mut repairs, &briefing.dump, &sources);
+        }
+        for site in &callers {
+            for rule in RULES {
+                if let Rule::Caller(failures, check) = rule
+                    && applies(failures, failure)
+                {
+                    survey.add(check(site));
                 }
             }
-            survey.add(suspect, &sources, repairs, calls);
         }
-        Ok(survey)
+        let near = stopped_in.filter(|suspect| !suspect.changed_since_dump).map(|suspect| &suspect.object);
+        for object in near.into_iter().chain(callers.iter().map(|site| site.place.object())) {
+            if !survey.unchanged.contains(object) {
+                survey.unchanged.push(object.clone());
+            }
+        }
+        survey
     }
 
-    fn add(&mut self, suspect: &Suspect, sources: &Sources, repairs: Vec<Repair>, calls: Result<Calls, Doubt>) {
-        for repair in repairs {
-            match calls.as_ref().map_err(Doubt::clone).and_then(|calls| reproduction::showing(&repair, calls)) {
-                Ok(calls) => self.candidates.push(Candidate {
-                    target: suspect.object.clone(),
-                    base: sources.hash(),
-                    repair,
-                    calls,
-                }),
-                Err(Doubt(reason)) => self.doubt = Doubt(format!("no test can repeat the call, as {reason}")),
+    /// Those whose earlier versions are worth reading.
+    pub fn objects_with_history(&self, note: Option<&Note>) -> Vec<Object> {
+        let is_documented =
+            self.repairs.iter().any(|repair| matches!(repair.source(), Some(ExpectedFrom::Documentation(_))));
+        let is_foreseen = self.settled.is_some() && self.is_raised;
+        if is_documented || is_foreseen || note.is_some_and(|note| note.says.is_some()) {
+            Vec::new()
+        } else {
+            self.unchanged.clone()
+        }
+    }
+
+    pub fn add_history(&mut self, briefing: &Briefing, program: &Program, object: &Object, revisions: &[Revision]) {
+        let stops = program.stop(&briefing.dump).into_iter().chain(program.stack(&briefing.dump).into_iter().flatten());
+        let Some(place) = stops.filter_map(|stop| stop.place).find(|place| place.object() == object) else { return };
+        let Some(site) = Site::at(&briefing.dump, program, place, None) else { return };
+        let site = Site { revisions, ..site };
+        for rule in RULES {
+            if let Rule::History(check) = rule {
+                self.add(check(&site));
             }
         }
     }
 
-    /// That a method raises an error when asked to is no news, so there the caller's test is the one to keep.
-    fn keep_reproduction(&mut self, workbench: &dyn Workbench, suspect: &Suspect, calls: &Result<Calls, Doubt>) {
-        let briefing = workbench.briefing();
-        let Some(call) = calls.as_ref().ok().and_then(|calls| calls[0].as_ref()) else { return };
-        if self.reproduction.is_none() || (kinds::is_raised(&briefing.dump) && call.is_faithful()) {
-            let test = reproduction::without_fix(briefing, call);
-            let reproduction = test.map(|test| Reproduction { target: suspect.object.clone(), test });
-            self.reproduction = reproduction.or(self.reproduction.take());
+    fn at_stop(&mut self, site: &Site, caller: Option<&Site>) {
+        self.doubt = Doubt(match site.failure {
+            None => "no rule covers this kind of error".into(),
+            Some(_) => "no rule sees what is wrong with the statement".into(),
+        });
+        for rule in RULES {
+            match rule {
+                Rule::Stop(failures, check) if applies(failures, site.failure) => {
+                    self.add(
+                        check(site).map(|repairs| repairs.into_iter().map(|own| with_caller(own, caller)).collect()),
+                    );
+                }
+                Rule::Data(check) => match check(site) {
+                    Ok(conclusion) => self.settled = self.settled.take().or(conclusion),
+                    Err(doubt) => self.doubt = doubt,
+                },
+                _ => {}
+            }
         }
     }
 
-    /// Where a row is missing and the program did not see that coming, a developer may still want the test.
-    fn settle(mut self, mut conclusion: Conclusion, dump: &Dump) -> Self {
-        if matches!(conclusion.verdict, Verdict::DataFix(_)) && !kinds::is_raised(dump) {
-            conclusion.reproduction = self.reproduction.take();
+    fn add(&mut self, found: Repairs) {
+        match found {
+            Ok(repairs) => {
+                let is_new = |repair: &Repair| self.repairs.iter().all(|known| known.objects != repair.objects);
+                let new: Vec<Repair> = repairs.into_iter().filter(is_new).collect();
+                self.repairs.extend(new);
+            }
+            Err(doubt) => self.doubt = doubt,
         }
-        Self { settled: Some(conclusion), ..self }
+    }
+
+    fn already_changed(self, suspect: &Suspect) -> Self {
+        let cause = format!("{} changed after the dump, and the statement that failed is gone.", suspect.object);
+        Self { settled: Some(Conclusion { cause, verdict: Verdict::AlreadyChanged, reproduction: None }), ..self }
     }
 }
 
-/// The dump as if it had stopped in the frame at this depth.
-fn seen_from(dump: &Dump, depth: usize) -> Dump {
-    let Some(Frame { number, program, include, line, procedure, .. }) = dump.stack.get(depth).filter(|_| depth > 0)
-    else {
-        return dump.clone();
-    };
-    Dump {
-        runtime_error: dump.runtime_error.clone(),
-        program: program.clone(),
-        include: include.clone(),
-        line: *line,
-        procedure: procedure.clone(),
-        stack_depth: Some(*number),
-        stack: dump.stack[depth..].to_vec(),
-        ..Dump::default()
-    }
+fn applies(failures: &[Failure], failure: Option<Failure>) -> bool {
+    failures.is_empty() || failure.is_some_and(|failure| failures.contains(&failure))
 }
 
-/// The rules do no I/O. When they miss a definition, it is read and they start again.
-async fn examine(
-    workbench: &dyn Workbench,
-    dump: &Dump,
-    depth: usize,
+/// The statement that failed. `None` if a change has taken it away.
+fn stop<'a>(
+    dump: &'a Dump,
+    program: &'a Program,
     suspect: &Suspect,
-    sources: &Sources,
-) -> Result<Examination, Interrupted> {
-    let outline = Outline::of(sources);
-    let mut neighbours = BTreeMap::new();
-    loop {
-        let name = {
-            let types = Types::new(sources, &outline, &neighbours);
-            let target = Target { suspect, sources, outline: &outline, types: &types };
-            let finding = match depth {
-                0 => kinds::at_stop(dump, &target),
-                _ => kinds::in_caller(&workbench.briefing().dump, depth, dump, &target),
-            };
-            let examination = Examination { finding, calls: reproduction::calls(dump, &target) };
-            match types.unread() {
-                Some(name) if neighbours.len() < MOST_NEIGHBOURS => name,
-                _ => return Ok(examination),
-            }
-        };
-        let sources = class_or_interface(workbench, &name).await?.unwrap_or_default();
-        neighbours.insert(name, Neighbour { outline: Outline::of(&sources), sources });
+    note: Option<&'a Note>,
+) -> Result<Option<Site<'a>>, Doubt> {
+    if dump.line.is_none() || (dump.procedure.is_none() && !suspect.object.is_procedural()) {
+        return Err(Doubt("the dump does not show in which method and line it stopped".into()));
     }
+    let (stop, failure, changed) = (program.stop(dump), Failure::of(dump), suspect.changed_since_dump);
+    let can_fail =
+        |place: &Place| failure.is_none_or(|failure| place.parts().iter().any(|part| failure.can_arise_in(part)));
+    // A line that merely holds no statement now proves nothing: the code may have moved.
+    let is_gone = |stop: &Stop| {
+        (stop.place.is_none() && stop.differs && dump.source.iter().any(|line| line.stop))
+            || !stop.procedure.body().iter().any(can_fail)
+    };
+    if changed && stop.as_ref().is_none_or(is_gone) {
+        return Ok(None);
+    }
+    let no_place = || Doubt("the source shows no single statement at that place that can raise this error".into());
+    let stop = stop.ok_or_else(no_place)?;
+    let fitting: Vec<Place> = stop.procedure.body().into_iter().filter(can_fail).collect();
+    // A line can hold several statements, and the dump does not say which of them failed.
+    let shares_line = |own: &&Place| {
+        stop.place.is_some_and(|first| own.index() >= first.index() && own.lines.start() <= first.lines.end())
+    };
+    // After a change the dump's line can point anywhere, since even its source extract shows the new code.
+    let place = match (&fitting.iter().filter(shares_line).collect::<Vec<_>>()[..], &fitting[..]) {
+        ([only], _) => **only,
+        (_, [only]) if changed => *only,
+        _ => return Err(no_place()),
+    };
+    if place.kind == Kind::Macro {
+        return Err(Doubt(format!(
+            "it fails inside the macro of \"{}\", and a change to that reaches all its uses",
+            place.text()
+        )));
+    }
+    let frame = dump.stack.first().filter(|frame| dump.stack_depth.is_none_or(|depth| depth == frame.number));
+    Site::at(dump, program, place, note)
+        .map(|site| Some(Site { frame, changed_since_dump: changed, ..site }))
+        .ok_or_else(no_place)
 }
 
-async fn class_or_interface(workbench: &dyn Workbench, name: &str) -> Result<Option<Sources>, Interrupted> {
-    let Ok(name) = ObjectName::new(name) else { return Ok(None) };
-    match workbench.read_source(&Object { kind: ObjectKind::Interface, name: name.clone() }).await? {
-        None => workbench.read_source(&Object::class(name)).await,
-        found => Ok(found),
+/// The calls on the way to the stop that lie in allowed objects and are as they were, nearest first.
+pub(super) fn callers<'a>(briefing: &'a Briefing, program: &'a Program, note: Option<&'a Note>) -> Vec<Site<'a>> {
+    let dump: &Dump = &briefing.dump;
+    let stack = program.stack(dump);
+    let site = |depth: usize| {
+        let place = stack[depth]?.place.filter(|place| place.kind != Kind::Macro)?;
+        briefing.suspects.iter().find(|suspect| suspect.object == *place.object() && !suspect.changed_since_dump)?;
+        let site = Site::at(dump, program, place, note)?;
+        Some(Site { frame: dump.stack.get(depth), stop: stack[depth - 1].and_then(|inner| inner.place), ..site })
+    };
+    (1..stack.len()).filter_map(site).take(MOST_FRAMES).collect()
+}
+
+/// A classic exception that the caller does not list is only another dump, so such a fix takes in the caller.
+fn with_caller(mut repair: Repair, caller: Option<&Site>) -> Repair {
+    let Outcome::Raises(exception) = &repair.outcome else { return repair };
+    let calls_it =
+        |site: &&Site| site.stop.and_then(Place::procedure).is_some_and(|callee| callee.name() == repair.procedure);
+    let Some(caller) = caller.filter(calls_it).filter(|_| !exception.contains("CX_")) else { return repair };
+    match listing(caller, exception) {
+        Ok(None) => {}
+        Ok(Some(Repair { change, objects, basis, .. })) => {
+            repair.change = format!("{} {change}", repair.change);
+            if !matches!(basis, Basis::Source(_)) && repair.source().is_some() {
+                repair.basis = basis;
+            }
+            repair.add(objects);
+        }
+        Err(Doubt(doubt)) => {
+            repair.basis =
+                Basis::Open(format!("How should {} learn of {exception}? The rules found that {doubt}.", caller.name()))
+        }
     }
+    repair
 }
