@@ -25,6 +25,8 @@ pub const VALUE_HELP: Scenario =
 /// A configuration row is missing, and the app dumps on purpose.
 pub const UNKNOWN_CURRENCY: Scenario =
     Scenario { title: "Recalculate an order in currency XYZ", trigger: "ZCL_DL_RUN_FOREIGN_ORDER" };
+/// A report's subroutine divides by a count of zero.
+pub const STATISTICS: Scenario = Scenario { title: "Run the statistics report", trigger: "ZCL_DL_RUN_STATISTICS" };
 /// The click that works from the start.
 pub const LARGE_ORDER: Scenario = Scenario { title: "Recalculate a 50-unit order", trigger: "ZCL_DL_RUN_LARGE_ORDER" };
 

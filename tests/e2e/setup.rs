@@ -153,8 +153,11 @@ async fn the_app_installs_on_an_empty_system_where_demo_and_reset_then_work() ->
     assert_eq!(rig.json(&["lab", "run", LARGE_ORDER.trigger]).await?["output"], "Order 1001 comes to 570.00 EUR.\n");
 
     let cases: Vec<Value> = serde_json::from_value(rig.run(&demo).await?.json()?)?;
-    assert_eq!(Vec::from_iter(cases.iter().map(|case| text(case, "state"))), ["fixed", "fixed", "diagnosed"]);
-    assert_eq!(rig.json(&["reset"]).await?["objects"], serde_json::json!(["ZCL_DL_PRICING", "ZDL_CUSTOMER_VH"]));
+    assert_eq!(Vec::from_iter(cases.iter().map(|case| text(case, "state"))), ["fixed", "fixed", "diagnosed", "fixed"]);
+    assert_eq!(
+        rig.json(&["reset"]).await?["objects"],
+        serde_json::json!(["ZCL_DL_PRICING", "ZDL_CUSTOMER_VH", "ZDL_STATISTICS"])
+    );
     assert!(rig.dumps(SMALL_ORDER.trigger).await?);
 
     // A class of somebody else's has a name that the next folder needs.

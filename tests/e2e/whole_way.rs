@@ -103,12 +103,12 @@ fn demo(folder: &tempfile::TempDir, arguments: &[&str]) -> tokio::process::Comma
 }
 
 #[tokio::test]
-async fn the_demo_plays_all_three_cases_and_leaves_nothing_behind() -> Result<()> {
+async fn the_demo_plays_all_four_cases_and_leaves_nothing_behind() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let cases = Output::of(demo(&folder, &["--yes", "--json"])).await?.json()?;
     let ends: Vec<_> =
         cases.as_array().unwrap().iter().map(|case| (text(case, "state"), text(case, "verdict"))).collect();
-    assert_eq!(ends, [("fixed", "code_fix"), ("fixed", "code_fix"), ("diagnosed", "data_fix")]);
+    assert_eq!(ends, [("fixed", "code_fix"), ("fixed", "code_fix"), ("diagnosed", "data_fix"), ("fixed", "code_fix")]);
     assert_eq!(folder.path().read_dir()?.count(), 0);
     Ok(())
 }

@@ -9,6 +9,6 @@ async fn abaplint_finds_no_fault_in_the_apps_abapgit_folder() {
     let seen = run_script("app-lint.js", &[]).await;
     assert_eq!(
         seen,
-        json!({ "types": ["BDEF", "CLAS", "DDLS", "DEVC", "INTF", "SRVB", "SRVD", "TABL"], "findings": [] })
+        json!({ "types": ["BDEF", "CLAS", "DDLS", "DEVC", "INTF", "PROG", "SRVB", "SRVD", "TABL"], "findings": [] })
     );
 }

@@ -14,13 +14,14 @@ async fn each_button_runs_the_app_as_the_demo_user() {
     let page = http().get(lab.orders_url()).send().await.unwrap().text().await.unwrap();
     assert!(!page.contains("<script"));
     let actions = page.split("action=\"/").skip(1).map(|rest| rest.split('"').next().unwrap());
-    let expected = ["RAISE_SHORTDUMP", "comes to 570.00 EUR", "GETWA_NOT_ASSIGNED", "RAISE_SHORTDUMP"];
+    let expected =
+        ["RAISE_SHORTDUMP", "comes to 570.00 EUR", "GETWA_NOT_ASSIGNED", "RAISE_SHORTDUMP", "COMPUTE_INT_ZERODIVIDE"];
     assert_eq!(actions.clone().count(), expected.len());
     for (action, expected) in actions.zip(expected) {
         assert!(click(&lab, action).await.contains(expected), "{action}");
     }
     let feed = Session::open(&lab, WATCHER).await.get("runtime/dumps?$query=and(equals(user,DEMO))").await;
-    assert_eq!(feed.dump_paths().len(), 3);
+    assert_eq!(feed.dump_paths().len(), 4);
 }
 
 #[tokio::test]

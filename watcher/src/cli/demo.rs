@@ -12,7 +12,7 @@ use cases::Decision;
 use cases::{Case, State};
 use engines::Engine;
 use jiff::SignedDuration;
-use lab::app::{SMALL_ORDER, Scenario, UNKNOWN_CURRENCY, VALUE_HELP};
+use lab::app::{SMALL_ORDER, STATISTICS, Scenario, UNKNOWN_CURRENCY, VALUE_HELP};
 use lab::{Lab, Options};
 
 use super::decide::{Order, record};
@@ -24,7 +24,7 @@ use crate::config::{Config, DEFAULT_FILE, EngineChoice};
 use crate::service;
 use crate::service::Watcher;
 
-const SCENARIOS: [Scenario; 3] = [SMALL_ORDER, VALUE_HELP, UNKNOWN_CURRENCY];
+const SCENARIOS: [Scenario; 4] = [SMALL_ORDER, VALUE_HELP, UNKNOWN_CURRENCY, STATISTICS];
 /// A trial system may have no traces configured, and nobody watches a demo for five minutes.
 const SWEEP: SignedDuration = SignedDuration::from_secs(5);
 
