@@ -30,7 +30,9 @@ fn main() -> ExitCode {
     rustix::process::umask(Mode::RWXG | Mode::RWXO);
     let format = cli.log;
     log::start(format);
-    let result = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
+    // As much as the main thread has. Without optimization, the nested futures of a step need more than tokio's 2 MB.
+    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(8 << 20).build();
+    let result = runtime.map_err(Into::into).and_then(|runtime| {
         let result = runtime.block_on(cli::run(cli));
         // A thread that waits for a line on standard input would hold up the exit.
         runtime.shutdown_timeout(std::time::Duration::from_millis(200));

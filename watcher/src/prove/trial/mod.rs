@@ -200,7 +200,16 @@ impl Trials {
 
 /// Runs an approved test that has no test include to stay in, and returns what did not pass. It calls the real code if
 /// it can do that from outside and without an effect, and otherwise a copy of the code that is active now.
-pub async fn failures_from_outside(sap: &Sap, gate: Arc<Gate>, proposal: &Proposal) -> Result<Vec<String>> {
+pub fn failures_from_outside(
+    sap: &Sap,
+    gate: Arc<Gate>,
+    proposal: &Proposal,
+) -> impl Future<Output = Result<Vec<String>>> {
+    // A whole trial is too large to lie inside each future of the write.
+    Box::pin(run_from_outside(sap, gate, proposal))
+}
+
+async fn run_from_outside(sap: &Sap, gate: Arc<Gate>, proposal: &Proposal) -> Result<Vec<String>> {
     let (library, task, first) = (Library::new(sap, []), Arc::default(), proposal.change.first());
     let trials = Trials {
         library,
