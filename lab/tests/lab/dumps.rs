@@ -1,4 +1,4 @@
-//! The app's three dumps, their layout, the feed and the traces.
+//! The app's dumps, their layout, the feed and the traces.
 
 use std::fs;
 use std::time::{Duration, Instant};

@@ -11,6 +11,7 @@ import { hashOf } from "./catalog/catalog.js";
 
 const MAX_STORED_BYTES = 300e6;
 const STORES_PER_PRUNING = 200;
+const LARGE_CHECKOUT = 100;
 const MAX_REMEMBERED = 2000;
 
 export class Units {
@@ -38,6 +39,7 @@ export class Units {
   async findings(names) {
     const findings = [];
     for (const entry of this.#objects(names)) findings.push(...(await this.#unit(entry, true)).findings);
+    if (names.length >= LARGE_CHECKOUT && !this.#compiler) await this.#warmUp(this.#objects(names));
     return findings;
   }
 
@@ -65,6 +67,15 @@ export class Units {
     // A faulty test include does not stop its class, and a long one is not worth compiling for a mere user.
     const withTests = question.tested ? undefined : this.#stored(this.#keyed(entry, true).key);
     return withTests?.findings.length === 0 ? withTests : this.#unit(entry, question.tested);
+  }
+
+  /**
+   * A large checkout that came wholly from the cache would leave all parsing to its first activation.
+   * @param {Entry[]} entries
+   */
+  async #warmUp(entries) {
+    const [wordiest] = entries.toSorted((a, b) => b.whole.words.size - a.whole.words.size);
+    (await this.#loadCompiler()).compile(this.#catalog.sourcesOf(wordiest, true));
   }
 
   /** @param {string[]} names */
