@@ -30,6 +30,8 @@ pub struct Call {
     pub(super) friend_of: Option<String>,
     /// The database tables that are replaced by doubles.
     pub(super) tables: Vec<String>,
+    /// The same for function modules.
+    pub(super) functions: Vec<String>,
     /// The source of each class that stands in for an object.
     pub(super) doubles: Vec<String>,
     /// The inputs that the dump shows in part or not at all.
@@ -51,9 +53,11 @@ pub struct Way {
 /// In the order in which they are tried.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Variant {
-    /// Everything as the dump shows it, with doubles for tables and for objects behind an interface.
+    /// Everything as the dump shows it, with doubles for tables, function modules and objects behind an interface.
     #[default]
     AsShown,
+    /// For the releases that have doubles for tables and none for function modules.
+    WithoutFunctionDoubles,
     /// Stand-ins for masked values do not keep their sort order.
     Reversed,
     /// With the system's own rows, and with objects of the classes that the dump names.
@@ -119,7 +123,7 @@ impl Variant {
     pub fn others(dump: &Dump) -> impl Iterator<Item = Self> {
         let is_about_order = dump.runtime_error.as_deref().is_some_and(|error| error.contains("SORT_ORDER"));
         let usual = [Self::WithoutDoubles, Self::Fixture, Self::Fresh, Self::Guessed];
-        is_about_order.then_some(Self::Reversed).into_iter().chain(usual)
+        [Self::WithoutFunctionDoubles].into_iter().chain(is_about_order.then_some(Self::Reversed)).chain(usual)
     }
 }
 
@@ -141,8 +145,8 @@ impl Call {
     }
 
     pub(super) fn does_the_same(&self, other: &Self) -> bool {
-        (&self.preparation, &self.callee, &self.arguments, &self.tables, &self.procedure)
-            == (&other.preparation, &other.callee, &other.arguments, &other.tables, &other.procedure)
+        (&self.preparation, &self.callee, &self.arguments, &self.tables, &self.functions, &self.procedure)
+            == (&other.preparation, &other.callee, &other.arguments, &other.tables, &other.functions, &other.procedure)
     }
 
     /// `exception` is a classic one that is to set the return code to 1.

@@ -3,6 +3,7 @@
 use abap::Object;
 use abap::semantics::Program;
 
+use super::test_class::{FOR_FUNCTIONS, FOR_TABLES};
 use super::{Call, Expected, calls, write};
 use crate::{Interrupted, Objection, Reproduction, Workbench};
 
@@ -40,22 +41,18 @@ async fn first_of<'c>(
     expected: &Expected,
 ) -> Result<Result<(&'c Call, Reproduction), Objection>, Interrupted> {
     let mut objections = Vec::new();
-    let mut has_table_doubles = true;
     for (home, call) in calls {
         let Ok(test) = write(workbench.briefing(), call, expected) else { continue };
-        if objections.len() == MOST_TRIALS || !(has_table_doubles || call.tables.is_empty()) {
+        let needs = [(FOR_TABLES, &call.tables), (FOR_FUNCTIONS, &call.functions)];
+        let is_too_new = needs.iter().any(|(framework, names)| !names.is_empty() && is_lacking(framework, &objections));
+        if objections.len() == MOST_TRIALS || is_too_new {
             continue;
         }
         let reproduction = Reproduction { target: home.clone(), test: test.source };
         match workbench.try_test(&reproduction, &[]).await?.outcome {
             Ok(_) => return Ok(Ok((call, reproduction))),
             Err(Objection::SourceChanged) => return Ok(Err(Objection::SourceChanged)),
-            Err(objection) => {
-                // They came with release 7.52.
-                let names_them = |error: &String| error.to_uppercase().contains("OSQL_TEST_ENVIRONMENT");
-                has_table_doubles &= !matches!(&objection, Objection::Syntax(errors) if errors.iter().any(names_them));
-                objections.push(objection);
-            }
+            Err(objection) => objections.push(objection),
         }
     }
     let furthest = objections.into_iter().min_by_key(|objection| match objection {
@@ -66,4 +63,10 @@ async fn first_of<'c>(
     });
     let none = || Objection::Screened(vec!["no call on the stack has a result that a test could assert".into()]);
     Ok(Err(furthest.unwrap_or_else(none)))
+}
+
+/// Whether a trial has shown that the release does not have it.
+fn is_lacking(framework: &str, objections: &[Objection]) -> bool {
+    let names_it = |error: &String| error.to_lowercase().contains(framework);
+    objections.iter().any(|objection| matches!(objection, Objection::Syntax(errors) if errors.iter().any(names_it)))
 }

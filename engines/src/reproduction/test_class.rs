@@ -1,12 +1,16 @@
-//! The source of a test class, with its doubles. It needs no more than release 7.40, but for doubles of tables.
+//! The source of a test class, with its doubles. It needs no more than release 7.40, but for SAP's own doubles.
 
 use std::collections::BTreeSet;
 
 use super::NoCall;
 use super::assertion::{Assertion, Expected};
-use super::builder::DATABASE;
+use super::builder::{DATABASE, FUNCTIONS};
 use super::call::{Call, DOUBLE, TEST_CLASS};
 use crate::Briefing;
+
+/// SAP's frameworks for doubles, without `cl_` or `if_`. They came with releases 7.52 and 7.56.
+pub(super) const FOR_TABLES: &str = "osql_test_environment";
+pub(super) const FOR_FUNCTIONS: &str = "function_test_environment";
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Test {
@@ -33,8 +37,8 @@ pub fn write_all(briefing: &Briefing, calls: &[Call], expected: &Expected) -> Re
 fn source(briefing: &Briefing, tests: &[(String, &Call, Assertion)]) -> String {
     let name = briefing.test_class.to_lowercase();
     let calls = || tests.iter().map(|(_, call, _)| call);
-    let tables: BTreeSet<&String> = calls().flat_map(|call| &call.tables).collect();
-    let (mut members, mut methods) = if tables.is_empty() { Default::default() } else { table_doubles(&tables) };
+    let (tables, functions) = (calls().flat_map(|call| &call.tables), calls().flat_map(|call| &call.functions));
+    let (mut members, mut methods) = environments(&tables.collect(), &functions.collect());
     let mut doubles = String::new();
     for ((method, call, assertion), letter) in tests.iter().zip(('a'..='z').cycle()) {
         // The test stays in the include, beside those of earlier dumps and their doubles.
@@ -63,20 +67,27 @@ fn source(briefing: &Briefing, tests: &[(String, &Call, Assertion)]) -> String {
     )
 }
 
-/// The members and methods that replace these database tables, so that the test does not depend on their rows.
-fn table_doubles(tables: &BTreeSet<&String>) -> (String, Vec<String>) {
-    let members = format!(
-        "    CLASS-DATA {DATABASE} TYPE REF TO if_osql_test_environment.\n    \
-         CLASS-METHODS class_setup.\n    CLASS-METHODS class_teardown.\n    METHODS setup.\n"
-    );
-    let separator = if tables.len() > 2 { "\n      " } else { " " };
-    let list: String = tables.iter().map(|table| format!("{separator}( '{table}' )")).collect();
-    let methods = [
-        ("class_setup", format!("{DATABASE} = cl_osql_test_environment=>create( VALUE #({list} ) )")),
-        ("class_teardown", format!("{DATABASE}->destroy( )")),
-        ("setup", format!("{DATABASE}->clear_doubles( )")),
-    ];
-    (members, methods.map(|(name, statement)| format!("  METHOD {name}.\n    {statement}.\n  ENDMETHOD.\n")).into())
+/// The members and methods that put SAP's doubles in the place of these database tables and function modules.
+fn environments(tables: &BTreeSet<&String>, functions: &BTreeSet<&String>) -> (String, Vec<String>) {
+    let (mut members, mut create, mut clear) = (String::new(), Vec::new(), Vec::new());
+    for (attribute, framework, names) in [(DATABASE, FOR_TABLES, tables), (FUNCTIONS, FOR_FUNCTIONS, functions)] {
+        if names.is_empty() {
+            continue;
+        }
+        let separator = if names.len() > 1 { "\n  " } else { " " };
+        let list: String = names.iter().map(|name| format!("{separator}( '{name}' )")).collect();
+        members += &format!("    CLASS-DATA {attribute} TYPE REF TO if_{framework}.\n");
+        create.push(format!("{attribute} = cl_{framework}=>create( VALUE #({list} ) )."));
+        clear.push(format!("{attribute}->clear_doubles( )."));
+    }
+    let destroy = Vec::from_iter((!tables.is_empty()).then(|| format!("{DATABASE}->destroy( ).")));
+    let all = [("CLASS-", "class_setup", create), ("CLASS-", "class_teardown", destroy), ("", "setup", clear)];
+    let mut methods = Vec::new();
+    for (level, name, body) in all.iter().filter(|(.., body)| !body.is_empty()) {
+        members += &format!("    {level}METHODS {name}.\n");
+        methods.push(format!("  METHOD {name}.\n{}  ENDMETHOD.\n", indented(body)));
+    }
+    (members, methods)
 }
 
 fn indented(statements: &[String]) -> String {

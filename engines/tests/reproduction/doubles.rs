@@ -99,3 +99,30 @@ fn an_abstract_class_gets_a_subclass() {
         .assert_first("PROTECTED SECTION. METHODS heads REDEFINITION. ENDCLASS. CLASS ltd_case_a1 IMPLEMENTATION. METHOD heads. count = 2.")
         .assert_first("cut = NEW ltd_case_a1( ). result = cut->run( ).");
 }
+
+#[test]
+fn a_function_module_of_saps_gives_back_what_it_gave_or_raises_what_it_raised() {
+    let scene = selecting(
+        "DATA size TYPE i.
+         CALL FUNCTION 'PACK_READ' EXPORTING id = item IMPORTING pack = size EXCEPTIONS not_found = 4 OTHERS = 8.
+         >> result = 12 / ( size MOD 2 ).
+         CALL FUNCTION 'PACK_SAVE' IN UPDATE TASK.",
+    );
+    scene
+        .clone()
+        .with("SIZE", number("2"))
+        .assert_first("functions = cl_function_test_environment=>create( VALUE #( ( 'PACK_READ' ) ) ).")
+        .assert_first(
+            "pack_answer = 2. pack_read_double = functions->get_double( 'PACK_READ' ).
+             pack_read_double->configure_call( )->ignore_all_parameters( )->then_set_output(
+               pack_read_double->create_output_configuration( )->set_exporting_parameter(
+                 name = 'PACK' value = pack_answer ) ).",
+        );
+    assert!(!scene.sources()[1].contains("function_test"));
+
+    let mut failed = scene.with("SIZE", number("0"));
+    failed.dump.system_fields.push(("SY-SUBRC".into(), "4".into()));
+    failed.assert_first(
+        "pack_read_double->configure_call( )->ignore_all_parameters( )->then_raise_classic_exception( 'NOT_FOUND' ).",
+    );
+}

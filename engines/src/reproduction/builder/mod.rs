@@ -2,6 +2,7 @@
 
 mod double;
 mod fixture;
+mod functions;
 mod object;
 mod output;
 mod rows;
@@ -20,8 +21,9 @@ use super::memory::{Memory, Seen};
 use super::reach::Reach;
 use super::stack::{Run, always_raises, short};
 
-/// The test class's attribute for the doubles of database tables.
+/// The test class's attributes for the doubles of database tables and of function modules.
 pub(super) const DATABASE: &str = "database";
+pub(super) const FUNCTIONS: &str = "functions";
 
 const LONGEST_NAME: usize = 30;
 
@@ -75,12 +77,15 @@ impl<'p> Builder<'p> {
         }
         // A variable of the test must not hide global data that it sets.
         let globals = reach.read.iter().chain(&reach.written).filter(|it| it.kind() == VariableKind::Global);
-        let names = globals.map(|global| global.name().to_lowercase()).chain([EXPECTED.into(), DATABASE.into()]);
+        let names = globals
+            .map(|global| global.name().to_lowercase())
+            .chain([EXPECTED, DATABASE, FUNCTIONS].map(str::to_owned));
         let (names, made) = (names.collect(), HashMap::new());
         let mut builder =
             Self { memory, reach, home, index, run, variant, names, made, nesting: 0, is_partial: false, call };
 
         builder.double_tables();
+        builder.double_functions();
         builder.set_globals();
         let receiver = builder.callee(method)?;
         builder.pass_arguments(method)?;
