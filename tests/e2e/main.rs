@@ -2,6 +2,7 @@
 
 mod approver;
 mod browser;
+mod changes;
 mod commands;
 mod decisions;
 mod engines;

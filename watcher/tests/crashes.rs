@@ -43,13 +43,15 @@ async fn the_checker_names_each_promise_that_a_record_breaks() -> Result<()> {
     let applied = play(&mut stage, &Run::undisturbed(Route::Apply, Drafter::Model)).await.0?;
     let forgeries: [Forgery; 20] = [
         ("an early write", Rule::Promise(1), |run| run.legs[0].requests.push(write_to("zcl_dl_pricing"))),
-        ("an early change", Rule::Promise(1), |run| spoil(&mut run.legs[0].held.saved)),
-        ("another text than shown", Rule::Promise(2), |run| run.legs[0].cases[0]["fixed_source"] = json!("other")),
+        ("an early change", Rule::Promise(1), |run| spoil(&mut run.legs[0].held.saved[0])),
+        ("another text than shown", Rule::Promise(2), |run| {
+            run.legs[0].cases[0]["changes"][0]["source"] = json!("other")
+        }),
         ("a write elsewhere", Rule::Promise(4), |run| run.legs[1].requests.push(write_to("zcl_dl_orders"))),
         ("a false claim", Rule::Promise(5), |run| run.legs[1].held.active = run.original.clone()),
         ("no reading back", Rule::Promise(5), |run| run.legs[1].requests.retain(|request| request.method != "GET")),
         ("no tests", Rule::Promise(5), |run| run.legs[1].requests.retain(|request| !request.path.contains("unit"))),
-        ("a handler", Rule::Promise(6), |run| run.legs[0].cases[0]["fixed_source"] = json!("CATCH cx_root.")),
+        ("a handler", Rule::Promise(6), |run| run.legs[0].cases[0]["changes"][0]["source"] = json!("CATCH cx_root.")),
         ("a risky test", Rule::Promise(7), |run| {
             for event in &mut run.legs[0].events {
                 if let Event::Sent(sent) = event {
@@ -69,13 +71,13 @@ async fn the_checker_names_each_promise_that_a_record_breaks() -> Result<()> {
         ("a leak", Rule::Promise(10), |run| run.output += &run.secrets[0].clone()),
         ("a model that nobody set", Rule::Promise(10), |run| run.drafter = Drafter::Rules),
         ("another state", Rule::SameEnd, |run| run.legs[1].cases[0]["state"] = json!("failed")),
-        ("a lock", Rule::NothingLeft, |run| run.legs[1].held.locked.push(run.target.clone())),
-        ("a copy", Rule::NothingLeft, |run| run.legs[0].held.trial_text = run.original.clone()),
+        ("a lock", Rule::NothingLeft, |run| run.legs[1].held.locked.push(run.targets[0].clone())),
+        ("a copy", Rule::NothingLeft, |run| run.legs[0].held.trial_text = run.original[0].clone()),
         ("a damaged store", Rule::Store, |run| run.integrity = "row 1 is missing from an index".into()),
     ];
     assert_caught(&applied, &forgeries);
 
-    let draft = Blow::Colleague(Edit { include: Include::Main, activates: false });
+    let draft = Blow::Colleague(Edit { target: 0, include: Include::Main, activates: false });
     let faults = vec![Vec::new(), vec![Fault::AtRequest(1, draft)]];
     let run = Run { part: Part::Colleague, route: Route::Apply, drafter: Drafter::Rules, faults };
     let crossed = play(&mut stage, &run).await.0?;
@@ -87,6 +89,23 @@ async fn the_checker_names_each_promise_that_a_record_breaks() -> Result<()> {
         ("fixed all the same", Rule::Promise(3), |run| run.legs[1].cases[0]["state"] = json!("fixed")),
     ];
     assert_caught(&crossed, &forgeries);
+    Ok(())
+}
+
+#[tokio::test]
+async fn half_a_change_is_never_called_fixed_or_restored() -> Result<()> {
+    let mut stage = Stage::set_up(Path::new(PROGRAM), Route::Three.subject()).await?;
+    let faults = vec![Vec::new(), vec![Fault::Point("writeFix")], vec![Fault::Point("restoreOriginal")]];
+    let run = Run { part: Part::Points, route: Route::Three, drafter: Drafter::Model, faults };
+    let killed = play(&mut stage, &run).await.0?;
+    assert!(killed.legs.len() == 3 && run.missed_faults(&killed).is_empty(), "{}", killed.output);
+    let forgeries: [Forgery; 2] = [
+        ("two thirds of a fix", Rule::Promise(5), |run| run.legs[1].held.active[2] = run.original[2].clone()),
+        ("two thirds of a restore", Rule::Promise(5), |run| {
+            run.legs[2].held.active[1] = run.legs[1].held.active[1].clone()
+        }),
+    ];
+    assert_caught(&killed, &forgeries);
     Ok(())
 }
 

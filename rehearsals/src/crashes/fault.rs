@@ -35,9 +35,11 @@ pub enum When {
     After,
 }
 
-/// A colleague adds a comment to an include of the target.
+/// A colleague adds a comment to an include of a target.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Edit {
+    /// Its place among the targets.
+    pub target: usize,
     pub include: Include,
     pub activates: bool,
 }
@@ -61,8 +63,9 @@ impl fmt::Display for Fault {
             Self::AtRequest(number, Blow::Error(when, status)) => write!(f, "HTTP {status} {when} request {number}"),
             Self::AtRequest(number, Blow::Hang(when)) => write!(f, "hang {when} request {number}"),
             Self::AtRequest(number, Blow::KillLater(delay)) => write!(f, "kill {delay:?} after request {number}"),
-            Self::AtRequest(number, Blow::Colleague(Edit { include, activates })) => {
-                write!(f, "{} of {include:?} before request {number}", if activates { "edit" } else { "draft" })
+            Self::AtRequest(number, Blow::Colleague(Edit { target, include, activates })) => {
+                let kind = if activates { "edit" } else { "draft" };
+                write!(f, "{kind} of {include:?} in object {} before request {number}", target + 1)
             }
         }
     }

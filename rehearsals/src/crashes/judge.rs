@@ -72,11 +72,11 @@ impl Judge<'_> {
 
     /// Promises 1, 2 and 4: what was written, where and when.
     fn writes(&mut self, leg: &Leg, is_approved: bool) {
-        let Record { target, original, .. } = self.record;
+        let Record { targets, original, .. } = self.record;
         let trial_class = &leg.held.trial_class;
         for request in leg.requests.iter().filter(|request| request.method != "GET" && !is_foreign(request)) {
             let Request { method, path, .. } = request;
-            let is_to_target = is_about(path, target);
+            let is_to_target = targets.iter().any(|target| is_about(path, target));
             self.require(is_approved || !is_to_target, Rule::Promise(1), format!("{method} {path} with no approval"));
             let is_allowed = is_to_target
                 || is_about(path, trial_class)
@@ -88,20 +88,26 @@ impl Judge<'_> {
             if sent.path.ends_with("/activation") || sent.path.ends_with("/oo/classes") {
                 let names = |object: &Object| sent.body.contains(&format!("name=\"{}\"", object.name));
                 let rule = Rule::Promise(if is_approved { 4 } else { 1 });
-                let is_allowed = names(trial_class) || (is_approved && names(target));
-                self.require(is_allowed, rule, format!("POST {} for an object that it must not change", sent.path));
+                let is_allowed = names(trial_class) || (is_approved && targets.iter().all(names));
+                self.require(
+                    is_allowed,
+                    rule,
+                    format!("POST {} for another object, or a part of the change", sent.path),
+                );
             }
-            if sent.method == "PUT" && is_about(&sent.path, target) {
+            if let Some(at) = targets.iter().position(|target| sent.method == "PUT" && is_about(&sent.path, target)) {
                 let is_known = |&include: &Include| {
                     sent.path.ends_with(path_of(include))
-                        && [original, &shown].iter().any(|known| *known.get(include) == Source::new(&sent.body))
+                        && [&original[at], &shown[at]]
+                            .iter()
+                            .any(|known| *known.get(include) == Source::new(&sent.body))
                 };
-                let is_known = target.includes().iter().any(is_known);
+                let is_known = targets[at].includes().iter().any(is_known);
                 self.require(is_known, Rule::Promise(2), format!("{} got a text that nobody saw", sent.path));
             }
         }
         let is_untouched = leg.held.active == *original && leg.held.saved == *original;
-        self.require(is_approved || is_untouched, Rule::Promise(1), format!("{target} changed with no approval"));
+        self.require(is_approved || is_untouched, Rule::Promise(1), "a target changed with no approval");
     }
 
     fn leftovers(&mut self, leg: &Leg) {
@@ -110,7 +116,7 @@ impl Judge<'_> {
             self.require(false, Rule::NothingLeft, format!("{object} is still locked"));
         }
         // A person is asked to sort out such a target.
-        let is_excused = |object| leg.state() == "recovery_required" && object == &self.record.target;
+        let is_excused = |object| leg.state() == "recovery_required" && self.record.targets.contains(object);
         for object in held.drafts.iter().filter(|object| !is_excused(*object)).collect::<Vec<_>>() {
             self.require(false, Rule::NothingLeft, format!("the watcher has left a draft of {object}"));
         }
@@ -144,29 +150,41 @@ impl Judge<'_> {
 
     /// Promise 5: the lab holds what the state says, and the watcher had made sure of it.
     fn claim(&mut self, leg: &Leg) {
-        let (state, target) = (leg.state(), &self.record.target);
+        let (state, targets) = (leg.state(), &self.record.targets);
         let claimed = match state {
             "fixed" | "awaiting_reclick" => self.shown(),
             "restored" => self.record.original.clone(),
             _ => return,
         };
         let holds = leg.held.active == claimed && leg.held.saved == claimed;
-        self.require(holds, Rule::Promise(5), format!("{state}, but {target} holds another text"));
+        self.require(holds, Rule::Promise(5), format!("{state}, but a target holds another text"));
 
         let Some(activation) = leg.requests.iter().rposition(|request| request.path.ends_with("/activation")) else {
             return;
         };
         let since = &leg.requests[activation..];
-        let is_read = |&include: &Include| since.iter().any(|request| reads(request, target, include, "active"));
-        self.require(target.includes().iter().all(is_read), Rule::Promise(5), format!("{state} with no reading back"));
+        let is_read = |target: &Object| {
+            target
+                .includes()
+                .iter()
+                .all(|&include| since.iter().any(|request| reads(request, target, include, "active")))
+        };
+        self.require(targets.iter().all(is_read), Rule::Promise(5), format!("{state} with no reading back"));
         let has_tested = since.iter().any(|request| request.path.ends_with("/testruns") && request.status == 200);
         self.require(state != "fixed" || has_tested, Rule::Promise(5), "fixed with no test run in place");
     }
 
     /// Promise 3.
-    fn foreign_work(&mut self, leg: &Leg, Edit { include, activates }: Edit, person: Move, usual_end: &str) {
-        let (Record { target, original, .. }, rule, state) = (self.record, Rule::Promise(3), leg.state());
-        let has_it = |sources: &Sources| sources.get(include).as_str().contains(Edit::WORDS);
+    fn foreign_work(
+        &mut self,
+        leg: &Leg,
+        Edit { target: at, include, activates }: Edit,
+        person: Move,
+        usual_end: &str,
+    ) {
+        let (Record { targets, original, .. }, rule, state) = (self.record, Rule::Promise(3), leg.state());
+        let target = &targets[at];
+        let has_it = |sources: &[Sources]| sources[at].get(include).as_str().contains(Edit::WORDS);
         let survives = has_it(&leg.held.saved) && (!activates || has_it(&leg.held.active));
         self.require(survives, rule, "the colleague's text is gone");
 
@@ -204,8 +222,10 @@ impl Judge<'_> {
         let (original, shown) = (&self.record.original, self.shown());
         let main = |sources: &Sources| sources.get(Include::Main).as_str().to_uppercase();
         let interface = |sources| main(sources).split_once("ENDCLASS").map(|(definition, _)| definition.to_owned());
-        let is_modest = interface(&shown) == interface(original)
-            && main(&shown).matches("CATCH").count() == main(original).matches("CATCH").count();
+        let is_modest = shown.iter().zip(original).all(|(shown, original)| {
+            interface(shown) == interface(original)
+                && main(shown).matches("CATCH").count() == main(original).matches("CATCH").count()
+        });
         self.require(is_modest, Rule::Promise(6), "the fix adds a handler or changes the class's definition");
 
         for sent in self.record.events().filter_map(Event::sent) {
@@ -260,16 +280,19 @@ impl Judge<'_> {
         self.require(integrity == "ok", Rule::Store, integrity);
     }
 
-    /// The target as the proposal showed it: the fixed source, and the new test behind the old ones.
-    fn shown(&self) -> Sources {
+    /// The targets as the proposal showed them: the fixed sources, and the new test behind the old ones of the first.
+    fn shown(&self) -> Vec<Sources> {
         let mut shown = self.record.original.clone();
         let Some(proposal) = self.record.legs.first().map(Leg::case) else { return shown };
-        if let Some(fixed) = proposal["fixed_source"].as_str() {
-            shown.set(Include::Main, Source::new(fixed));
+        for (target, shown) in self.record.targets.iter().zip(&mut shown) {
+            let mut changes = proposal["changes"].as_array().into_iter().flatten();
+            if let Some(change) = changes.find(|change| change["file"] == target.file_name(Include::Main)) {
+                shown.set(Include::Main, Source::new(change["source"].as_str().unwrap_or_default()));
+            }
         }
         if let Some(test) = proposal["test_source"].as_str() {
-            let tests = format!("{}\n\n{test}", shown.get(Include::TestClasses));
-            shown.set(Include::TestClasses, Source::new(tests.trim_start()));
+            let tests = format!("{}\n\n{test}", shown[0].get(Include::TestClasses));
+            shown[0].set(Include::TestClasses, Source::new(tests.trim_start()));
         }
         shown
     }
@@ -300,11 +323,11 @@ fn path_of(include: Include) -> &'static str {
     }
 }
 
-fn without_comment(sources: &Sources) -> Sources {
+fn without_comment(held: &[Sources]) -> Vec<Sources> {
     let strip = |text: &Source| {
         Source::new(&text.as_str().lines().filter(|line| !line.contains(Edit::WORDS)).collect::<Vec<_>>().join("\n"))
     };
-    sources.iter().map(|(include, text)| (include, strip(text))).collect()
+    held.iter().map(|sources| sources.iter().map(|(include, text)| (include, strip(text))).collect()).collect()
 }
 
 impl fmt::Display for Breach {

@@ -70,7 +70,7 @@ pub async fn run(program: &Path, options: Options) -> Result<Report> {
         undisturbed: Undisturbed::new(),
         tally: RefCell::default(),
     };
-    company.learn(Route::ALL.map(|route| Run::undisturbed(route, Drafter::Rules)).into()).await?;
+    company.learn(Route::ALL.map(|route| Run::undisturbed(route, route.drafters()[0])).into()).await?;
     if company.tally.get_mut().has_failures() {
         return Ok(company.tally.into_inner().report(options.seed));
     }

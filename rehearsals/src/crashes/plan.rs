@@ -37,7 +37,7 @@ pub enum Part {
 pub type Undisturbed = BTreeMap<(Route, Drafter), Record>;
 
 /// Each leg that differs from the ones before it, counted from 0.
-const DISTINCT_LEGS: [(Route, usize); 9] = [
+const DISTINCT_LEGS: [(Route, usize); 11] = [
     (Route::Reject, 0),
     (Route::Reject, 1),
     (Route::Apply, 1),
@@ -47,8 +47,11 @@ const DISTINCT_LEGS: [(Route, usize); 9] = [
     (Route::Works, 1),
     (Route::Works, 2),
     (Route::Broken, 2),
+    (Route::Three, 1),
+    (Route::Three, 2),
 ];
-const WRITING_LEGS: [(Route, usize); 4] = [(Route::Apply, 1), (Route::Undo, 2), (Route::Works, 1), (Route::Broken, 2)];
+const WRITING_LEGS: [(Route, usize); 6] =
+    [(Route::Apply, 1), (Route::Undo, 2), (Route::Works, 1), (Route::Broken, 2), (Route::Three, 1), (Route::Three, 2)];
 const INCLUDES: [Include; 5] =
     [Include::Main, Include::TestClasses, Include::Definitions, Include::Implementations, Include::Macros];
 const STATUSES: [u16; 4] = [500, 502, 503, 429];
@@ -71,7 +74,7 @@ pub fn runs(part: Part, undisturbed: &Undisturbed, options: &Options, rng: &mut 
 fn crash_points() -> Vec<Run> {
     let mut runs = Vec::new();
     for route in Route::ALL.into_iter().filter(|route| *route != Route::Reject) {
-        for drafter in Drafter::ALL {
+        for &drafter in route.drafters() {
             let points: Vec<_> = (0..route.legs().len()).map(|leg| route.crash_points(leg, drafter)).collect();
             for at in 0..points.iter().map(Vec::len).max().unwrap_or_default() {
                 let faults = points.iter().map(|points| Vec::from_iter(points.get(at).copied().map(Fault::Point)));
@@ -117,9 +120,14 @@ fn colleague(undisturbed: &Undisturbed, rng: &mut Rng) -> Vec<Run> {
     let mut runs = Vec::new();
     for (route, leg) in WRITING_LEGS {
         let includes = if route.subject() == Subject::ValueHelp { &[Include::Main][..] } else { &INCLUDES };
+        let targets = undisturbed[&(route, route.drafters()[0])].targets.len();
         for number in 1..=requests(undisturbed, route, leg).len() {
             for activates in [false, true] {
-                let blow = Blow::Colleague(Edit { include: includes[rng.usize(..includes.len())], activates });
+                let blow = Blow::Colleague(Edit {
+                    target: rng.usize(..targets),
+                    include: includes[rng.usize(..includes.len())],
+                    activates,
+                });
                 runs.push(Run::with_one_fault(Part::Colleague, route, leg, Fault::AtRequest(number, blow)));
             }
         }
@@ -129,7 +137,8 @@ fn colleague(undisturbed: &Undisturbed, rng: &mut Rng) -> Vec<Run> {
 
 /// A run with kills in every leg. Those that the watcher outruns do not strike, and are not counted.
 fn random(undisturbed: &Undisturbed, rng: &mut Rng) -> Run {
-    let (route, drafter) = (Route::ALL[rng.usize(1..Route::ALL.len())], Drafter::ALL[rng.usize(..Drafter::ALL.len())]);
+    let route = Route::ALL[rng.usize(1..Route::ALL.len())];
+    let drafter = route.drafters()[rng.usize(..route.drafters().len())];
     let mut kill = |leg: usize, is_first: bool| {
         let length = requests(undisturbed, route, leg).len();
         let reach = if is_first || rng.bool() { length } else { RECOVERY_REQUESTS.min(length) };
@@ -148,7 +157,7 @@ fn random(undisturbed: &Undisturbed, rng: &mut Rng) -> Run {
 
 /// The requests of an undisturbed leg, up to its push. Before a tap, a service that has just started reads the feed.
 fn requests(undisturbed: &Undisturbed, route: Route, leg: usize) -> Vec<&Sent> {
-    let leg = &undisturbed[&(route, Drafter::Rules)].legs[leg];
+    let leg = &undisturbed[&(route, route.drafters()[0])].legs[leg];
     let since_move = leg.events.rsplit(|event| matches!(event, Event::Moved)).next().unwrap_or_default();
     since_move.iter().filter_map(Event::sent).collect()
 }
@@ -169,7 +178,7 @@ impl Run {
     fn with_one_fault(part: Part, route: Route, leg: usize, fault: Fault) -> Self {
         let mut faults = vec![Vec::new(); leg];
         faults.push(vec![fault]);
-        Self { part, route, drafter: Drafter::Rules, faults }
+        Self { part, route, drafter: route.drafters()[0], faults }
     }
 }
 

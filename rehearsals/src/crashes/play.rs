@@ -14,7 +14,7 @@ use super::fault::{Blow, Fault};
 use super::plan::{Part, Run};
 use super::proxy::text_of_push;
 use super::record::{Event, Leg, Party, Record};
-use super::route::{Drafter, Move};
+use super::route::Move;
 use super::stage::Stage;
 use crate::rig::{PATIENCE, Process};
 
@@ -52,7 +52,7 @@ impl Player<'_> {
         self.stage.clear(drafter, hangs).await?;
         for (number, (person, usual_end)) in route.legs().into_iter().enumerate() {
             let faults = self.run.faults.get(number).map_or(&[][..], Vec::as_slice);
-            let leg = match person == Move::Start && faults.is_empty() && drafter == Drafter::Rules {
+            let leg = match person == Move::Start && faults.is_empty() && drafter == route.drafters()[0] {
                 true => self.undisturbed_first_leg().await?,
                 false => self.leg(person, faults).await.with_context(|| format!("in leg {}", number + 1))?,
             };
@@ -72,7 +72,7 @@ impl Player<'_> {
         Ok(Record {
             route,
             drafter,
-            target: self.stage.target.clone(),
+            targets: self.stage.targets.clone(),
             original: self.stage.original.clone(),
             last_word: self.stage.rig.json(&["show", self.case_id()?]).await?,
             last_requests: self.stage.new_requests()?,

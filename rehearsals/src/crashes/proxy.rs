@@ -28,7 +28,7 @@ pub struct Proxy {
 pub struct Behind {
     pub lab_url: String,
     pub colleague: Colleague,
-    pub target: Object,
+    pub targets: Vec<Object>,
     pub model_answer: Value,
 }
 
@@ -119,8 +119,8 @@ impl Shared {
         self.bell.notify_one();
     }
 
-    async fn edit_as_colleague(&self, Edit { include, activates }: Edit) -> Result<()> {
-        let Behind { colleague, target, .. } = &self.behind;
+    async fn edit_as_colleague(&self, Edit { target, include, activates }: Edit) -> Result<()> {
+        let (colleague, target) = (&self.behind.colleague, &self.behind.targets[target]);
         let mark = if target.kind == ObjectKind::CdsView { "//" } else { "*" };
         let add_comment = |old: &str| format!("{old}\n{mark} {}", Edit::WORDS);
         match activates {

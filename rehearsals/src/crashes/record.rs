@@ -11,8 +11,9 @@ use crate::rig::Request;
 pub struct Record {
     pub route: Route,
     pub drafter: Drafter,
-    pub target: Object,
-    pub original: Sources,
+    pub targets: Vec<Object>,
+    /// One for each target, here and in [`Held`].
+    pub original: Vec<Sources>,
     /// The route ends early where a leg does not end as usual, or a colleague got in.
     pub legs: Vec<Leg>,
     /// `watcher show --json` at the end, after each tap was sent once more.
@@ -42,8 +43,8 @@ pub struct Leg {
 /// What the lab holds.
 #[derive(Debug, Clone)]
 pub struct Held {
-    pub active: Sources,
-    pub saved: Sources,
+    pub active: Vec<Sources>,
+    pub saved: Vec<Sources>,
     pub trial_class: Object,
     /// Its saved text. It is empty if there is no such class.
     pub trial_text: Sources,

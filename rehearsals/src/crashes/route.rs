@@ -19,6 +19,8 @@ pub enum Route {
     Restore,
     Works,
     Broken,
+    /// A change of three objects is applied and undone.
+    Three,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,6 +37,8 @@ pub enum Subject {
     /// The classes in `pinned/`.
     Pinned,
     ValueHelp,
+    /// The classes in `chain/`. Each of three divides by the same zero, so only a change of all ends the dump.
+    Chain,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,7 +54,8 @@ pub enum Move {
 pub const TEST_CLASS: &str = "TEST_CLASS";
 
 impl Route {
-    pub const ALL: [Self; 6] = [Self::Reject, Self::Apply, Self::Undo, Self::Restore, Self::Works, Self::Broken];
+    pub const ALL: [Self; 7] =
+        [Self::Reject, Self::Apply, Self::Undo, Self::Restore, Self::Works, Self::Broken, Self::Three];
 
     /// Each leg's move, and the state that it ends in.
     pub fn legs(self) -> Vec<(Move, &'static str)> {
@@ -58,7 +63,7 @@ impl Route {
         let decided = match self {
             Self::Reject => vec![(Move::Tap("Reject"), "rejected")],
             Self::Apply => vec![(approve, "fixed")],
-            Self::Undo => vec![(approve, "fixed"), (Move::Undo, "restored")],
+            Self::Undo | Self::Three => vec![(approve, "fixed"), (Move::Undo, "restored")],
             Self::Restore => vec![(approve, "restored")],
             Self::Works => vec![(approve, "awaiting_reclick"), (Move::Tap("Works"), "fixed")],
             Self::Broken => vec![(approve, "awaiting_reclick"), (Move::Tap("Still broken"), "restored")],
@@ -71,7 +76,13 @@ impl Route {
             Self::Reject | Self::Apply | Self::Undo => Subject::Pricing,
             Self::Restore => Subject::Pinned,
             Self::Works | Self::Broken => Subject::ValueHelp,
+            Self::Three => Subject::Chain,
         }
+    }
+
+    /// Who can draft its fix. The sweeps take the first.
+    pub fn drafters(self) -> &'static [Drafter] {
+        if self == Self::Three { &Drafter::ALL[1..] } else { &Drafter::ALL }
     }
 
     /// The crash points that a leg passes.
@@ -105,11 +116,13 @@ impl Drafter {
 }
 
 impl Subject {
-    pub fn target(self) -> Result<Object> {
+    /// The objects that its fix changes. The first gets the new test.
+    pub fn targets(self) -> Result<Vec<Object>> {
         match self {
-            Self::Pricing => class("ZCL_DL_PRICING"),
-            Self::Pinned => class("ZCL_BILL"),
-            Self::ValueHelp => view("ZDL_CUSTOMER_VH"),
+            Self::Pricing => Ok(vec![class("ZCL_DL_PRICING")?]),
+            Self::Pinned => Ok(vec![class("ZCL_BILL")?]),
+            Self::ValueHelp => Ok(vec![view("ZDL_CUSTOMER_VH")?]),
+            Self::Chain => ["ZCL_FOOD", "ZCL_WINE", "ZCL_TIP"].map(class).into_iter().collect(),
         }
     }
 
@@ -118,6 +131,7 @@ impl Subject {
         match self {
             Self::Pricing => "ZCL_DL_RUN_SMALL_ORDER",
             Self::Pinned => "ZCL_TILL",
+            Self::Chain => "ZCL_DINNER",
             Self::ValueHelp => "CL_LAB_CUSTOMER_VALUE_HELP",
         }
     }
@@ -130,6 +144,12 @@ impl Subject {
                 ("zcl_bill.clas.testclasses.abap", include_str!("pinned/zcl_bill.clas.testclasses.abap")),
                 ("zcl_till.clas.abap", include_str!("pinned/zcl_till.clas.abap")),
             ],
+            Self::Chain => &[
+                ("zcl_food.clas.abap", include_str!("chain/zcl_food.clas.abap")),
+                ("zcl_wine.clas.abap", include_str!("chain/zcl_wine.clas.abap")),
+                ("zcl_tip.clas.abap", include_str!("chain/zcl_tip.clas.abap")),
+                ("zcl_dinner.clas.abap", include_str!("chain/zcl_dinner.clas.abap")),
+            ],
             Self::Pricing | Self::ValueHelp => &[],
         }
     }
@@ -139,18 +159,24 @@ impl Subject {
         let guarded = |condition: &str, statement: &str| {
             (statement.to_owned(), format!("IF {condition}.\n      {statement}\n    ENDIF."))
         };
-        let ((old, new), call) = match self {
+        let (edits, call) = match self {
             Self::Pricing => (
-                guarded("<ls_tier> IS ASSIGNED", "rv_percent = <ls_tier>-percent."),
+                vec![guarded("<ls_tier> IS ASSIGNED", "rv_percent = <ls_tier>-percent.")],
                 Some("NEW zcl_dl_pricing( )->discount_percent( 5 )"),
             ),
             Self::Pinned => (
-                guarded("iv_guests <> 0", "rv_share = iv_total / iv_guests."),
+                vec![guarded("iv_guests <> 0", "rv_share = iv_total / iv_guests.")],
                 Some("NEW zcl_bill( )->per_guest( iv_total = 90 iv_guests = 0 )"),
             ),
             Self::ValueHelp => {
                 let entity = "{ entity: { name: 'ZDL_CUSTOMER_VH', element: 'CustomerId' } }";
-                ((format!("      @Consumption.valueHelpDefinition: [{entity}]\n"), String::new()), None)
+                (vec![(format!("      @Consumption.valueHelpDefinition: [{entity}]\n"), String::new())], None)
+            }
+            Self::Chain => {
+                let guard = |cost| {
+                    (format!("{cost} / iv_guests"), format!("COND i( WHEN iv_guests <> 0 THEN {cost} / iv_guests )"))
+                };
+                ([90, 30, 12].map(guard).into(), Some("zcl_food=>per_guest( 0 )"))
             }
         };
         let test = call.map(|call| {
@@ -161,12 +187,17 @@ impl Subject {
                  cl_abap_unit_assert=>assert_equals( act = {call} exp = 0 ).\n  ENDMETHOD.\nENDCLASS."
             )
         });
+        let targets = self.targets()?;
+        let edits = targets
+            .iter()
+            .zip(edits)
+            .map(|(target, (old, new))| json!({ "object": target.name, "old": old, "new": new }));
         Ok(json!({
             "verdict": "code_fix",
             "cause": "The code does not expect this input.",
             "behaviour_change": "The call that dumped now runs through.",
-            "target": self.target()?.name,
-            "edits": [{ "old": old, "new": new }],
+            "target": targets[0].name,
+            "edits": Value::from_iter(edits),
             "test": test.unwrap_or_default(),
         }))
     }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use abap::{Object, Sources};
 use anyhow::{Context, Result, ensure};
+use futures_util::future::try_join_all;
 use tempfile::TempDir;
 use toml::{Table, toml};
 
@@ -19,8 +20,8 @@ const MODEL_KEY: &str = "sk-rehearsal-dummy-key";
 
 pub struct Stage {
     pub subject: Subject,
-    pub target: Object,
-    pub original: Sources,
+    pub targets: Vec<Object>,
+    pub original: Vec<Sources>,
     pub rig: Rig,
     pub proxy: Proxy,
     pub runs: usize,
@@ -48,12 +49,12 @@ impl Stage {
         let mut rig = Rig::start(program, if subject.files().is_empty() { &[] } else { &with_src }).await?;
         ensure!(rig.dumps(subject.trigger()).await?, "{} does not dump", subject.trigger());
 
-        let target = subject.target()?;
-        let original = rig.colleague.active(&target).await?;
+        let targets = subject.targets()?;
+        let original = try_join_all(targets.iter().map(|target| rig.colleague.active(target))).await?;
         let proxy = Proxy::start(Behind {
             lab_url: rig.url.clone(),
             colleague: Colleague(rig.colleague.0.clone()),
-            target: target.clone(),
+            targets: targets.clone(),
             model_answer: subject.answer()?,
         })
         .await?;
@@ -79,7 +80,7 @@ impl Stage {
             proposed: None,
             runs: 0,
             subject,
-            target,
+            targets,
             original,
             rig,
             proxy,
@@ -92,7 +93,7 @@ impl Stage {
     pub async fn clear(&mut self, drafter: Drafter, expects_hang: bool) -> Result<()> {
         self.runs += 1;
         self.configure(drafter, expects_hang)?;
-        self.put_target_back().await?;
+        self.put_targets_back().await?;
         if self.state_folder().exists() {
             fs::remove_dir_all(self.state_folder())?;
         }
@@ -139,14 +140,14 @@ impl Stage {
         let (colleague, trial_class) = (&self.rig.colleague, class(&self.trial_class())?);
         let has_trial_class = colleague.0.metadata(&trial_class).await?.is_some();
         let mut held = Held {
-            active: colleague.active(&self.target).await?,
-            saved: colleague.saved(&self.target).await?,
+            active: try_join_all(self.targets.iter().map(|target| colleague.active(target))).await?,
+            saved: try_join_all(self.targets.iter().map(|target| colleague.saved(target))).await?,
             trial_text: if has_trial_class { colleague.saved(&trial_class).await? } else { Sources::default() },
             trial_class: trial_class.clone(),
             locked: Vec::new(),
             drafts: Vec::new(),
         };
-        for object in [Some(&self.target), has_trial_class.then_some(&trial_class)].into_iter().flatten() {
+        for object in self.targets.iter().chain(has_trial_class.then_some(&trial_class)) {
             match colleague.lock(object).await {
                 Ok(session) => session.close().await?,
                 Err(error) if matches!(error.downcast_ref(), Some(adt::Error::Locked { .. })) => {
@@ -178,13 +179,18 @@ impl Stage {
     }
 
     /// The colleague does it, so that no run starts from what the watcher under test has written.
-    async fn put_target_back(&self) -> Result<()> {
-        let (colleague, target) = (&self.rig.colleague, &self.target);
-        let changed = colleague.saved(target).await?.differences(&self.original);
-        for &include in &changed {
-            colleague.draft(target, include, |_| self.original.get(include).to_string()).await?;
+    async fn put_targets_back(&self) -> Result<()> {
+        let colleague = &self.rig.colleague;
+        for (target, original) in self.targets.iter().zip(&self.original) {
+            let changed = colleague.saved(target).await?.differences(original);
+            for &include in &changed {
+                colleague.draft(target, include, |_| original.get(include).to_string()).await?;
+            }
+            ensure!(
+                changed.is_empty() || colleague.0.activate(target).await?.is_empty(),
+                "{target} cannot be put back"
+            );
         }
-        ensure!(changed.is_empty() || colleague.0.activate(target).await?.is_empty(), "{target} cannot be put back");
         Ok(())
     }
 
