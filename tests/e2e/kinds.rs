@@ -11,7 +11,7 @@ const GROUP: &str = r#"<abapGit><asx:abap xmlns:asx="http://www.sap.com/abapxml"
   <EXPORT><RSEXP><PARAMETER>EV_SHARE</PARAMETER><TYP>I</TYP></RSEXP></EXPORT>
 </item></FUNCTIONS></asx:values></asx:abap></abapGit>"#;
 
-const FORM: &str = "FORM share USING iv_count TYPE i CHANGING cv_share TYPE i.\n  cv_share = 60 / iv_count.\nENDFORM.";
+const FORM: &str = "FORM share USING iv_count TYPE i CHANGING cv_share TYPE i.\n  \" Returns 0 if the count is 0.\n  cv_share = 60 / iv_count.\nENDFORM.";
 const CALLS_FORM: &str =
     "DATA: gv_count TYPE i, gv_share TYPE i.\nSTART-OF-SELECTION.\n  PERFORM share USING gv_count CHANGING gv_share.";
 
@@ -33,6 +33,7 @@ fn local_class(parent: &str) -> String {
 ENDCLASS.
 CLASS lcl_split IMPLEMENTATION.
   METHOD share.
+    \" Returns 0 if the count is 0.
     rv_share = 60 / iv_count.
   ENDMETHOD.
 ENDCLASS."
@@ -90,7 +91,10 @@ async fn a_function_module_is_proven_and_tested_from_the_trial_class() -> Result
     let files = [
         ("zshares.fugr.xml", GROUP),
         ("zshares.fugr.lzsharestop.abap", "FUNCTION-POOL zshares."),
-        ("zshares.fugr.z_share.abap", "FUNCTION z_share.\n  ev_share = 60 / iv_count.\nENDFUNCTION."),
+        (
+            "zshares.fugr.z_share.abap",
+            "FUNCTION z_share.\n  \" Returns 0 if the count is 0.\n  ev_share = 60 / iv_count.\nENDFUNCTION.",
+        ),
     ];
     let case =
         repaired(&files, "DATA n TYPE i. CALL FUNCTION 'Z_SHARE' EXPORTING iv_count = 0 IMPORTING ev_share = n.");
@@ -117,8 +121,7 @@ async fn a_subroutine_in_an_include_is_proven() -> Result<()> {
 
 #[tokio::test]
 async fn an_event_block_is_checked_since_no_test_may_start_its_report() -> Result<()> {
-    let report =
-        "REPORT zshare.\nDATA: gv_count TYPE i, gv_share TYPE i.\nSTART-OF-SELECTION.\n  gv_share = 60 / gv_count.";
+    let report = "REPORT zshare.\nDATA: gv_count TYPE i, gv_share TYPE i.\nSTART-OF-SELECTION.\n  \" Returns 0 if the count is 0.\n  gv_share = 60 / gv_count.";
     let case = repaired(&[("zshare.prog.abap", report)], "SUBMIT zshare AND RETURN.").await?;
     assert_eq!(target_and_evidence(&case), ["ZSHARE", "checked"]);
     Ok(())

@@ -1,5 +1,6 @@
 CLASS zcl_bill DEFINITION PUBLIC FINAL CREATE PUBLIC.
   PUBLIC SECTION.
+    "! Returns 0 if there are no guests.
     METHODS per_guest
       IMPORTING iv_total        TYPE i
                 iv_guests       TYPE i
