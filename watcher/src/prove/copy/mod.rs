@@ -8,6 +8,7 @@
 //! `assemble` joins the texts into one class or one program.
 
 mod assemble;
+mod doubles;
 mod extent;
 mod functions;
 mod names;
@@ -16,6 +17,7 @@ mod reach;
 mod rewrite;
 pub mod signals;
 mod splices;
+mod test_classes;
 #[cfg(test)]
 mod tests;
 mod text_symbols;

@@ -3,18 +3,19 @@
 use std::collections::{BTreeSet, HashMap};
 
 use abap::semantics::{Class, Effect, Need, Place, Procedure, is_harmless};
-use abap::syntax::{Callee, ExprKind, Kind, Slot};
+use abap::syntax::Kind;
 use abap::{Include, Object, ObjectKind};
 use cases::text::shorten;
 use engines::Fence;
 
+use super::doubles::{self, FUNCTION, doubled_by, written_table};
 use super::extent::{Extent, Scope};
 use super::names::{Names, root};
 use super::pools::{Pool, Pools, places_of_test};
 use super::reach::Reach;
 use super::splices::Splices;
-use super::uses::{Use, dynamic_name};
-use super::{CopiedTest, Plan, functions, signals, text_symbols};
+use super::uses::{Use, dynamic_names};
+use super::{Plan, functions, signals, text_symbols};
 
 pub(super) struct Rewrite<'a, 'p> {
     pub plan: Plan<'p>,
@@ -31,9 +32,6 @@ pub(super) struct Rewrite<'a, 'p> {
     /// Whether a test gives any database table or function module a double.
     has_doubles: bool,
 }
-
-/// Tells a doubled function module from a table of the same name.
-const FUNCTION: &str = "FUNCTION ";
 
 /// Why a statement gets a fence, and the condition under which that is closed, unless it always is.
 struct Reason {
@@ -82,7 +80,9 @@ impl<'a, 'p> Rewrite<'a, 'p> {
                 splices.insert(opening(place).whole.start, signals::MARK);
             }
             self.fence(place, &mut splices);
-            self.follow_doubles(place, &mut splices);
+            if self.has_doubles {
+                doubles::follow(place, &mut splices);
+            }
             self.redirect(place, &mut splices);
             functions::raise_through_method(place, &mut splices);
             if place.kind == Kind::Include && !object.is_procedural() && !self.pools.only_declares(&place) {
@@ -129,25 +129,6 @@ impl<'a, 'p> Rewrite<'a, 'p> {
                     splices.insert(first.whole.start, self.new_fence(first, effect));
                 }
             }
-        }
-    }
-
-    /// ABAP Unit makes the instance of a test class itself, so no fence can stand before that. It runs only harmless ones.
-    fn prepare_test(&self, class: Class<'p>, include: Include, splices: &mut Splices) {
-        let header = class.header();
-        if header.include() == include && !self.is_run(class) {
-            match header.tokens().iter().rfind(|token| token.is("HARMLESS")) {
-                Some(level) => splices.replace(level.span.clone(), "CRITICAL"),
-                None if header.has_addition("RISK LEVEL") => {}
-                None => {
-                    let testing = header.tokens().iter().find(|token| token.is("TESTING"));
-                    testing.into_iter().for_each(|testing| splices.insert(testing.span.end, " RISK LEVEL CRITICAL"));
-                }
-            }
-        }
-        let has_tests = class.methods().iter().any(|method| method.signature().is_test);
-        if self.is_run(class) && has_tests && self.plan.stop.is_some() && header.get(Slot::Class).is_none() {
-            report_mark_in_teardown(class, include, splices);
         }
     }
 
@@ -210,7 +191,7 @@ impl<'a, 'p> Rewrite<'a, 'p> {
 
     /// Whether the new name of the class takes effect in this statement.
     fn names_openly(&self, place: Place<'p>, class: Class<'p>) -> bool {
-        let in_literals = place.parts().iter().filter_map(|statement| dynamic_name(statement)?.1.constant());
+        let in_literals = place.parts().iter().flat_map(dynamic_names).filter_map(|dynamic| dynamic.name.constant());
         let mut own = in_literals.map(str::to_uppercase).filter(|text| text.contains(class.name()));
         own.all(|text| text.trim() == class.name() && is_plain(place))
     }
@@ -225,67 +206,14 @@ impl<'a, 'p> Rewrite<'a, 'p> {
                 }
                 Use::Class(class) if self.is_copied(class.object()) => {
                     let is_its_name = |text: &str| text.trim().eq_ignore_ascii_case(class.name());
-                    let literal = dynamic_name(&place).filter(|(_, name)| name.constant().is_some_and(is_its_name));
+                    let literal =
+                        dynamic_names(&place).into_iter().filter(|it| it.name.constant().is_some_and(is_its_name));
                     let name = self.names.of(self.pools.of_object(class.object()), class.name());
-                    literal.into_iter().for_each(|(whole, _)| splices.replace(whole.span.clone(), name.to_lowercase()));
+                    literal.for_each(|it| splices.replace(it.whole.span.clone(), name.to_lowercase()));
                 }
                 _ => {}
             }
         }
-    }
-
-    /// A write or a call gets past its fence from the statement that doubles its table or module, until one may end that.
-    fn follow_doubles(&self, place: Place<'p>, splices: &mut Splices) {
-        if !self.has_doubles {
-            return;
-        }
-        let mut calls = place.parts().iter().flat_map(|statement| statement.calls());
-        let may_end = calls.any(|call| match &call.callee {
-            Callee::Method(_, name) => name.ends_with("DESTROY") || name.contains("REDIRECTION"),
-            Callee::Dynamic(_) => true,
-            _ => false,
-        });
-        if may_end {
-            splices.insert(opening(place).whole.start, signals::FORGET_DOUBLES);
-        } else if let Some(names) = doubled_by(place) {
-            splices.insert(place.whole.end, signals::doubled(&names));
-        }
-    }
-
-    fn is_run(&self, test: Class<'p>) -> bool {
-        let is_new = || self.new_tests.contains(&test.header());
-        match self.extent.scope {
-            Scope::Tests => is_new() && test.superclass_name().is_none(),
-            _ => {
-                self.extent.changed.contains(&self.pools.of_object(test.object()))
-                    && self.extent.barring(test, self.pools).is_none()
-            }
-        }
-    }
-
-    /// The test methods of the changed objects, also those that ABAP Unit will not run.
-    pub fn tests(&self) -> Vec<CopiedTest> {
-        let mut tests = Vec::new();
-        for &pool in &self.extent.changed {
-            let object = self.plan.changed.iter().find(|object| self.pools.of_object(object) == pool);
-            for class in self.pools.classes(pool).filter(|class| class.is_for_testing() && !class.is_abstract()) {
-                let is_new = self.new_tests.contains(&class.header());
-                let methods = class.lineage().into_iter().flat_map(|class| class.methods());
-                let own = methods
-                    .filter(|method| method.signature().is_test && (is_new || self.extent.scope != Scope::Tests));
-                tests.extend(
-                    object.into_iter().flat_map(|object| own.clone().map(move |method| (object, method))).map(
-                        |(object, method)| CopiedTest {
-                            object: object.clone(),
-                            name: format!("{}=>{}", class.name(), method.name()),
-                            name_in_copy: format!("{}=>{}", self.names.of(pool, class.name()), method.name()),
-                            is_new,
-                        },
-                    ),
-                );
-            }
-        }
-        tests
     }
 
     fn is_copied(&self, object: &Object) -> bool {
@@ -304,7 +232,7 @@ impl<'a, 'p> Rewrite<'a, 'p> {
 }
 
 /// Whether the statement stands by itself, as it is written.
-fn is_plain(place: Place) -> bool {
+pub(super) fn is_plain(place: Place) -> bool {
     !place.chained && place.expansion().is_empty() && !matches!(place.kind, Kind::ElseIf | Kind::When)
 }
 
@@ -313,54 +241,6 @@ pub(super) fn opening<'p>(place: Place<'p>) -> &'p abap::syntax::Statement {
     let is_inner = matches!(place.kind, Kind::ElseIf | Kind::When | Kind::Catch);
     let block = place.tree().around(place.index()).next().filter(|_| is_inner);
     &place.tree().statements()[block.map_or(place.index(), |block| block.start())]
-}
-
-fn report_mark_in_teardown(class: Class, include: Include, splices: &mut Splices) {
-    if let Some(teardown) = class.implementation("TEARDOWN") {
-        let header = teardown.header().filter(|header| header.include() == include);
-        return header.into_iter().for_each(|header| splices.insert(header.span.end, signals::REPORT_MARK));
-    }
-    let (header, Some(method)) = (class.header(), class.procedures().first().and_then(|first| first.header())) else {
-        return;
-    };
-    let rest = &header.tree().statements()[header.index()..];
-    let members = || rest.iter().take_while(|statement| statement.kind != Kind::EndClass);
-    if let Some(end) = rest.get(members().count()).filter(|_| header.include() == include) {
-        let is_private = members().any(|member| member.has_addition("PRIVATE SECTION"));
-        splices.insert(
-            end.whole.start,
-            format!("{}METHODS teardown. ", if is_private { "" } else { "PRIVATE SECTION. " }),
-        );
-    }
-    if method.include() == include {
-        splices.insert(method.whole.start, format!("METHOD teardown.{}ENDMETHOD. ", signals::REPORT_MARK));
-    }
-}
-
-/// The tables or function modules for which this statement makes SAP's doubles, if it lists them as plain literals.
-fn doubled_by(place: Place) -> Option<Vec<String>> {
-    let call = place.statement().get(Slot::Source).filter(|_| place.kind == Kind::Assign && is_plain(place))?.call()?;
-    let kind = match &call.callee {
-        Callee::Static(class, method) if class == "CL_OSQL_TEST_ENVIRONMENT" && method == "CREATE" => "",
-        Callee::Static(class, method) if class == "CL_FUNCTION_TEST_ENVIRONMENT" && method == "CREATE" => FUNCTION,
-        _ => return None,
-    };
-    let mut names = Vec::new();
-    for part in call.arguments.first()?.value.walk() {
-        match &part.kind {
-            ExprKind::Text(name) => names.push(format!("{kind}{}", abap::ObjectName::new(name).ok()?)),
-            ExprKind::Construct(list) if ["VALUE", ""].contains(&list.operator.as_str()) => {}
-            _ => return None,
-        }
-    }
-    Some(names)
-}
-
-/// The one table that a statement writes over the standard connection.
-fn written_table(place: Place) -> Option<String> {
-    let is_sql = matches!(place.kind, Kind::DatabaseWrite | Kind::Insert | Kind::Modify | Kind::Delete);
-    let table = place.get(Slot::Database).or(place.get(Slot::Table))?.name()?;
-    (is_sql && !place.tokens().iter().any(|token| token.is("CONNECTION"))).then(|| table.to_owned())
 }
 
 /// The harmless classes of SAP's that the procedure names in literals, as code does that must run on several releases.

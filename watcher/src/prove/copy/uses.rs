@@ -35,7 +35,7 @@ pub(super) fn uses_of<'p>(program: &'p Program, place: Place<'p>) -> Vec<Use<'p>
                 _ => {}
             }
         }
-        uses.extend(of_dynamic_name(place, statement));
+        uses.extend(of_dynamic_names(place, statement));
     }
     uses
 }
@@ -107,31 +107,44 @@ fn of_member<'p>(place: Place<'p>, class: &str, member: &str) -> Option<Use<'p>>
     runs_code.then(|| of_class(place, class, CLASS_CONSTRUCTOR))?
 }
 
-fn of_dynamic_name<'p>(place: Place<'p>, statement: &'p Statement) -> Option<Use<'p>> {
-    if !is_judged_here(statement) {
-        return None;
-    }
-    let (whole, name) = dynamic_name(statement)?;
-    let tokens = statement.tokens();
-    let first = tokens.iter().position(|token| token.span.start == whole.span.start)?;
-    let is_member_of = |arrow| first > 1 && tokens[first - 1].is(arrow);
-    let names_class = statement.kind == Kind::CreateObject
-        || tokens.iter().find(|token| token.span.start >= whole.span.end).is_some_and(|next| next.is("=>"));
-    match name.constant().map(|text| text.trim().to_uppercase()) {
-        _ if is_member_of("=>") => of_class(place, &tokens[first - 2].text, ""),
-        _ if is_member_of("->") => None,
-        Some(class) if names_class => of_class(place, &class, ""),
-        None if names_class => Some(Use::ClassIn(name)),
+fn of_dynamic_names<'p>(place: Place<'p>, statement: &'p Statement) -> Vec<Use<'p>> {
+    let of_name = |DynamicName { name, is_class, .. }| match name.constant().map(|text| text.trim().to_uppercase()) {
+        Some(class) if is_class => of_class(place, &class, ""),
+        None if is_class => Some(Use::ClassIn(name)),
         Some(path) => of_class(place, path.split_once("=>")?.0, CLASS_CONSTRUCTOR),
         None => Some(Use::DataIn(name)),
-    }
+    };
+    dynamic_names(statement).into_iter().filter_map(of_name).collect()
 }
 
-/// The first `(name)` of a statement, and the name in it.
-pub(super) fn dynamic_name(statement: &Statement) -> Option<(&Expr, &Expr)> {
-    let dynamic = statement.expressions().filter_map(|expr| match &expr.kind {
-        ExprKind::Dynamic(name) => Some((expr, &**name)),
-        _ => None,
-    });
-    dynamic.min_by_key(|(whole, _)| (whole.span.start, whole.span.end))
+/// A name that is looked up at run time, and may lead to a class.
+pub(super) struct DynamicName<'p> {
+    /// With its brackets.
+    pub whole: &'p Expr,
+    pub name: &'p Expr,
+    /// Otherwise it names a data object or a method, with a class only if it has `=>`.
+    pub is_class: bool,
+}
+
+pub(super) fn dynamic_names(statement: &Statement) -> Vec<DynamicName<'_>> {
+    let (mut names, mut parts) = (Vec::new(), Vec::new());
+    for whole in statement.expressions().filter(|_| is_judged_here(statement)) {
+        let ExprKind::Dynamic(inner) = &whole.kind else { continue };
+        let ExprKind::List(both) = &inner.kind else {
+            let is_class = statement.kind == Kind::CreateObject;
+            names.extend((!parts.contains(&whole.span)).then_some(DynamicName { whole, name: inner, is_class }));
+            continue;
+        };
+        // This is `owner->member` or `owner=>member`. An object's member is safe, since the object exists.
+        parts.extend(both.iter().map(|part| part.span.clone()));
+        let owner = &both[0];
+        match &owner.kind {
+            ExprKind::Text(_) => names.push(DynamicName { whole: owner, name: owner, is_class: true }),
+            ExprKind::Dynamic(name) if !matches!(name.kind, ExprKind::List(_)) => {
+                names.push(DynamicName { whole: owner, name, is_class: true });
+            }
+            _ => {}
+        }
+    }
+    names
 }

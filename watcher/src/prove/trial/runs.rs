@@ -59,7 +59,8 @@ impl Runs<'_> {
             match result {
                 Ok(run) => return Ok(run),
                 Err(objection) => {
-                    tracing::info!("A copy of {} does not run: {objection}.", self.subject.objects[0]);
+                    let (target, why) = (&self.subject.objects[0], objection.to_string());
+                    tracing::info!("A copy of {target} does not run: {}.", cases::text::shorten(&why, 300));
                     first_objection.get_or_insert(objection);
                 }
             }
