@@ -1,7 +1,7 @@
 //! Says in plain words what a dump shows, from the dump alone.
 
 use abap::dump::{Dump, Value};
-use abap::statements;
+use abap::syntax::Tree;
 
 /// What each family of runtime errors means. A name matches if it contains the pattern; the first match wins.
 const MEANINGS: &[(&str, &str)] = &[
@@ -39,9 +39,13 @@ pub fn explain(dump: &Dump) -> String {
     let from_stop: Vec<&str> =
         dump.source.iter().skip_while(|line| !line.stop).map(|line| line.text.as_str()).collect();
     let source = from_stop.join("\n");
-    if let Some(statement) = statements(&source).first() {
-        sentences.push(format!("The statement is: {}.", statement.written(0..statement.tokens.len(), &source)));
-        let used = |name: &str| statement.mentions(name.trim_start_matches("ME->").split('-').next().unwrap_or(name));
+    if let Some(statement) = Tree::parse(&source).statements().first() {
+        sentences.push(format!("The statement is: {}.", statement.written(&source)));
+        let used = |name: &str| {
+            let root = name.trim_start_matches("ME->").split(['-', '[']).next();
+            // The extract can start inside a statement, and then has no expressions.
+            statement.tokens().iter().any(|token| token.root() == root)
+        };
         let variables = dump.variables().iter().filter(|variable| used(&variable.name)).take(MOST_VALUES);
         let values: Vec<String> = variables.map(|variable| describe(&variable.name, &variable.value)).collect();
         if !values.is_empty() {

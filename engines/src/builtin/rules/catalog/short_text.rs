@@ -1,5 +1,6 @@
 //! An offset or a length reaches outside a text, because the text is shorter than the code expects.
 
+use abap::dump::Value;
 use abap::semantics::Place;
 use abap::syntax::{Comparison, Expr, ExprKind, Kind, Slot};
 
@@ -7,7 +8,7 @@ use crate::builtin::rules::guard::{Check, Gap, Missing, Use};
 use crate::builtin::rules::nearby::{Change, Nearby};
 use crate::builtin::rules::reading::comments::Comments;
 use crate::builtin::rules::reading::expressions::{Assignment, argument_of, contains, is_same};
-use crate::builtin::rules::reading::flow::{Linear, always_precedes, last_write};
+use crate::builtin::rules::reading::flow::{Linear, always_precedes, is_input, last_write, origins};
 use crate::builtin::rules::reading::substring::{Substring, fixed, integer};
 use crate::builtin::rules::repair::{Approach, Basis, Doubt, Repair, Repairs};
 use crate::builtin::rules::rewrite::{Rewrite, copy_of};
@@ -74,12 +75,6 @@ fn gap<'a>(site: &Site<'a>, failed: Substring<'a>, cause: String) -> Gap<'a> {
     let shown = failed.shown(site);
     let needed =
         longest.or_else(|| failed.bounds().map(|bound| integer(site, bound)).sum()).unwrap_or(0).clamp(3, 255) as usize;
-    let longer = shown.iter().flat_map(|shown| {
-        ['1', 'A'].map(|filler| {
-            let missing = needed.saturating_sub(shown.chars().count()).max(1);
-            vec![Change::Part { from: shown.clone(), to: shown.clone() + &filler.to_string().repeat(missing) }]
-        })
-    });
     Gap {
         missing: Missing::Text { is_empty: shown.as_deref() == Some("") && longest.is_none_or(|end| end == 1) },
         subject: failed.text,
@@ -88,8 +83,25 @@ fn gap<'a>(site: &Site<'a>, failed: Substring<'a>, cause: String) -> Gap<'a> {
         when,
         cause,
         signs: signs(site, failed),
-        nearby: Nearby::Inputs(longer.collect()),
+        nearby: longer(site, failed.text, needed),
     }
+}
+
+/// The text with this many characters, or the inputs that it is made of with that many more.
+fn longer<'a>(site: &Site<'a>, text: &'a Expr, needed: usize) -> Nearby {
+    let shown = |expr: &Expr| if let Value::Text(shown) = site.value(expr)? { Some(shown) } else { None };
+    let padded = |from: String, filler: &str, count: usize| {
+        vec![Change::Part { to: from.clone() + &filler.repeat(count), from }]
+    };
+    let own = shown(text).into_iter().flat_map(|own| {
+        let missing = needed.saturating_sub(own.chars().count()).max(1);
+        ["1", "A"].map(|filler| padded(own.clone(), filler, missing))
+    });
+    let origins = origins(site.place, text).into_iter().filter(|origin| origin.procedure() == Some(site.procedure));
+    let inputs = origins
+        .flat_map(|origin| origin.statement().reads())
+        .filter(|read| site.place.variable(read).is_some_and(is_input));
+    Nearby::Inputs(own.chain(inputs.filter_map(shown).map(|input| padded(input, "1", needed))).collect())
 }
 
 fn signs<'a>(site: &Site<'a>, failed: Substring<'a>) -> Vec<String> {
