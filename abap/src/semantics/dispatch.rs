@@ -219,7 +219,10 @@ impl<'p> Search<'p> {
     fn callbacks(&mut self, class: &Type) {
         let lineage = self.place.index.class_of(class).map(Class::lineage).unwrap_or_default();
         let is_callback =
-            |own: &Procedure| own.name().split_once('~').is_some_and(|(of, own)| standard::is_harmless(of, own));
+            |own: &Procedure| {
+            let name = own.class().map(|class| class.first_name(own.name())).unwrap_or_default();
+            name.split_once('~').is_some_and(|(of, own)| standard::is_harmless(of, own))
+        };
         let own = lineage.into_iter().filter(|class| !class.is_standard()).flat_map(Class::procedures);
         self.targets.extend(own.filter(is_callback).map(Target::Procedure));
     }

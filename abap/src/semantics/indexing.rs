@@ -210,7 +210,8 @@ impl<'a> Walk<'a> {
         match (kind, self.class) {
             (ProcedureKind::Method, Some(class)) => {
                 index.classes[class].procedures.push(id);
-                index.methods_named.entry(last_name(&name).to_owned()).or_default().push(id);
+                let aliased = index.classes[class].aliases.get(&name).unwrap_or(&name);
+                index.methods_named.entry(last_name(aliased).to_owned()).or_default().push(id);
             }
             (ProcedureKind::Form, _) => drop(index.units[self.unit].forms.insert(name.clone(), id)),
             (ProcedureKind::Function, _) => drop(index.functions.insert(name.clone(), id)),

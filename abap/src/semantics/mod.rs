@@ -66,7 +66,7 @@ pub use place::Place;
 pub use procedure::{Procedure, ProcedureKind};
 pub use standard::is_harmless;
 pub use stop::Stop;
-pub use trace::{Slice, Step, trace};
+pub use trace::{Slice, Step, is_runaway, trace};
 pub use types::{Builtin, ClassName, Shape, Table, Type};
 pub use variable::{Variable, VariableKind};
 

@@ -1,5 +1,7 @@
 //! Finds the places of a dump's call stack in today's source.
 
+use std::collections::HashMap;
+
 use super::index::last_name;
 use super::{Place, Procedure, ProcedureKind, Program};
 use crate::dump::{Dump, Frame, SourceLine};
@@ -49,7 +51,7 @@ impl Program {
     }
 
     /// Where each frame of the dump stands, innermost first. A caller's place is the nearest that makes the call.
-    pub fn stack(&self, dump: &Dump) -> Vec<Option<Stop<'_>>> {
+    pub fn stack<'d>(&self, dump: &'d Dump) -> Vec<Option<Stop<'_>>> {
         let locate = |(depth, frame): (usize, &Frame)| {
             let Some(inner) = depth.checked_sub(1).map(|inner| &dump.stack[inner]) else {
                 let is_top = dump.stack_depth.is_none_or(|depth| depth == frame.number);
@@ -64,7 +66,13 @@ impl Program {
             let call = stop.procedure.body().into_iter().filter(calls).min_by_key(|place| place.line().abs_diff(near));
             Some(Stop { place: call.or(stop.place), ..stop })
         };
-        dump.stack.iter().enumerate().map(locate).collect()
+        // A recursion repeats its frames thousands of times.
+        let mut known = HashMap::new();
+        let once = |(depth, frame): (usize, &'d Frame)| {
+            let inner = depth.checked_sub(1).map(|inner| &dump.stack[inner].procedure);
+            *known.entry((&frame.program, &frame.include, frame.line, inner)).or_insert_with(|| locate((depth, frame)))
+        };
+        dump.stack.iter().enumerate().map(once).collect()
     }
 
     fn find(&self, mut stated: Stated) -> Option<Stop<'_>> {

@@ -15,6 +15,7 @@ use crate::syntax::{Call, Callee, Expr, Kind};
 use crate::{Include, ObjectName};
 use fault::{Fault, Suspect};
 use follow::{How, Way};
+pub use runaway::is_runaway;
 
 /// The statements that led to a dump.
 #[derive(Debug, Clone)]

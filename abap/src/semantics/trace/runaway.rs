@@ -2,6 +2,8 @@
 //!
 //! The program stops wherever it happens to be, so the cause is sought in the loops around every frame of the stack.
 
+use std::collections::HashSet;
+
 use super::fault::value_of;
 use super::{Active, Slice, Step, quote, shortened, title};
 use crate::dump::{Dump, Value};
@@ -23,14 +25,17 @@ const RUNAWAYS: [&str; 9] = [
 /// A recursion that is deeper than this is taken for one without an end.
 const DEEP_RECURSION: u32 = 200;
 
-pub(super) fn is_runaway(dump: &Dump) -> bool {
+/// Whether a dump comes from a lack of time or memory, or from the database.
+pub fn is_runaway(dump: &Dump) -> bool {
     let error = dump.runtime_error.as_deref().unwrap_or_default();
     RUNAWAYS.iter().any(|start| error.starts_with(start)) && !error.contains("DUPLICATE_KEY")
 }
 
 pub(super) fn explain<'p>(mut slice: Slice<'p>, dump: &Dump, stack: &[Active<'_, 'p>]) -> Slice<'p> {
     let (error, stop) = (dump.runtime_error.as_deref().unwrap_or_default(), slice.stop);
-    let loops: Vec<Place> = stack.iter().flat_map(|frame| loops_at(frame.place)).collect();
+    let mut seen = HashSet::new();
+    let places = stack.iter().map(|frame| frame.place).filter(|&place| seen.insert(place));
+    let loops: Vec<Place> = places.flat_map(loops_at).collect();
     let of_statement = [all_entries(stop, dump), large_range(stop, dump)];
     let mut steps: Vec<Step> = of_statement.into_iter().flatten().collect();
     if !error.starts_with("DB") && !error.starts_with("SAPSQL") {
@@ -49,7 +54,7 @@ pub(super) fn explain<'p>(mut slice: Slice<'p>, dump: &Dump, stack: &[Active<'_,
         Some(Step { place, why }) => format!("{}, line {}, {why}.", title(*place), place.line()),
         None => format!("It was at {}, line {}: {}.", title(stop), stop.line(), shortened(&stop.text())),
     };
-    let mut seen = std::collections::HashSet::new();
+    seen.clear();
     steps.retain(|step| seen.insert(step.place));
     Slice { steps, ..slice }
 }

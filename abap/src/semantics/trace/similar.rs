@@ -20,6 +20,16 @@ enum Source<'p> {
 }
 
 impl<'p> Slice<'p> {
+    /// Whether the fault is of a kind that [`Slice::similar`] looks for.
+    pub fn can_recur(&self) -> bool {
+        match self.fault {
+            _ if self.origin.get(Slot::Entries).is_some() => true,
+            Fault::Classic | Fault::Uncaught => self.origin != self.stop,
+            Fault::Stop | Fault::Elsewhere | Fault::Other => false,
+            _ => !self.suspects.is_empty(),
+        }
+    }
+
     /// In all customer code that the program holds, but not in tests.
     pub fn similar(&self) -> Vec<Place<'p>> {
         let is_new = |place: &Place| {
@@ -29,12 +39,12 @@ impl<'p> Slice<'p> {
         };
         let procedures = self.stop.index.customer_procedures();
         let found = match self.fault {
+            _ if !self.can_recur() => Vec::new(),
             _ if self.origin.get(Slot::Entries).is_some() => {
                 let unchecked = |place| Some(runaway::all_entries(place, &Dump::default())?.place);
                 procedures.flat_map(Procedure::body).filter_map(unchecked).collect()
             }
-            Fault::Classic | Fault::Uncaught if self.origin != self.stop => self.careless_callers(),
-            Fault::Classic | Fault::Uncaught | Fault::Stop | Fault::Elsewhere | Fault::Other => Vec::new(),
+            Fault::Classic | Fault::Uncaught => self.careless_callers(),
             _ => procedures.flat_map(|procedure| self.same_risk(procedure)).collect(),
         };
         found.into_iter().filter(is_new).take(MOST_SIMILAR).collect()
