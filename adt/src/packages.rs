@@ -4,6 +4,7 @@
 
 use std::collections::BTreeSet;
 
+use abap::{Object, ObjectKind, ObjectName};
 use futures_util::future::try_join_all;
 
 use crate::uri::ROOT;
@@ -35,7 +36,31 @@ impl Client {
         Ok(tree)
     }
 
+    /// The classes and programs that lie in the package itself.
+    pub async fn package_code(&self, package: &str) -> Result<Vec<Object>, Error> {
+        let object = |(kind, name): (String, String)| {
+            let kinds = [("CLAS/OC", ObjectKind::Class), ("PROG/P", ObjectKind::Program)];
+            Some(Object {
+                kind: kinds.into_iter().find(|(own, _)| *own == kind)?.1,
+                name: ObjectName::new(&name).ok()?,
+            })
+        };
+        Ok(self.children(package).await?.into_iter().filter_map(object).collect())
+    }
+
     async fn subpackages(&self, package: &str) -> Result<Vec<String>, Error> {
+        // `DEVC/KI` is a package interface.
+        Ok(self
+            .children(package)
+            .await?
+            .into_iter()
+            .filter(|(kind, _)| kind == "DEVC/K")
+            .map(|(_, name)| name)
+            .collect())
+    }
+
+    /// Each with its type and its name.
+    async fn children(&self, package: &str) -> Result<Vec<(String, String)>, Error> {
         let request = Request::inquiry(format!("{ROOT}/repository/nodestructure"))
             .query("parent_type", "DEVC/K")
             .query("parent_name", package)
@@ -47,8 +72,11 @@ impl Client {
         }
         let document = xml::parse(&body, &["abap"])?;
         let nodes = document.root_element().all("SEU_ADT_REPOSITORY_OBJ_NODE");
-        // `DEVC/KI` is a package interface, and a node without a name is a folder.
-        let packages = nodes.filter(|node| node.child_text("OBJECT_TYPE") == Some("DEVC/K"));
-        Ok(packages.filter_map(|node| node.child_text("OBJECT_NAME")).map(str::to_uppercase).collect())
+        // A node without a name is a folder.
+        Ok(nodes
+            .filter_map(|node| {
+                Some((node.child_text("OBJECT_TYPE")?.to_owned(), node.child_text("OBJECT_NAME")?.to_uppercase()))
+            })
+            .collect())
     }
 }

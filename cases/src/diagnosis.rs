@@ -36,6 +36,9 @@ pub struct Place {
     /// In the file, counted from 1.
     pub line: u32,
     pub statement: String,
+    /// Who changed it last, and when, as a sentence. It names a person, so it stays on the page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_change: Option<String>,
 }
 
 /// A change that would end the dump, but rests on a choice that only a person can make. It cannot be approved.

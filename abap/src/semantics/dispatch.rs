@@ -218,8 +218,7 @@ impl<'p> Search<'p> {
     /// The methods through which SAP's harmless code may call a new object back, such as the text of an exception.
     fn callbacks(&mut self, class: &Type) {
         let lineage = self.place.index.class_of(class).map(Class::lineage).unwrap_or_default();
-        let is_callback =
-            |own: &Procedure| {
+        let is_callback = |own: &Procedure| {
             let name = own.class().map(|class| class.first_name(own.name())).unwrap_or_default();
             name.split_once('~').is_some_and(|(of, own)| standard::is_harmless(of, own))
         };

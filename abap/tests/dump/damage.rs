@@ -3,7 +3,7 @@
 use std::panic::catch_unwind;
 
 use abap::dump::{Dump, NotADump};
-use abap::{Include, Outline, Source, Sources, Stop};
+use abap::semantics::{Program, trace};
 
 use crate::*;
 
@@ -86,9 +86,10 @@ fn use_every_part(dump: &Dump) {
     assert_eq!(serde_json::from_str::<Dump>(&serde_json::to_string(dump).unwrap()).unwrap(), *dump);
     assert!(dump.stack.iter().all(|frame| frame.number > 0) && dump.line != Some(0));
     let source = "CLASS zcl_freight IMPLEMENTATION.\nMETHOD weight_per_parcel.\nRETURN.\nENDMETHOD.\nENDCLASS.";
-    let sources = Sources::from_iter([(Include::Main, Source::new(source))]);
+    let mut program = Program::default();
+    program.add_files([("zcl_freight.clas.abap", source)], false);
     let values: Vec<String> = dump.variables().iter().map(|variable| variable.value.to_string()).collect();
-    std::hint::black_box((dump.missing(), dump.place(), values, Stop::find(dump, &sources, &Outline::of(&sources))));
+    std::hint::black_box((dump.missing(), dump.place(), values, trace(&program, dump)));
 }
 
 /// Cuts, drops, repeats and inserts at a few places, also inside a character.

@@ -153,6 +153,7 @@ fn several_objects() -> CaseView {
         procedure: Some("SAVE".into()),
         line,
         statement: statement.into(),
+        last_change: None,
     };
     let caller = FileDiff { file: "zcl_order.clas.abap".into(), ..change("discount( 0 ).", "discount( quantity ).") };
     let (object, procedure) = ("ZCL_ORDER".into(), "SAVE".into());
@@ -279,7 +280,13 @@ fn hostile() -> CaseView {
         cause: Some(HOSTILE.repeat(10)),
         drafted_by: Some(text()),
         data_action: Some(text()),
-        origin: Some(Place { object: text(), procedure: Some(text()), line: 1, statement: text() }),
+        origin: Some(Place {
+            object: text(),
+            procedure: Some(text()),
+            line: 1,
+            statement: text(),
+            last_change: Some(text()),
+        }),
         suggestion: Some(SuggestionView { question: text(), behaviour_change: text(), changes: changes() }),
         proposal: Some(proposal),
         test_source: Some(text()),

@@ -1,19 +1,24 @@
 //! One dump's way from triage through an engine to a checked result.
 
+mod cause;
+mod checkout;
 mod claims;
 mod workbench;
 
 use std::sync::Arc;
 
 use abap::dump::Dump;
+use abap::semantics::{Program, is_runaway};
 use abap::values::{Gate, Privacy, Unmasked};
-use abap::{Object, Outline, SourceHash, Sources, Stop};
+use abap::{Object, SourceHash, Sources};
 use adt::Metadata;
 use cases::{Case, Diagnosis, Event, Proposal, Verdict};
 use engines::{Briefing, Engine, Suspect, explain};
 use futures_util::future::try_join_all;
 use jiff::Timestamp;
 
+use self::cause::Cause;
+pub use self::checkout::Checkout;
 use self::workbench::Workbench;
 use crate::config::{Config, crash};
 use crate::error::{Result, StepError};
@@ -110,10 +115,21 @@ pub async fn assess(engine: &dyn Engine, request: &Request<'_>) -> Result<Assess
         }
         crash::on_entering("analyze");
         let workbench = workbench_for(request, library, gate, &suspects);
-        let analysis = engine.analyze(&workbench).await?;
+        let find_cause = async || {
+            let program = engines::Workbench::program(&workbench).await?;
+            Cause::in_system(request.site.home, &program, &engines::Workbench::briefing(&workbench).dump).await
+        };
+        if is_runaway(request.dump.expose()) {
+            let cause = find_cause().await?;
+            if let Some(assessment) = without_engine(workbench.gate.dump(), cause.as_ref()) {
+                return Ok(assessment.with(cause));
+            }
+        }
+        let (analysis, cause) = tokio::join!(engine.analyze(&workbench), find_cause());
+        let (analysis, cause) = (analysis?, cause?);
         crash::on_entering("propose");
         if let Some(assessment) = claims::check(request, &workbench, analysis, &suspects).await? {
-            return Ok(assessment);
+            return Ok(assessment.with(cause));
         }
         request.site.home.store.forget_checkpoint(request.case_id)?;
         request.note("The source has changed since the draft was made. Starting over.")?;
@@ -124,7 +140,7 @@ pub async fn assess(engine: &dyn Engine, request: &Request<'_>) -> Result<Assess
 /// What the engine would send first. `None` if it asks no model, or the dump is out of scope.
 pub async fn first_prompt(engine: &dyn Engine, request: &Request<'_>) -> Result<Option<String>> {
     let suspects = examine(request).await?;
-    if suspects.is_empty() {
+    if suspects.is_empty() || suspects::advice_if_not_from_code(request.dump.expose()).is_some() {
         request.note("The dump is out of scope.")?;
         return Ok(None);
     }
@@ -136,20 +152,33 @@ pub async fn first_prompt(engine: &dyn Engine, request: &Request<'_>) -> Result<
 pub fn from_dump_alone(dump: &Dump) -> Assessment {
     let (verdict, advice) = match suspects::advice_if_not_from_code(dump) {
         Some(advice) => (Verdict::OutOfScope, advice),
-        None => (Verdict::Unsure, "This is from the dump alone. A fix needs the source, so configure its system."),
+        None => (
+            Verdict::Unsure,
+            "This is from the dump alone. A fix needs the source, so configure its system or give --src.",
+        ),
     };
     Assessment::advising(Diagnosis::by_triage(verdict, explain(dump)), advice.into())
 }
 
 /// The suspects. With none, there is nothing for an engine to do.
 async fn examine(request: &Request<'_>) -> Result<Vec<Examined>> {
-    if suspects::advice_if_not_from_code(request.dump.expose()).is_some() {
+    if suspects::advice_if_not_from_code(request.dump.expose()).is_some() && !is_runaway(request.dump.expose()) {
         return Ok(Vec::new());
     }
     let candidates = suspects::candidates(&request.site.home.system, request.dump.expose())
         .into_iter()
         .map(|object| examine_one(request, object));
     Ok(try_join_all(candidates).await?.into_iter().flatten().collect())
+}
+
+/// A dump from too much work gets no fix, since a test that repeats it would strain the system.
+fn without_engine(dump: &Dump, cause: Option<&Cause>) -> Option<Assessment> {
+    if is_runaway(dump) && cause.is_some_and(|cause| cause.is_explained) {
+        let advice =
+            "This looks like a fault in the code, not in the system. A developer should look at that statement.";
+        return Some(Assessment::advising(Diagnosis::by_triage(Verdict::Unsure, explain(dump)), advice.into()));
+    }
+    suspects::advice_if_not_from_code(dump).map(|_| out_of_scope(dump))
 }
 
 fn out_of_scope(dump: &Dump) -> Assessment {
@@ -201,7 +230,7 @@ async fn examine_one(request: &Request<'_>, object: Object) -> Result<Option<Exa
 fn differs_from_extract(dump: &Dump, object: &Object, sources: &Sources) -> bool {
     dump.stopped_in(object)
         && dump.line.is_some()
-        && Stop::find(dump, sources, &Outline::of(sources)).is_none_or(|stop| stop.differs)
+        && Program::of(object, sources).stop(dump).is_none_or(|stop| stop.differs)
 }
 
 fn workbench_for<'a>(
@@ -229,6 +258,11 @@ impl Request<'_> {
 }
 
 impl Assessment {
+    fn with(mut self, cause: Option<Cause>) -> Self {
+        cause.into_iter().for_each(|cause| cause.add_to(&mut self.diagnosis));
+        self
+    }
+
     fn advising(diagnosis: Diagnosis, advice: String) -> Self {
         Self { diagnosis, fix: None, advice: Some(advice), settled_at: None }
     }

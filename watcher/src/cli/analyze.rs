@@ -1,17 +1,19 @@
 //! `watcher analyze`: one analysis, printed and not stored.
 
+use std::path::Path;
+
 use abap::values::Unmasked;
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use cases::{Case, test_class};
 use engines::Engine;
 
 use super::dump::{Source, fetch};
 use crate::analyze;
-use crate::analyze::Request;
+use crate::analyze::{Checkout, Request};
 use crate::cli::arguments::DumpArgument;
 use crate::cli::report::CaseReport;
 use crate::cli::terminal;
-use crate::config::{Config, EngineChoice};
+use crate::config::{Config, EngineChoice, Usage};
 use crate::sap::Site;
 use crate::service::Watcher;
 use crate::store::Job;
@@ -36,6 +38,35 @@ pub async fn run(
                 .heed_refused_logon(with_system(&watcher, site, engine.as_ref(), source, show_prompt, json).await)
                 .await?;
         }
+    }
+    Ok(())
+}
+
+pub async fn with_checkout(
+    config: Config,
+    argument: &DumpArgument,
+    folder: &Path,
+    choice: &EngineChoice,
+    show_prompt: bool,
+    json: bool,
+) -> Result<()> {
+    let engine = config.build_engine(choice)?;
+    let Source::Text(dump) = Source::of(&argument.dump)? else {
+        return Err(Usage::wrap(anyhow!(
+            "with --src no system is asked, so give the dump as a file, or as - for standard input"
+        )));
+    };
+    let (checkout, id) = (Checkout::read(folder).map_err(Usage::wrap)?, Case::new_id());
+    let workbench = checkout.workbench(&config, *dump, &id);
+    if show_prompt {
+        print_prompt(engine.first_prompt(&workbench).await?, json);
+        return Ok(());
+    }
+    let assessment = workbench.assess(engine.as_ref()).await?;
+    let report = CaseReport::of_assessment(&id, workbench.dump(), &assessment, workbench.transcript().clone());
+    match &assessment.diagnosis.suggestion {
+        Some(suggestion) => report.with_patch(&suggestion.change, checkout.patch(&suggestion.change)).print(json),
+        None => report.print(json),
     }
     Ok(())
 }

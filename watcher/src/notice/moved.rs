@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use abap::dump::{Dump, Frame};
-use abap::{Include, Outline, Sources, Stop};
+use abap::semantics::{Program, Stop};
+use abap::{Include, Sources};
 use cases::Case;
 use jiff::Timestamp;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
@@ -74,13 +75,13 @@ async fn is_same_statement(sap: &Sap, earlier: &Dump, dump: &Dump) -> Result<boo
         Err(error) if error.remedy() == Remedy::Retry => return Err(error),
         read => read.ok().flatten().unwrap_or_default(),
     };
-    let outline = Outline::of(&sources);
-    let Some(Stop { method, statement: Some(at), .. }) = Stop::find(&site, &sources, &outline) else {
+    let program = Program::of(&object, &sources);
+    let Some(Stop { procedure, place: Some(place), .. }) = program.stop(&site) else {
         return Ok(false);
     };
     let lines = (1..).zip(sources.get(include).as_str().lines());
-    let holding = lines.filter(|(number, text)| method.lines.contains(number) && squeezed(text).contains(&wanted));
-    Ok(matches!(Vec::from_iter(holding)[..], [(only, _)] if method.body[at].lines.contains(&only)))
+    let holding = lines.filter(|(number, text)| procedure.lines().contains(number) && squeezed(text).contains(&wanted));
+    Ok(matches!(Vec::from_iter(holding)[..], [(only, _)] if place.lines.contains(&only)))
 }
 
 /// The case's first dump, at each line that its statement may have now.
@@ -117,16 +118,16 @@ fn stopped_at(frame: &Frame) -> Dump {
 /// What has become of the dump's line, counted as SAP counts: one line, or those that replace it.
 fn lines_after(dump: &Dump, before: &Sources, after: &Sources) -> Option<Vec<u32>> {
     let (object, include) = dump.stop_object()?;
-    let (old_outline, new_outline) = (Outline::of(before), Outline::of(after));
-    let (old, new) = (Stop::find(dump, before, &old_outline)?, Stop::find(dump, after, &new_outline)?);
+    let (old_program, new_program) = (Program::of(&object, before), Program::of(&object, after));
+    let (old, new) = (old_program.stop(dump)?, new_program.stop(dump)?);
     // Only a method of a global class counts from its own start.
     let is_own_include = !object.is_procedural() && include == Include::Main;
-    let skipped = |stop: &Stop| if is_own_include { *stop.method.lines.start() as usize - 1 } else { 0 };
+    let skipped = |stop: &Stop| if is_own_include { *stop.procedure.lines().start() as usize - 1 } else { 0 };
     let lines = |sources: &Sources, stop: &Stop| {
         let all = sources.get(include).as_str().lines().map(|line| line.trim().to_owned());
-        Vec::from_iter(all.take(*stop.method.lines.end() as usize).skip(skipped(stop)))
+        Vec::from_iter(all.take(*stop.procedure.lines().end() as usize).skip(skipped(stop)))
     };
-    let at = *old.method.body[old.statement?].lines.start() as usize - 1 - skipped(&old);
+    let at = old.place?.line() as usize - 1 - skipped(&old);
     let changes = capture_diff_slices(Algorithm::Myers, &lines(before, &old), &lines(after, &new));
     let places = match *changes.iter().find(|change| change.old_range().contains(&at))? {
         DiffOp::Equal { old_index, new_index, .. } => new_index + at - old_index..new_index + at - old_index + 1,

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use abap::semantics::Need;
 use abap::{Include, Object, ObjectKind, ObjectName, Source, Sources};
-use adt::{AtcFinding, Finding, SearchHit};
+use adt::{AtcFinding, Finding, Revision, SearchHit};
+use futures_util::future::try_join_all;
 
 use super::Sap;
 use crate::error::Result;
@@ -80,6 +81,32 @@ impl Sap {
             revisions.push((revision.id, source));
         }
         Ok(revisions)
+    }
+
+    /// The objects of the allowed packages that use this one.
+    pub async fn allowed_users(&self, object: &Object) -> Result<Vec<Object>> {
+        let mut users = Vec::new();
+        for user in self.client.where_used(object).await? {
+            if let Some((object, package)) = user.object.zip(user.package)
+                && self.system.allows(&package)
+            {
+                users.push(object);
+            }
+        }
+        Ok(users)
+    }
+
+    /// The classes and programs of its package, if that is an allowed one.
+    pub async fn allowed_beside(&self, object: &Object) -> Result<Vec<Object>> {
+        let Some(metadata) = self.allowed(object).await? else { return Ok(Vec::new()) };
+        Ok(self.client.package_code(&metadata.package).await?)
+    }
+
+    /// The latest versions of its main source, newest first. A single one tells nothing, and is not read.
+    pub async fn history(&self, object: &Object, most: usize) -> Result<Vec<(Revision, Source)>> {
+        let revisions = Some(self.client.revisions(object).await?).filter(|all| all.len() > 1).unwrap_or_default();
+        let read = async |revision: Revision| self.client.revision_source(&revision).await.map(|text| (revision, text));
+        Ok(try_join_all(revisions.into_iter().take(most).map(read)).await?)
     }
 
     /// Checks the includes that differ from the original. Nothing is saved.

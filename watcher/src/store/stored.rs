@@ -82,7 +82,7 @@ stored! {
     struct MissingData { row: MissingRow, is_personal: bool }
     struct MissingRow { table: String, key: Vec<KeyField> }
     struct KeyField { column: String, variable: Option<String>, value: Option<String> }
-    struct Place { object: String, procedure: Option<String>, line: u32, statement: String }
+    struct Place { object: String, procedure: Option<String>, line: u32, statement: String, last_change: Option<String> }
     struct Suggestion { change: Vec<ChangedObject>, behaviour_change: String, question: String }
 
     struct Proposal {

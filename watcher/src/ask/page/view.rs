@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use abap::dump::{Dump, Frame};
-use abap::{Include, Object, Outline, Sources, Stop};
+use abap::semantics::Program;
+use abap::{Include, Object, Sources};
 use cases::text::shorten;
 use cases::{Aim, Case, ChangedObject, Instruction, Proposal, Standing, State, Suggestion};
 use engines::Usage;
@@ -184,10 +185,9 @@ fn changes(object: &Object, old: &Sources, new: &Sources, dump: Option<&Dump>) -
 /// The statement that dumped, if it is in the target.
 fn failing_lines(dump: &Dump, target: &Object, sources: &Sources) -> Option<(Include, RangeInclusive<usize>)> {
     dump.stop_object().filter(|(stopped, _)| stopped == target)?;
-    let outline = Outline::of(sources);
-    let stop = Stop::find(dump, sources, &outline)?;
-    let lines = &stop.method.body[stop.statement?].lines;
-    Some((stop.method.include, *lines.start() as usize..=*lines.end() as usize))
+    let program = Program::of(target, sources);
+    let place = program.stop(dump)?.place?;
+    Some((place.include(), place.line() as usize..=*place.lines.end() as usize))
 }
 
 fn dump_view(dump: &Dump) -> DumpView {

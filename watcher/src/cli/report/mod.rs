@@ -41,6 +41,9 @@ pub struct CaseReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     suggestion: Option<Suggested>,
     changes: Vec<ChangedText>,
+    /// Only against a checkout.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch: Option<String>,
     #[serde(flatten)]
     fix: Option<Fix>,
     #[serde(flatten)]
@@ -156,6 +159,11 @@ impl CaseReport {
             .with_history(Vec::new(), transcript)
     }
 
+    /// With a change that has not run, as a patch for a checkout.
+    pub fn with_patch(self, change: &Change, patch: String) -> Self {
+        Self { changes: ChangedText::all_of(change), patch: Some(patch), ..self }
+    }
+
     /// Each case without its history, oldest first.
     pub fn of_all(store: &Store) -> Result<Vec<Self>> {
         store.cases()?.iter().map(|case| Ok(Self { history: None, ..Self::of(store, case)? })).collect()
@@ -198,6 +206,7 @@ impl CaseReport {
                 changes: ChangedText::all_of(&suggestion.change),
             }),
             changes: fix.map(|fix| ChangedText::all_of(&fix.change)).unwrap_or_default(),
+            patch: None,
             dump: None,
             expires: None,
             recovery: None,

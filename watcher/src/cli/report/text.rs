@@ -17,13 +17,20 @@ impl CaseReport {
             .map(|(verdict, by)| format!("Cause ({}, by {by})", verdict.as_str()));
         parts.extend(by.zip(self.cause.as_ref()).map(|(heading, cause)| section(&heading, cause)));
         parts.extend(self.data_action.as_ref().map(|action| section("What to do", action)));
-        let place = |place: &Place| format!("{place}: {}", place.statement);
+        let place = |place: &Place| {
+            let change = place.last_change.as_ref().map(|change| format!("\n{change}")).unwrap_or_default();
+            format!("{place}: {}{change}", place.statement)
+        };
         parts.extend(self.origin.as_ref().map(|origin| section("Where the value came from", &place(origin))));
         let similar = Vec::from_iter(self.similar.iter().map(place)).join("\n");
         parts.extend((!similar.is_empty()).then(|| section("The same fault elsewhere", &similar)));
         if let Some(Suggested { question, behaviour_change, diff, .. }) = &self.suggestion {
             parts.push(section("An open question", question));
-            parts.push(section("A suggestion, which cannot be approved", &format!("{behaviour_change}\n\n{diff}")));
+            let (heading, diff) = match &self.patch {
+                Some(patch) => ("A patch, which has not run", patch),
+                None => ("A suggestion, which cannot be approved", diff),
+            };
+            parts.push(section(heading, &format!("{behaviour_change}\n\n{diff}")));
         }
         if let Some(Fix {
             objects,
