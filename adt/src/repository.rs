@@ -18,6 +18,9 @@ pub struct Metadata {
     pub changed_at: Option<Timestamp>,
     pub changed_by: Option<String>,
     pub description: Option<String>,
+    /// Whether its language version is ABAP Cloud, for developers or for key users.
+    #[serde(default)]
+    pub is_cloud: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +52,7 @@ impl Client {
             changed_at: changed_at(&latest),
             changed_by: latest.attr("changedBy").map(str::to_owned),
             description: root.attr("description").map(str::to_owned),
+            is_cloud: matches!(root.attr("abapLanguageVersion"), Some("cloudDevelopment" | "keyUser")),
         }))
     }
 

@@ -14,7 +14,7 @@ use crate::support::process::program;
 const CODE_FIELD: &str = "Code from your authenticator app";
 
 /// An authenticator app that shares no code with the watcher. `steps` is how far its clock is ahead.
-async fn code_of(secret: &str, steps: u8) -> Result<String> {
+pub async fn code_of(secret: &str, steps: u8) -> Result<String> {
     let app = "const [secret, steps] = process.argv.slice(1), digits = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567';
         const bits = [...secret].map((c) => digits.indexOf(c).toString(2).padStart(5, '0')).join('');
         const key = Buffer.from(bits.match(/.{8}/g).map((byte) => parseInt(byte, 2))), step = Buffer.alloc(8);

@@ -13,6 +13,7 @@ mod intake;
 mod kinds;
 mod landscape;
 mod layout;
+mod logons;
 mod promises;
 mod scene;
 mod setup;

@@ -55,7 +55,24 @@ pub enum Command {
     /// Ask a few questions, and write a configuration
     Init(Box<crate::cli::InitFlags>),
     /// Try each part of the configuration for real. Writes the trial class, asks the model once, and sends a test push
-    Doctor(EngineChoice),
+    Doctor {
+        /// Also write the shapes of SAP's replies to this file, with no secret, source or value
+        #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "doctor-report.json")]
+        report: Option<PathBuf>,
+        #[command(flatten)]
+        engine: EngineChoice,
+    },
+    /// Let fixes use one object that SAP has not released
+    AllowApi(crate::cli::AllowApiFlags),
+    /// Sign in to a system with a service key, once, in a browser
+    Login {
+        /// [default: the first writable one]
+        #[arg(long, value_name = "NAME")]
+        system: Option<String>,
+        /// The loopback port to which the browser returns [default: a free one]
+        #[arg(long)]
+        port: Option<u16>,
+    },
     /// Write the file that has systemd or launchd run the service
     Unit {
         /// [default: this system's]

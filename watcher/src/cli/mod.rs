@@ -1,5 +1,6 @@
 //! The doors: parse, call, print. There is one module for each command, or family of commands.
 
+mod allow_api;
 mod analyze;
 mod approver;
 pub mod arguments;
@@ -12,6 +13,7 @@ mod dump;
 mod init;
 mod lab;
 pub mod log;
+mod login;
 mod look;
 #[cfg(test)]
 mod manual;
@@ -28,6 +30,7 @@ use anyhow::Result;
 use cases::{Decision, Instruction};
 use clap::CommandFactory;
 
+pub use self::allow_api::Flags as AllowApiFlags;
 pub use self::approver::ApproverCommand;
 pub use self::audit::Flags as AuditFlags;
 use self::decide::Order;
@@ -55,7 +58,11 @@ pub async fn run(Cli { command, engine: outer, config, json, .. }: Cli) -> Resul
     match command.unwrap_or(Command::Run(EngineChoice::default())) {
         Command::Demo { yes, engine } => demo::run(config.as_deref(), &engine.or(outer), yes, json).await,
         Command::Init(flags) => init::run(config.as_deref(), *flags, json),
-        Command::Doctor(engine) => doctor::run(load()?, &engine.or(outer), json).await,
+        Command::Doctor { report, engine } => doctor::run(load()?, &engine.or(outer), report.as_deref(), json).await,
+        Command::Login { system, port } => {
+            let watcher = Watcher::open(load()?)?;
+            login::run(watcher.system_or_main(system.as_deref())?, port.unwrap_or_default(), json).await
+        }
         Command::Unit { manager, print } => unit::run(config.as_deref(), manager, print, json),
         Command::Run(engine) => serve(load, &engine.or(outer)).await,
         Command::Analyze { dump, show_prompt, engine } => {
@@ -84,6 +91,9 @@ pub async fn run(Cli { command, engine: outer, config, json, .. }: Cli) -> Resul
         Command::Unmute(muted) => mute(muted, Instruction::Unmute).await,
         Command::Pause => switch::pause(&store()?, true, json),
         Command::Resume => switch::pause(&store()?, false, json),
+        Command::AllowApi(flags) => {
+            allow_api::run(Watcher::open(load()?)?.system_or_main(flags.system.as_deref())?, &flags, json)
+        }
         Command::Approver(command) => approver::run(&store()?, command, json),
         Command::Audit(flags) => audit::run(&store()?, &flags, json),
         Command::Completions { shell } => {

@@ -2,9 +2,11 @@
 
 mod checks;
 pub mod crash;
+mod credentials;
 mod engine;
 mod environment;
 mod outlets;
+mod packages;
 mod secrets;
 mod ssh;
 mod system;
@@ -24,9 +26,11 @@ use jiff::SignedDuration;
 use serde::Deserialize;
 
 pub use checks::UserCheck;
+pub use credentials::{Credentials, read_service_key};
 pub use engine::{Budget, EngineChoice};
 pub use environment::Environment;
 pub use outlets::{Listen, Ntfy, Page};
+pub use packages::Packages;
 pub use ssh::{Ssh, anchor};
 pub use system::System;
 pub use traces::TraceSource;
@@ -157,7 +161,8 @@ impl Config {
 
     /// The values that must never reach a prompt, even if a dump happens to hold one.
     pub fn secrets(&self) -> Vec<Secret> {
-        let passwords = self.systems.iter().filter_map(|system| system.password(&self.environment).ok());
+        let credentials = self.systems.iter().filter_map(|system| system.credentials(&self.environment).ok());
+        let passwords = credentials.flat_map(|credentials| credentials.secrets());
         let supplied = self.secrets.keys().filter_map(|name| self.environment.get(name)).map(Secret::from);
         passwords.chain(supplied).chain(self.ntfy.token.clone()).chain(self.api_keys()).collect()
     }

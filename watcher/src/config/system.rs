@@ -8,6 +8,8 @@ use cases::Secret;
 use serde::Deserialize;
 
 use super::Environment;
+use super::Packages;
+use super::credentials::{Credentials, read_certificate, read_service_key};
 use crate::config::{Ssh, TraceSource};
 
 #[derive(Debug, Clone, Deserialize)]
@@ -20,6 +22,12 @@ pub struct System {
     pub user: String,
     password: Option<Secret>,
     password_env: Option<String>,
+    /// A client certificate, as PEM. With it, the password may be left out.
+    certificate_file: Option<PathBuf>,
+    /// The certificate's key, unless that is in the same file.
+    key_file: Option<PathBuf>,
+    /// The file with a BTP service key, for logon by OAuth.
+    service_key: Option<PathBuf>,
     /// The certificates of a private CA, as PEM.
     pub ca_file: Option<PathBuf>,
     /// An HTTP proxy. Its address may hold a password.
@@ -34,10 +42,15 @@ pub struct System {
     #[serde(default)]
     pub writable: bool,
     #[serde(default)]
-    packages: Vec<String>,
+    packages: Vec<Packages>,
     /// The team's own namespaces, besides those of `packages`.
     #[serde(default)]
     namespaces: Vec<String>,
+    /// SAP's cloudification file. With it, a fix in an ABAP Cloud object may begin to use only what is released.
+    pub released_apis: Option<PathBuf>,
+    /// That holds for every object.
+    #[serde(default)]
+    pub released_only: bool,
     /// Whose dumps count. `*` stands for everybody.
     #[serde(default)]
     dump_users: Vec<String>,
@@ -63,16 +76,37 @@ impl System {
     }
 
     /// Looked up when it is needed, so that commands that only read the store work without it.
-    pub fn password(&self, environment: &Environment) -> Result<Secret> {
-        environment.secret("[[system]]", "password", &self.password, &self.password_env)
+    pub fn credentials(&self, environment: &Environment) -> Result<Credentials> {
+        let needs_password = self.has_password() || (self.certificate_file.is_none() && self.service_key.is_none());
+        let password = || environment.secret("[[system]]", "password", &self.password, &self.password_env);
+        let certificate = |file| read_certificate(file, self.key_file.as_deref());
+        Ok(Credentials {
+            password: needs_password.then(password).transpose()?,
+            certificate: self.certificate_file.as_deref().map(certificate).transpose()?,
+            service_key: self.service_key.as_deref().map(read_service_key).transpose()?,
+        })
     }
 
-    pub fn packages(&self) -> &[String] {
+    /// What a person must look at if SAP refuses the logon.
+    pub fn kind_of_logon(&self) -> &'static str {
+        match (&self.service_key, &self.certificate_file) {
+            (Some(_), _) => "sign-in",
+            (_, Some(_)) if !self.has_password() => "certificate",
+            _ => "password",
+        }
+    }
+
+    fn has_password(&self) -> bool {
+        self.password.is_some() || self.password_env.is_some()
+    }
+
+    pub fn packages(&self) -> &[Packages] {
         &self.packages
     }
 
+    /// By its name alone. `Sap::allows` knows the package trees too.
     pub fn allows(&self, package: &str) -> bool {
-        self.packages.iter().any(|allowed| allowed.eq_ignore_ascii_case(package))
+        self.packages.iter().any(|entry| entry.names(package))
     }
 
     /// Whether this name of an object or a program is the customer's. SAP has namespaces too, such as `/IWBEP/`.
@@ -80,7 +114,10 @@ impl System {
         let namespace = |name: &str| Some(name.strip_prefix('/')?.split_once('/')?.0.to_uppercase());
         match namespace(name) {
             None => name.strip_prefix("SAPL").unwrap_or(name).starts_with(['Z', 'Y']),
-            own => self.namespaces.iter().chain(&self.packages).any(|known| namespace(known) == own),
+            own => {
+                let of_packages = self.packages.iter().map(Packages::to_string);
+                self.namespaces.iter().cloned().chain(of_packages).any(|known| namespace(&known) == own)
+            }
         }
     }
 
@@ -109,14 +146,22 @@ impl System {
 
     pub(super) fn complete(&mut self, folder: &Path, environment: &Environment) -> Result<()> {
         self.dump_users.extend(environment.get("DEMO_USER").map(str::to_owned));
-        for name in self.dump_users.iter_mut().chain(&mut self.packages).chain([&mut self.trial_package]) {
+        for name in self.dump_users.iter_mut().chain([&mut self.trial_package]) {
             *name = name.trim().to_uppercase();
         }
         self.dump_users.sort();
         self.dump_users.dedup();
         self.traces.iter_mut().for_each(|source| source.resolve_paths(folder));
         self.tunnel.iter_mut().for_each(|ssh| ssh.resolve_paths(folder));
-        self.ca_file = self.ca_file.take().map(|file| folder.join(file));
+        for file in [
+            &mut self.ca_file,
+            &mut self.certificate_file,
+            &mut self.key_file,
+            &mut self.service_key,
+            &mut self.released_apis,
+        ] {
+            *file = file.take().map(|file| folder.join(file));
+        }
         for ssh in self.traces.iter_mut().filter_map(|source| source.ssh.as_mut()).chain(&mut self.tunnel) {
             let passphrase = ssh.passphrase_env.as_ref().map(|name| environment.require(name, "passphrase_env"));
             ssh.passphrase = passphrase.transpose()?.map(Secret::from);
@@ -130,10 +175,16 @@ impl System {
         );
         let is_list_or_pattern =
             |name: &&String| name.contains([',', ';', ' ']) || (name.len() > 1 && name.contains('*'));
-        if let Some(name) = self.packages.iter().chain(&self.dump_users).find(is_list_or_pattern) {
-            bail!("{name:?} is not one name. List each package or user by its whole name, as in [\"A\", \"B\"]");
+        if let Some(name) = self.dump_users.iter().find(is_list_or_pattern) {
+            bail!("{name:?} is not one name. List each user by the whole name, as in [\"A\", \"B\"]");
         }
-        ensure!(!self.packages.iter().any(|name| name == "*"), "packages takes no \"*\". List each package by name");
+        ensure!(!self.released_only || self.released_apis.is_some(), "released_only needs released_apis");
+        ensure!(self.key_file.is_none() || self.certificate_file.is_some(), "key_file needs certificate_file");
+        ensure!(
+            self.certificate_file.is_none() || self.url.trim().starts_with("https://"),
+            "certificate_file needs a url that starts with https://"
+        );
+        ensure!(self.service_key.is_none() || !self.has_password(), "a system with service_key takes no password");
         Ok(())
     }
 }

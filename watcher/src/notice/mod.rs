@@ -102,6 +102,9 @@ impl Reader<'_> {
                 }
             }
             new += arrivals.len();
+            if read == Read::CatchUp {
+                store.count_backlog(system, sap_clock.unwrap_or_else(Timestamp::now), &arrivals)?;
+            }
             if !arrivals.is_empty() {
                 store.admit(system, arrivals)?;
             } else if read == Read::Burst && listed > 0 {
@@ -109,6 +112,7 @@ impl Reader<'_> {
                 break;
             }
         }
+        store.close_backlog(system)?;
         let newest_dump = store.newest_dump(system)?;
         range.advance(Reading { read, began, ended: Instant::now(), newest_dump, sap_clock });
         Ok(new)

@@ -2,6 +2,7 @@
 
 mod copy;
 mod library;
+pub mod released;
 mod screen;
 pub mod test_results;
 pub mod trial;

@@ -1,11 +1,13 @@
 //! The way to a system: direct, through a proxy, or through SSH.
 
-use adt::{Client, Logon, Route};
+use std::path::PathBuf;
+
+use adt::{Client, Logon, OAuth, Route};
 use anyhow::{Context, Result};
 use cases::Secret;
 use reqwest::Url;
 
-use crate::config::{Config, System, Usage};
+use crate::config::{Config, Credentials, System, Usage};
 use crate::ssh::Tunnel;
 
 /// Its clients work only while it lives.
@@ -21,10 +23,30 @@ impl Connection {
         Self::build(config, system).with_context(|| format!("system {}", system.name)).map_err(Usage::wrap)
     }
 
+    /// As somebody else than the watcher's own user.
     pub fn log_on(&self, user: &str, password: &Secret) -> Result<Client> {
+        self.client(user, password.reveal(), self.route.clone())
+    }
+
+    /// As the watcher's own user. With a service key, the OAuth tokens come too.
+    pub(super) fn log_on_with(
+        &self,
+        user: &str,
+        credentials: Credentials,
+        token_file: PathBuf,
+    ) -> Result<(Client, Option<OAuth>)> {
+        let mut route = self.route.clone();
+        route.identity_pem = credentials.certificate.map(|pem| pem.reveal().into());
+        let oauth = credentials.service_key.map(|key| OAuth::new(key, token_file, &route));
+        let oauth = oauth.transpose().map_err(Usage::wrap)?;
+        let client = self.client(user, credentials.password.as_ref().map_or("", Secret::reveal), route)?;
+        Ok((oauth.clone().into_iter().fold(client, Client::with_oauth), oauth))
+    }
+
+    fn client(&self, user: &str, password: &str, route: Route) -> Result<Client> {
         let (url, client) = (self.url.clone(), self.client.clone());
-        let logon = Logon { url, client, user: user.to_owned(), password: password.reveal().to_owned() };
-        Client::via(logon, self.route.clone()).map_err(Usage::wrap)
+        Client::via(Logon { url, client, user: user.to_owned(), password: password.to_owned() }, route)
+            .map_err(Usage::wrap)
     }
 
     /// To a client, a tunnel that cannot connect looks like a system that does not answer.

@@ -2,6 +2,7 @@
 
 mod connection;
 mod lookups;
+mod packages;
 mod refused_logon;
 mod replace;
 mod repository;
@@ -16,7 +17,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use abap::dump::Dump;
 use abap::values::Unmasked;
-use adt::{Client, DumpId, FeedPages, FeedQuery};
+use adt::{Client, DumpId, FeedPages, FeedQuery, OAuth};
 use anyhow::Context;
 use jiff::Timestamp;
 
@@ -38,6 +39,9 @@ pub struct Sap {
     pub system: Arc<System>,
     pub store: Store,
     pub connection: Arc<Connection>,
+    /// Set for a system with a service key.
+    pub oauth: Option<OAuth>,
+    package_trees: Arc<packages::PackageTrees>,
     /// The fingerprint of the logon.
     logon: String,
     is_refusal_noted: Arc<AtomicBool>,
@@ -47,15 +51,19 @@ pub struct Sap {
 impl Sap {
     /// Sends nothing yet, and never will if SAP has refused this logon before.
     pub fn new(config: &Config, system: &System, store: &Store) -> anyhow::Result<Self> {
-        let password = system.password(&config.environment).map_err(Usage::wrap)?;
+        let credentials = system.credentials(&config.environment).map_err(Usage::wrap)?;
+        let logon = refused_logon::fingerprint(system, &credentials);
         let connection = Connection::to(config, system)?;
-        let client = connection.log_on(&system.user, &password)?;
+        let token_file = store.folder.path().join(format!("tokens-{}", system.name));
+        let (client, oauth) = connection.log_on_with(&system.user, credentials, token_file)?;
         let sap = Self {
             client: if system.writable { client } else { client.read_only() },
             system: Arc::new(system.clone()),
             store: store.clone(),
             connection: Arc::new(connection),
-            logon: refused_logon::fingerprint(system, &password),
+            oauth,
+            package_trees: Arc::default(),
+            logon,
             is_refusal_noted: Arc::default(),
             drops_locks: Arc::default(),
         };

@@ -4,20 +4,21 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
 use abap::SourceHash;
-use cases::{Push, Secret};
+use cases::Push;
 
 use super::Sap;
-use crate::config::{Config, System};
+use crate::config::{Config, Credentials, System};
 use crate::error::{Result, StepError};
 
 impl Sap {
     /// What a person must do, if SAP has refused the logon. From then on no request goes to this system.
     pub fn logon_refusal(&self) -> Option<String> {
         let System { name, user, .. } = &*self.system;
+        let kind = self.system.kind_of_logon();
         self.client.is_logon_refused().then(|| {
             format!(
                 "SAP refused the logon of {user} in {name}. It is not tried again, since that would lock the user. \
-                 Correct the password, and the watcher goes on where it stopped. If the cause was in SAP, delete the \
+                 Correct the {kind}, and the watcher goes on where it stopped. If the cause was in SAP, delete the \
                  file logon-refused-{name} in the state folder"
             )
         })
@@ -46,10 +47,15 @@ impl Sap {
         let mut same = config.systems().iter().filter(|system| system.name == self.name());
         let is_new = |system: &System| {
             system
-                .password(&config.environment)
-                .is_ok_and(|password| !self.was_refused(&fingerprint(system, &password)))
+                .credentials(&config.environment)
+                .is_ok_and(|credentials| !self.was_refused(&fingerprint(system, &credentials)))
         };
         self.is_refusal_noted.load(Relaxed) && same.any(is_new)
+    }
+
+    /// For a new sign-in, which has the same fingerprint as the old one.
+    pub fn forget_refused_logon(&self) -> std::io::Result<()> {
+        if self.was_refused(&self.logon) { std::fs::remove_file(self.refusal_file()) } else { Ok(()) }
     }
 
     pub(super) fn was_refused(&self, logon: &str) -> bool {
@@ -62,6 +68,7 @@ impl Sap {
 }
 
 /// Long enough to notice a corrected logon, and too short to confirm a guessed password.
-pub(super) fn fingerprint(System { url, client, user, .. }: &System, password: &Secret) -> String {
-    SourceHash::of(&[url, client, user, password.reveal()].join("\n")).as_str()[..6].to_owned()
+pub(super) fn fingerprint(System { url, client, user, .. }: &System, credentials: &Credentials) -> String {
+    let secrets: String = credentials.secrets().map(|secret| format!("\n{}", secret.reveal())).collect();
+    SourceHash::of(&format!("{url}\n{client}\n{user}{secrets}")).as_str()[..6].to_owned()
 }

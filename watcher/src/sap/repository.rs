@@ -18,7 +18,8 @@ impl Sap {
         if self.trial_names().has(object.name.as_str()) {
             return Ok(None);
         }
-        Ok(self.client.metadata(object).await?.filter(|metadata| self.system.allows(&metadata.package)))
+        let Some(metadata) = self.client.metadata(object).await? else { return Ok(None) };
+        Ok(self.allows(&metadata.package).await?.then_some(metadata))
     }
 
     pub(super) async fn allowed_package(&self, object: &Object) -> Result<String> {

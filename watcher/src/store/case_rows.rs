@@ -181,7 +181,11 @@ pub(super) fn save_unmoved(db: &Connection, case: &mut Case) -> Result<()> {
     std::mem::take(&mut case.audit).iter().try_for_each(|entry| audit::add(db, entry))?;
     for news in std::mem::take(&mut case.news) {
         add_entry(db, &case.id, &news.text)?;
-        news.push.map(|push| outbox::add(db, &push)).transpose()?;
+        if let Some(push) = news.push
+            && !super::backlog::covers(db, case)?
+        {
+            outbox::add(db, &push)?;
+        }
     }
     Ok(())
 }

@@ -1,7 +1,9 @@
 //! The SQLite database in the state folder. Once a call that writes has returned, its result survives a power cut.
 
+mod api_exceptions;
 mod approvers;
 mod audit;
+mod backlog;
 mod case_rows;
 mod dumps;
 mod file;

@@ -1,7 +1,10 @@
 //! `watcher doctor`: tries each part for real, and says what to do about each that fails.
 
 mod engine;
+mod report;
 mod system;
+
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use cases::Push;
@@ -35,11 +38,12 @@ struct Checklist {
     json: bool,
 }
 
-pub async fn run(config: Config, choice: &EngineChoice, json: bool) -> Result<()> {
+pub async fn run(config: Config, choice: &EngineChoice, report: Option<&Path>, json: bool) -> Result<()> {
     let engine = config.build_engine(choice);
     let watcher = Watcher::open(config)?;
     let mut checklist = Checklist { probes: Vec::new(), json };
     for sap in watcher.systems.iter() {
+        sap.client.record_shapes();
         system::probe(sap, &mut checklist).await;
     }
     match pause(&watcher.store) {
@@ -57,6 +61,13 @@ pub async fn run(config: Config, choice: &EngineChoice, json: bool) -> Result<()
     match watcher.config.ntfy.topic {
         Some(_) => drop(checklist.add("push", probe_push(&watcher).await, "Check [ntfy] url and token_env.")),
         None => checklist.skip("push", "no [ntfy] is configured, so nothing is pushed"),
+    }
+    if let Some(file) = report {
+        report::write(file, &watcher.systems, &checklist.probes).await?;
+        terminal::say(&format!(
+            "Wrote {}. It holds no secret, source or value. Read it before you send it.",
+            file.display()
+        ));
     }
     // A refusal is remembered like any other, and the checklist already tells of it.
     watcher.systems.iter().try_for_each(crate::sap::Sap::note_refused_logon).ok();

@@ -6,7 +6,9 @@ use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 
 use super::Checklist;
+use crate::config::Packages;
 use crate::notice::traces;
+use crate::prove::released::ReleaseInfo;
 use crate::sap::{Sap, TrialObject, TrialRun};
 
 const TEST: &str = "CLASS ltc_doctor DEFINITION FINAL FOR TESTING RISK LEVEL HARMLESS DURATION SHORT.
@@ -22,7 +24,15 @@ ENDCLASS.";
 
 pub(super) async fn probe(sap: &Sap, checklist: &mut Checklist) {
     let part = |name: &str| format!("{} {name}", sap.name());
-    let remedy = "Check url, client, user and password, and that the ICF service /sap/bc/adt is active.";
+    let remedy = match sap.system.kind_of_logon() {
+        "sign-in" => {
+            "Run `watcher login` as a user with the role SAP_BR_DEVELOPER, and check that url is the service key's."
+        }
+        "certificate" => {
+            "Check url and client, that SAP asks for certificates, and that CERTRULE maps this one to the user."
+        }
+        _ => "Check url, client, user and password, and that the ICF service /sap/bc/adt is active.",
+    };
     if checklist.add(&part("logon"), logon(sap).await, remedy) {
         probe_dumps(sap, checklist).await;
         probe_repository(sap, checklist).await;
@@ -94,8 +104,17 @@ async fn probe_repository(sap: &Sap, checklist: &mut Checklist) {
     checklist.add(
         &part("packages"),
         packages(sap).await,
-        "List the packages whose code may be repaired, by their exact names.",
+        "List the packages whose code may be repaired, as NAME, NAME/** or a pattern such as Z*.",
     );
+    if let Some(file) = &sap.system.released_apis {
+        let listed =
+            ReleaseInfo::load(file).map(|info| format!("the file lists {} released objects", info.released_count()));
+        checklist.add(
+            &part("released APIs"),
+            listed,
+            "Download the file for your release, as docs/setup.md describes.",
+        );
+    }
     if let Some(number) = &sap.system.transport {
         checklist.add(
             &part("transport"),
@@ -115,9 +134,17 @@ async fn probe_repository(sap: &Sap, checklist: &mut Checklist) {
 
 async fn packages(sap: &Sap) -> Result<String> {
     let mut found = Vec::new();
-    for package in sap.system.packages() {
-        let is_local = sap.client.package_is_local(package).await?;
-        found.push(format!("{package} is {}", if is_local { "local" } else { "transportable" }));
+    for entry in sap.system.packages() {
+        let kind =
+            async |name| anyhow::Ok(if sap.client.package_is_local(name).await? { "local" } else { "transportable" });
+        found.push(match entry {
+            Packages::One(name) => format!("{name} is {}", kind(name).await?),
+            Packages::Tree(top) => {
+                let (kind, tree) = (kind(top).await?, sap.client.package_tree(top).await?);
+                format!("{top} is {kind} and has {} below it", tree.len() - 1)
+            }
+            Packages::Like(pattern) => format!("{pattern} takes each package that is named like it"),
+        });
     }
     ensure!(!found.is_empty(), "none is allowed, so every dump is out of scope");
     Ok(found.join(", "))

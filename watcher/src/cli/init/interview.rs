@@ -1,12 +1,13 @@
 //! The questions of `watcher init`. A flag answers its question ahead.
 
 use std::io::{IsTerminal, stdin};
+use std::path::{PathBuf, absolute};
 use std::process::{Command, Stdio};
 
 use anyhow::{Result, anyhow, ensure};
 use cases::Secret;
 
-use crate::config::{Listen, System};
+use crate::config::{Listen, Packages, System, read_service_key};
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -22,10 +23,19 @@ pub struct Flags {
     /// The watcher's own SAP user
     #[arg(long)]
     user: Option<String>,
+    /// Log on with this client certificate and its key, as PEM, in place of a password
+    #[arg(long, value_name = "FILE", conflicts_with = "service_key")]
+    certificate: Option<PathBuf>,
+    /// Log on by OAuth with this BTP service key, which also gives the address
+    #[arg(long, value_name = "FILE")]
+    service_key: Option<PathBuf>,
+    /// The local package for the trial class [default: $TMP, which BTP does not have]
+    #[arg(long, value_name = "PACKAGE")]
+    trial_package: Option<String>,
     /// The users whose dumps count, with commas between them, or *
     #[arg(long, value_name = "USERS")]
     dump_users: Option<String>,
-    /// The packages whose code may be repaired, with commas between them
+    /// The packages whose code may be repaired, with commas between them, such as ZORDERS, ZSALES/** or Z*
     #[arg(long)]
     packages: Option<String>,
     /// Let the watcher run trials and write approved fixes
@@ -54,6 +64,9 @@ pub struct Answers {
     pub client: String,
     pub user: String,
     pub password: Option<Secret>,
+    /// The setting that takes the place of the password, and its file.
+    pub logon_file: Option<(&'static str, PathBuf)>,
+    pub trial_package: Option<String>,
     pub dump_users: Vec<String>,
     pub packages: Vec<String>,
     pub writable: bool,
@@ -63,24 +76,56 @@ pub struct Answers {
     pub agent: bool,
 }
 
+impl Answers {
+    pub fn needs_sign_in(&self) -> bool {
+        matches!(self.logon_file, Some(("service_key", _)))
+    }
+}
+
 pub fn ask(flags: Flags) -> Result<Answers> {
     let interview = Interview { is_silent: flags.yes };
-    let name = interview.or_default(flags.name, "A name for the system", "DEV", System::check_name)?;
-    let url = interview.checked(flags.url, "Its address, such as https://sap.example:44300", |url| {
+    let key = flags.service_key.as_deref().map(read_service_key).transpose()?;
+    let name = key.as_ref().and_then(|key| key.system_id.as_deref()).unwrap_or("DEV");
+    let name = interview.or_default(flags.name, "A name for the system", name, System::check_name)?;
+    let url = flags.url.or(key.as_ref().map(|key| key.url.clone()));
+    let url = interview.checked(url, "Its address, such as https://sap.example:44300", |url| {
         require(url, "--url").and_then(check_address)
     })?;
-    let client = interview.or_default(flags.client, "Its client", "001", System::check_client)?;
+    let client = if key.is_some() { "100" } else { "001" };
+    let client = interview.or_default(flags.client, "Its client", client, System::check_client)?;
+    let logon_file = match (flags.service_key, flags.certificate) {
+        (Some(file), _) => Some(("service_key", absolute(file)?)),
+        (_, Some(file)) => Some(("certificate_file", absolute(file)?)),
+        _ => None,
+    };
     let user = interview.required(flags.user, "The watcher's own SAP user", "--user")?;
-    let password = match !flags.yes && stdin().is_terminal() {
+    let password = match !flags.yes && logon_file.is_none() && stdin().is_terminal() {
         true => rpassword::prompt_password("Its password, kept in a private file (or nothing, to use SAP_PASSWORD): ")?,
         false => String::new(),
     };
     let dump_users = interview.required(flags.dump_users, "Whose dumps count (user names, or *)", "--dump-users")?;
-    let packages = interview.required(flags.packages, "Which packages may be repaired", "--packages")?;
+    let packages =
+        interview.checked(flags.packages, "Which packages may be repaired (NAME, NAME/** or Z*)", |answer| {
+            let entries = list(&require(answer, "--packages")?);
+            entries
+                .iter()
+                .try_for_each(|entry| Packages::try_from(entry.clone()).map(drop))
+                .map_err(anyhow::Error::msg)?;
+            Ok(entries)
+        })?;
     let writable =
         flags.writable || interview.agrees("May it run trials there, and write the fixes that you approve?")?;
-    let traces = interview
-        .optional(flags.traces, "The work folder, as DIR or SSH_HOST:DIR (or nothing, to look every 5 minutes)")?;
+    let trial_package = match writable && key.is_some() {
+        true => Some(interview.required(
+            flags.trial_package,
+            "A package below ZLOCAL for the trial class",
+            "--trial-package",
+        )?),
+        false => flags.trial_package,
+    };
+    // No cloud system has SSH.
+    let question = "The work folder, as DIR or SSH_HOST:DIR (or nothing, to look every 5 minutes)";
+    let traces = if key.is_some() { flags.traces } else { interview.optional(flags.traces, question)? };
     let question = "The ntfy server, such as https://ntfy.sh (or nothing, for no pushes)";
     let ntfy_url = interview.checked(flags.ntfy_url, question, |url| url.map(check_address).transpose())?;
     let listen = match (flags.listen, &ntfy_url) {
@@ -101,7 +146,9 @@ pub fn ask(flags: Flags) -> Result<Answers> {
         user,
         password,
         dump_users: list(&dump_users),
-        packages: list(&packages),
+        packages,
+        logon_file,
+        trial_package,
         writable,
         traces,
         ntfy_url,

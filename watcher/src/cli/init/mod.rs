@@ -52,11 +52,14 @@ pub fn run(file: Option<&Path>, flags: Flags, json: bool) -> Result<()> {
             "\nSubscribe to this topic in the ntfy app, and keep it to yourself:\n{code}\n{address}\n"
         ));
     }
-    if answers.password.is_none() {
+    if answers.password.is_none() && answers.logon_file.is_none() {
         terminal::print("Put the password into SAP_PASSWORD, in the environment or in .env.");
     }
     let flag =
         if file == Path::new(config::DEFAULT_FILE) { String::new() } else { format!(" --config {}", file.display()) };
+    if answers.needs_sign_in() {
+        terminal::print(&format!("Sign in once with `watcher login{flag}`."));
+    }
     terminal::print(&format!(
         "Next: `watcher doctor{flag}` tries each part, and `watcher run{flag}` starts the service."
     ));

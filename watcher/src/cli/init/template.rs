@@ -26,6 +26,20 @@ pub fn fill(answers: &Answers, topic: &str) -> String {
         Some(url) => format!("[ntfy]\nurl = {}\ntopic = \"{topic}\"", quoted(url)),
         None => format!("# [ntfy]\n# url = \"https://ntfy.sh\"\n# topic = \"{topic}\""),
     };
+    let logon = match &answers.logon_file {
+        Some((setting, file)) => format!("{setting} = {}", quoted(&file.to_string_lossy())),
+        None => "password_env = \"SAP_PASSWORD\"".into(),
+    };
+    let trial_package = match &answers.trial_package {
+        Some(package) => format!("trial_package = {}", quoted(package)),
+        None => "# trial_package = \"$TMP\"".into(),
+    };
+    let timing = match answers.needs_sign_in() {
+        true => {
+            "\n# A cloud system has no traces to follow, so the dump feed is read this often.\n[timing]\nsweep = \"30s\"\n"
+        }
+        false => "",
+    };
     let engine = if answers.agent { "agent" } else { "builtin" };
     format!(
         r#"# docs/configuration.md lists every setting. `watcher doctor` tries them out.
@@ -35,21 +49,26 @@ name = {name}
 url = {url}
 client = {client}
 user = {user}
-password_env = "SAP_PASSWORD"
+{logon}
 # Whose dumps count. ["*"] means everybody.
 dump_users = {dump_users}
-# Only code in these packages is analyzed and repaired.
+# Only code in these packages is analyzed and repaired. "ZSALES/**" takes the subpackages too, and "Z*" is a pattern.
 packages = {packages}
 # With false, nothing is written or run, and fixes are only shown.
 writable = {writable}
+# The local package in which drafts are tried.
+{trial_package}
 # For transportable packages: the request for objects that are in none yet.
 # transport = "DEVK900001"
+# SAP's list of released APIs, which binds fixes in ABAP Cloud objects, or with released_only all fixes.
+# released_apis = "objectReleaseInfoLatest.json"
+# released_only = false
 # For HTTPS with a private CA.
 # ca_file = "ca.pem"
 
 # One for each application server. With traces a dump is noticed in seconds, and without them in up to 5 minutes.
 {traces}
-
+{timing}
 # A variable that is not in the environment or in .env can come from a file or a command.
 {secrets}
 

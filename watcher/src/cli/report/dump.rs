@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use abap::dump::{Dump, Frame};
+use abap::dump::{Dump, ExceptionObject, Frame, SourceLine, Variable};
 use serde::Serialize;
 
 use super::text::section;
@@ -18,6 +18,13 @@ pub struct DumpReport<'a> {
     line: Option<u32>,
     procedure: Option<&'a str>,
     user: Option<&'a str>,
+    main_program: Option<&'a str>,
+    development_object: Option<&'a str>,
+    category: Option<&'a str>,
+    error_analysis: Option<&'a str>,
+    exceptions: &'a [ExceptionObject],
+    source: &'a [SourceLine],
+    system_fields: BTreeMap<&'a str, &'a str>,
     stack_depth: Option<u32>,
     stack: Vec<FrameReport<'a>>,
     /// Those of the frame that stopped.
@@ -36,13 +43,11 @@ struct FrameReport<'a> {
     include: Option<&'a str>,
     line: Option<u32>,
     procedure: Option<&'a str>,
+    variables: BTreeMap<&'a str, String>,
 }
 
 impl<'a> DumpReport<'a> {
     pub fn of(dump: &'a Dump) -> Self {
-        // A name's second entry is for a part of the field, so the first one wins.
-        let variables =
-            dump.variables().iter().rev().map(|variable| (variable.name.as_str(), variable.value.to_string()));
         Self {
             runtime_error: dump.runtime_error.as_deref(),
             exception: dump.exception.as_deref(),
@@ -52,9 +57,16 @@ impl<'a> DumpReport<'a> {
             line: dump.line,
             procedure: dump.procedure.as_deref(),
             user: dump.user.as_deref(),
+            main_program: dump.main_program.as_deref(),
+            development_object: dump.development_object.as_deref(),
+            category: dump.category.as_deref(),
+            error_analysis: dump.error_analysis.as_deref(),
+            exceptions: &dump.exceptions,
+            source: &dump.source,
+            system_fields: dump.system_fields.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect(),
             stack_depth: dump.stack_depth,
             stack: dump.stack.iter().map(FrameReport::of).collect(),
-            variables: variables.collect(),
+            variables: by_name(dump.variables()),
             missing: dump.missing(),
             dump,
         }
@@ -109,6 +121,7 @@ impl<'a> FrameReport<'a> {
             include: frame.include.as_deref(),
             line: frame.line,
             procedure: frame.procedure.as_deref(),
+            variables: by_name(&frame.variables),
         }
     }
 
@@ -122,4 +135,9 @@ impl<'a> FrameReport<'a> {
             self.procedure.unwrap_or_default()
         )
     }
+}
+
+/// A name's second entry is for a part of the field, so the first one wins.
+fn by_name(variables: &[Variable]) -> BTreeMap<&str, String> {
+    variables.iter().rev().map(|variable| (variable.name.as_str(), variable.value.to_string())).collect()
 }

@@ -5,6 +5,7 @@ mod findings;
 mod observed;
 mod outcomes;
 mod proof;
+mod released;
 mod runs;
 mod standing;
 mod subject;
@@ -142,7 +143,8 @@ impl Trials {
 
     async fn screen(&self, subject: &Arc<Subject>, role: Role) -> Result<Screening, Setback> {
         let (screened, task) = (subject.clone(), self.task.clone());
-        let screening = super::off_thread(move || screened.screen(&task, role)).await?;
+        let mut screening = super::off_thread(move || screened.screen(&task, role)).await?;
+        self.screen_for_released_apis(subject, &mut screening).await?;
         if screening.refusals.is_empty() {
             return Ok(screening);
         }

@@ -1,0 +1,39 @@
+//! What the watcher logs on with: a password, a client certificate, both, or OAuth with a service key.
+
+use std::path::Path;
+
+use adt::ServiceKey;
+use anyhow::{Context, Result};
+use cases::Secret;
+
+use super::text_file;
+
+pub struct Credentials {
+    pub password: Option<Secret>,
+    /// With its chain and its key, as PEM.
+    pub certificate: Option<Secret>,
+    pub service_key: Option<ServiceKey>,
+}
+
+impl Credentials {
+    /// None of them may reach a log, a page, a push or a prompt.
+    pub fn secrets(&self) -> impl Iterator<Item = Secret> + use<> {
+        let of_key = self.service_key.as_ref().map(|key| key.client_secret.as_str().into());
+        [self.password.clone(), self.certificate.clone(), of_key].into_iter().flatten()
+    }
+}
+
+pub fn read_service_key(file: &Path) -> Result<ServiceKey> {
+    let text = text_file::read(file).with_context(|| format!("cannot read the service key {}", file.display()))?;
+    ServiceKey::parse(&text).with_context(|| file.display().to_string())
+}
+
+/// The key can be in the certificate's file, or in one of its own.
+pub(super) fn read_certificate(file: &Path, key_file: Option<&Path>) -> Result<Secret> {
+    let read = |file: &Path| {
+        let hint = "It must be PEM. `openssl pkcs12 -in FILE.p12 -noenc -out FILE.pem` converts a PKCS #12 file";
+        text_file::read(file).map_err(|error| anyhow::anyhow!("cannot read {} ({error}). {hint}", file.display()))
+    };
+    let parts: Result<Vec<String>> = [file].into_iter().chain(key_file).map(read).collect();
+    Ok(parts?.join("\n").as_str().into())
+}

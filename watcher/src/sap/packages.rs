@@ -1,0 +1,36 @@
+//! Which packages are allowed, where only SAP's package tree can tell.
+
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
+use tokio::sync::Mutex;
+
+use super::Sap;
+use crate::config::Packages;
+use crate::error::Result;
+
+/// A package that is moved into a tree, or out of it, counts as such after this long.
+const FRESH: Duration = Duration::from_secs(60);
+
+/// The packages of the configured trees, and when they were read.
+#[derive(Default)]
+pub(super) struct PackageTrees(Mutex<Option<(Instant, BTreeSet<String>)>>);
+
+impl Sap {
+    pub async fn allows(&self, package: &str) -> Result<bool> {
+        if self.system.allows(package) {
+            return Ok(true);
+        }
+        let mut trees = self.package_trees.0.lock().await;
+        if trees.as_ref().is_none_or(|(read, _)| read.elapsed() > FRESH) {
+            let mut members = BTreeSet::new();
+            for entry in self.system.packages() {
+                if let Packages::Tree(top) = entry {
+                    members.extend(self.client.package_tree(top).await?);
+                }
+            }
+            *trees = Some((Instant::now(), members));
+        }
+        Ok(trees.as_ref().is_some_and(|(_, members)| members.contains(&package.to_uppercase())))
+    }
+}
