@@ -5,7 +5,6 @@ use std::process::Output;
 
 use abap::{Include, Object, ObjectName};
 use anyhow::Result;
-use rehearsals::rig::classrun;
 use serde_json::{Value, json};
 
 use crate::scene::*;
@@ -49,7 +48,10 @@ async fn a_case_names_the_origin_its_last_change_and_the_same_fault_elsewhere() 
     assert_eq!(json!(named), json!(["ZCL_CALENDAR", "WEEKS", 7, "result = days DIV 7"]), "{case}");
     assert!(text(origin, "last_change").contains("last changed by COLLEAGUE on 2"), "{origin}");
     assert!(text(&case, "cause").contains("gets weeks from ZCL_CALENDAR=>WEEKS"), "{case}");
-    assert_eq!(case["similar"], json!([{ "object": "ZCL_LEASE", "procedure": "PER_WEEK", "line": 8, "statement": statement }]));
+    assert_eq!(
+        case["similar"],
+        json!([{ "object": "ZCL_LEASE", "procedure": "PER_WEEK", "line": 8, "statement": statement }])
+    );
 
     assert!(rig.dumps("ZCL_DIVE").await?);
     let case = rig.json(&["analyze", "latest"]).await?;
@@ -88,7 +90,11 @@ fn a_dump_file_and_a_checkout_give_a_diagnosis_and_a_patch_that_says_it_has_not_
     assert_eq!(folder.path().read_dir()?.count(), 2, "nothing is stored");
 
     std::fs::write(folder.path().join("fix.patch"), text(&case, "patch"))?;
-    process::output(process::command("git").current_dir(&checkout).args(["apply", "--ignore-whitespace", "../fix.patch"]));
+    process::output(process::command("git").current_dir(&checkout).args([
+        "apply",
+        "--ignore-whitespace",
+        "../fix.patch",
+    ]));
     let patched = abap::Source::new(&std::fs::read_to_string(&file)?);
     assert_eq!(patched.as_str(), text(&case["changes"][0], "source"));
     assert_ne!(patched, abap::Source::new(&source));

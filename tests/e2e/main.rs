@@ -2,6 +2,7 @@
 
 mod approver;
 mod browser;
+mod causes;
 mod changes;
 mod commands;
 mod decisions;

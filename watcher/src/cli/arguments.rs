@@ -94,10 +94,14 @@ pub enum Command {
     #[command(after_help = "Examples:
   watcher analyze latest
   watcher analyze dump.txt --json
+  watcher analyze dump.txt --src ~/orders
   watcher analyze latest --show-prompt")]
     Analyze {
         #[command(flatten)]
         dump: DumpArgument,
+        /// Read the code from this abapGit checkout, and reach no SAP system. The patch has not run
+        #[arg(long, value_name = "DIR", conflicts_with = "system")]
+        src: Option<PathBuf>,
         /// Print what would be sent to the model or agent, and send nothing
         #[arg(long)]
         show_prompt: bool,

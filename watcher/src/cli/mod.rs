@@ -65,7 +65,10 @@ pub async fn run(Cli { command, engine: outer, config, json, .. }: Cli) -> Resul
         }
         Command::Unit { manager, print } => unit::run(config.as_deref(), manager, print, json),
         Command::Run(engine) => serve(load, &engine.or(outer)).await,
-        Command::Analyze { dump, show_prompt, engine } => {
+        Command::Analyze { dump, src: Some(folder), show_prompt, engine } => {
+            analyze::with_checkout(load()?, &dump, &folder, &engine.or(outer), show_prompt, json).await
+        }
+        Command::Analyze { dump, src: None, show_prompt, engine } => {
             analyze::run(load()?, &dump, &engine.or(outer), show_prompt, json).await
         }
         Command::Dump(dump) => dump::run(load, &dump, json).await,
