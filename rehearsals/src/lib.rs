@@ -1,6 +1,7 @@
 //! Rehearsals drive the `watcher` program from outside, against labs of their own, and judge it by what those hold.
 
 pub mod crashes;
+pub mod own_tests;
 pub mod repairs;
 pub mod rig;
 pub mod speed;

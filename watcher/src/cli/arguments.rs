@@ -41,7 +41,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Start the lab and the watcher, and walk through three dumps
+    /// Start the lab and the watcher, and walk through four dumps
     #[command(after_help = "Examples:
   watcher demo          click and decide in your browser
   watcher demo --yes    watch it go through by itself")]

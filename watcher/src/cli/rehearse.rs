@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use clap::Subcommand;
 use lab::{Lab, Options};
-use rehearsals::{crashes, repairs, speed};
+use rehearsals::{crashes, own_tests, repairs, speed};
 
 use crate::cli::terminal;
 
@@ -13,6 +13,8 @@ use crate::cli::terminal;
 pub enum Rehearsal {
     /// Kill and disturb the watcher at every step, and check that its promises hold
     Crashes(rehearsals::crashes::Options),
+    /// Run a repository's own unit tests in the lab, and time its start and one activation
+    Lab(own_tests::Options),
     /// Run the repair benchmark
     Repairs(rehearsals::repairs::Options),
     /// Time each stage beside its floor
@@ -25,6 +27,7 @@ pub async fn run(rehearsal: Rehearsal, config: Option<&Path>, json: bool) -> Res
     let program = std::env::current_exe()?;
     let report = match rehearsal {
         Rehearsal::Crashes(options) => crashes::run(&program, options).await?,
+        Rehearsal::Lab(options) => own_tests::run(&program, options).await?,
         Rehearsal::Repairs(options) => repairs::run(&program, config, options).await?,
         Rehearsal::Speed(options) => speed::run(&program, options).await?,
     };
