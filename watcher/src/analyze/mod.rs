@@ -115,10 +115,8 @@ pub async fn assess(engine: &dyn Engine, request: &Request<'_>) -> Result<Assess
         }
         crash::on_entering("analyze");
         let workbench = workbench_for(request, library, gate, &suspects);
-        let find_cause = async || {
-            let program = engines::Workbench::program(&workbench).await?;
-            Cause::in_system(request.site.home, &program, &engines::Workbench::briefing(&workbench).dump).await
-        };
+        let program = engines::Workbench::program(&workbench).await?;
+        let find_cause = || Cause::in_system(request.site.home, &program, workbench.gate.dump());
         if is_runaway(request.dump.expose()) {
             let cause = find_cause().await?;
             if let Some(assessment) = without_engine(workbench.gate.dump(), cause.as_ref()) {
