@@ -37,6 +37,8 @@ struct Maker {
     tests: Vec<Test>,
     /// The tests that fail in the lab with every safeguard in place.
     red: BTreeSet<Test>,
+    /// The files that the lab does not hold as the repository does.
+    deviating: Vec<String>,
 }
 
 struct Made {
@@ -55,11 +57,11 @@ pub(super) async fn make(labs: &Labs<'_>, checkout: &Path, set: &Path) -> Result
     let candidates = reach::candidates(labs, &sources, &tests).await?;
 
     let mut with_runner = sources.clone();
-    with_runner.insert(format!("{RUNNER}.clas.abap"), classrun(RUNNER, ""));
+    with_runner.extend(runner(""));
     let rig = labs.start(&with_runner, None).await?;
     let results = test_include::run(&rig.colleague, &tests).await?;
     let red = results.into_iter().filter(|(_, alerts)| !alerts.is_empty()).map(|(test, _)| test).collect();
-    let maker = Maker { rig, sources, tests, red };
+    let mut maker = Maker { rig, sources, tests, red, deviating: Vec::new() };
 
     let mut count = 0;
     for candidate in &candidates {
@@ -77,31 +79,36 @@ pub(super) async fn make(labs: &Labs<'_>, checkout: &Path, set: &Path) -> Result
 }
 
 impl Maker {
-    async fn make(&self, candidate: &Candidate) -> Result<Option<Made>> {
+    async fn make(&mut self, candidate: &Candidate) -> Result<Option<Made>> {
         let file = &candidate.file;
         let mutant = Files::from([(file.clone(), candidate.safeguard.taken_out_of(&self.sources[file]))]);
         let tests: Vec<Test> = candidate.tests.difference(&self.red).cloned().collect();
-        if tests.is_empty() {
+        // Compiling and running the other tests would take most of the time.
+        let others = self.tests.iter().filter(|test| !tests.contains(test)).cloned().collect();
+        let mut trial = self.test_files(tests.iter().map(|test| &test.owner).collect(), &others);
+        trial.extend(mutant.clone());
+        // It does not compile if the safeguard held a declaration that is still needed.
+        if tests.is_empty() || self.deviate(trial.clone()).await.is_err() {
             return Ok(None);
         }
-        // It does not compile if the safeguard held a declaration that is still needed.
-        let compiles = files::install(&self.rig.colleague, &mutant).await.is_ok();
-        let made = if compiles { self.first_dump(&mutant, &tests).await? } else { None };
-        files::install(&self.rig.colleague, &self.originals(mutant.keys())).await?;
-        Ok(made)
-    }
 
-    async fn first_dump(&self, mutant: &Files, tests: &[Test]) -> Result<Option<Made>> {
-        let mut results = test_include::run(&self.rig.colleague, tests).await?;
+        let mut results = test_include::run(&self.rig.colleague, &tests).await?;
         results.retain(|_, alerts| !alerts.is_empty());
         let dumping = results.iter().filter(|(test, alerts)| alerts.iter().any(|alert| self.is_dump_of(test, alert)));
-        for (test, _) in dumping.take(TRIES) {
-            if let Some((runtime_error, dump)) = self.run_as_program(mutant, test).await? {
-                let failing = results.keys().cloned().collect();
-                return Ok(Some(Made { mutant: mutant.clone(), failing, runtime_error, dump }));
+        for (test, _) in Vec::from_iter(dumping.take(TRIES)) {
+            if let Some((runtime_error, dump)) = self.run_as_program(&trial, test).await? {
+                return Ok(Some(Made { mutant, failing: results.keys().cloned().collect(), runtime_error, dump }));
             }
         }
         Ok(None)
+    }
+
+    /// Makes the lab hold the repository with these files in place of its own.
+    async fn deviate(&mut self, files: Files) -> Result<()> {
+        let mut wanted = self.originals(&self.deviating);
+        self.deviating = files.keys().cloned().collect();
+        wanted.extend(files);
+        files::install(&self.rig.colleague, &wanted).await
     }
 
     /// Whether the test ran into a runtime error or an exception in the repository's code, and not in its own.
@@ -118,32 +125,25 @@ impl Maker {
 
     /// ABAP Unit catches exceptions, and the watcher passes over the dumps of test runs. So the test's class is moved
     /// among the local classes, and a program calls it. Gives the runtime error and the dump's text.
-    async fn run_as_program(&self, mutant: &Files, test: &Test) -> Result<Option<(String, String)>> {
-        let [main, locals, tests] =
+    async fn run_as_program(&mut self, trial: &Files, test: &Test) -> Result<Option<(String, String)>> {
+        let parts =
             [Include::Main, Include::Implementations, Include::TestClasses].map(|part| test.owner.file_name(part));
-        let text = |file: &String| mutant.get(file).or(self.sources.get(file)).cloned().unwrap_or_default();
-        let before = Files::from([&main, &locals, &tests].map(|file| (file.clone(), text(file))));
-        let moved = Files::from([
-            (main.clone(), with_entry(&before[&main], &test_include::calls(&before[&tests], test))?),
-            (locals.clone(), format!("{}\n{}", before[&locals], test_include::as_local_classes(&before[&tests]))),
-            (tests, String::new()),
-        ]);
-        let runner =
-            Files::from([(format!("{RUNNER}.clas.abap"), classrun(RUNNER, &format!("{}=>{ENTRY}( ).", test.owner)))]);
+        let mut moved = self.originals(&parts);
+        moved.extend(trial.clone());
+        let [main, locals, tests] = parts;
+        let with_entry = with_entry(&moved[&main], &test_include::calls(&moved[&tests], test))?;
+        let with_tests = format!("{}\n{}", moved[&locals], test_include::as_local_classes(&moved[&tests]));
+        moved.extend([(main, with_entry), (locals, with_tests), (tests, String::new())]);
+        self.deviate(moved).await.with_context(|| format!("cannot call {} from a program", test.class))?;
 
         let colleague = &self.rig.colleague;
-        files::install(colleague, &moved)
-            .await
-            .with_context(|| format!("cannot call {} from a program", test.class))?;
-        files::install(colleague, &runner).await?;
-        let mut dump = None;
-        if self.rig.dumps(RUNNER).await? {
-            let latest = FeedQuery { users: vec!["DEMO".into()], limit: Some(1), from: None };
-            let entry = colleague.0.dump_feed(&latest).await?.entries.pop().context("the lab lists no dump")?;
-            dump = Some((entry.runtime_error, colleague.0.dump_text(&entry.id).await?));
+        files::install(colleague, &runner(&format!("{}=>{ENTRY}( ).", test.owner))).await?;
+        if !self.rig.dumps(RUNNER).await? {
+            return Ok(None);
         }
-        files::install(colleague, &before).await?;
-        Ok(dump)
+        let latest = FeedQuery { users: vec!["DEMO".into()], limit: Some(1), from: None };
+        let entry = colleague.0.dump_feed(&latest).await?.entries.pop().context("the lab lists no dump")?;
+        Ok(Some((entry.runtime_error, colleague.0.dump_text(&entry.id).await?)))
     }
 
     fn save(&self, candidate: &Candidate, made: &Made, set: &Path) -> Result<()> {
@@ -154,19 +154,12 @@ impl Maker {
             (1..).map(|nth| set.join(if nth == 1 { stem.clone() } else { format!("{stem}-{nth}") }.replace('/', "#")));
         let folder = names.into_iter().find(|folder| !folder.exists()).context("no name is left")?;
 
-        let test_files = |owners: BTreeSet<&Object>, unwanted| {
-            let files =
-                self.originals(&Vec::from_iter(owners.iter().map(|owner| owner.file_name(Include::TestClasses))));
-            Files::from_iter(
-                files.iter().map(|(file, text)| (file.clone(), test_include::without(file, text, unwanted))),
-            )
-        };
         let mut sources = self.sources.clone();
         sources.extend(made.mutant.clone());
-        sources.extend(test_files(made.failing.iter().map(|test| &test.owner).collect(), &made.failing));
+        sources.extend(self.test_files(made.failing.iter().map(|test| &test.owner).collect(), &made.failing));
         let judges = self.tests.iter().filter(|test| test.owner == class).chain(&candidate.tests);
         files::write(&folder.join("src"), &sources)?;
-        files::write(&folder.join("oracle"), &test_files(judges.map(|test| &test.owner).collect(), &self.red))?;
+        files::write(&folder.join("oracle"), &self.test_files(judges.map(|test| &test.owner).collect(), &self.red))?;
         files::write(&folder.join("reference"), &self.originals([&candidate.file]))?;
 
         let title = format!("{} without {what} in line {line}", candidate.file);
@@ -178,9 +171,18 @@ impl Maker {
         )
     }
 
-    fn originals<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> Files {
-        names.into_iter().map(|name| (name.clone(), self.sources[name].clone())).collect()
+    fn test_files(&self, owners: BTreeSet<&Object>, unwanted: &BTreeSet<Test>) -> Files {
+        let names = owners.into_iter().map(|owner| owner.file_name(Include::TestClasses));
+        names.map(|file| (file.clone(), test_include::without(&file, &self.sources[&file], unwanted))).collect()
     }
+
+    fn originals<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> Files {
+        names.into_iter().map(|name| (name.clone(), self.sources.get(name).cloned().unwrap_or_default())).collect()
+    }
+}
+
+fn runner(statements: &str) -> Files {
+    Files::from([(format!("{RUNNER}.clas.abap"), classrun(RUNNER, statements))])
 }
 
 /// Gives a class a public method with these statements. The lines that it had keep their numbers.
