@@ -1,0 +1,11 @@
+CLASS zcl_bw_listener DEFINITION PUBLIC FINAL CREATE PUBLIC.
+  PUBLIC SECTION.
+    DATA seen TYPE i READ-ONLY.
+    METHODS advanced IMPORTING count TYPE i.
+ENDCLASS.
+
+CLASS zcl_bw_listener IMPLEMENTATION.
+  METHOD advanced.
+    seen = count.
+  ENDMETHOD.
+ENDCLASS.
