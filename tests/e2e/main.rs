@@ -16,6 +16,7 @@ mod landscape;
 mod layout;
 mod logons;
 mod promises;
+mod real_code;
 mod scene;
 mod setup;
 mod store;
