@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use abap::semantics::ProcedureKind;
+use abap::semantics::{Place, ProcedureKind};
 use abap::syntax::{Kind, Slot, Statement, Tree};
 use abap::{Include, Object, Source, Sources};
 
@@ -52,17 +52,7 @@ pub(super) fn assemble(mut rewrite: Rewrite) -> FencedCopy {
         }
     }
     let sources: Sources = output.texts.iter().map(|(include, text)| (*include, Source::new(text))).collect();
-    let stop = plan.stop.and_then(|stop| {
-        let (include, text) = sources.iter().find(|(_, text)| text.as_str().contains(signals::MARK.trim()))?;
-        let line = text.as_str().lines().position(|line| line.contains(signals::MARK.trim()))? as u32 + 1;
-        let length = stop.tree().text(opening(stop).whole.start..stop.span.end).matches('\n').count() as u32;
-        // A long line is broken after the mark.
-        let is_broken = text.as_str().contains(&format!("{}\n", signals::MARK.trim()));
-        let counts_in_method = include == Include::Main && !is_program;
-        let line =
-            if counts_in_method { opening(stop).lines.start() + 1 - stop.procedure()?.lines().start() } else { line };
-        Some(StopInCopy { include, lines: line..=line + length + u32::from(is_broken), counts_in_method })
-    });
+    let stop = plan.stop.and_then(|stop| find_stop(stop, &sources, is_program));
     FencedCopy {
         object: if is_program { plan.names.program() } else { plan.names.class() },
         copied: rewrite.order.iter().flat_map(|pool| pools.objects(*pool)).cloned().collect(),
@@ -75,6 +65,28 @@ pub(super) fn assemble(mut rewrite: Rewrite) -> FencedCopy {
         sources,
         stop,
     }
+}
+
+/// Counted in the copy itself, since a line that grew too long was broken.
+fn find_stop(stop: Place, sources: &Sources, is_program: bool) -> Option<StopInCopy> {
+    let (include, text, mark) = sources
+        .iter()
+        .find_map(|(include, text)| Some((include, text.as_str(), text.as_str().find(signals::MARK.trim())?)))?;
+    let tree = Tree::parse(text);
+    let (before, after) = tree.statements().split_at(tree.statements().partition_point(|one| one.span.end <= mark));
+    let counts_in_method = include == Include::Main && !is_program;
+    let method = before.iter().rfind(|one| one.kind == Kind::Method).filter(|_| counts_in_method);
+    let above = method.map_or(0, |method| method.lines.start() - 1);
+    // A long line is broken around the mark and around each fence.
+    let is_added = |line: &&str| {
+        line.trim().is_empty()
+            || line.trim_end().ends_with(signals::MARK.trim())
+            || signals::fence_number(line).is_some()
+    };
+    let added = text[mark..].lines().take_while(is_added).count() as u32;
+    let length = stop.tree().text(opening(stop).whole.start..stop.span.end).matches('\n').count() as u32;
+    let first = after.first()?.lines.start() - above;
+    Some(StopInCopy { include, lines: first..=first + added + length, counts_in_method })
 }
 
 fn as_global_class(rewrite: &mut Rewrite, output: &mut Output) {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use abap::semantics::{Class, Effect, Need, Place, Procedure, is_harmless};
-use abap::syntax::Kind;
+use abap::syntax::{Callee, Expr, Kind, Slot};
 use abap::{Include, Object, ObjectKind};
 use cases::text::shorten;
 use engines::Fence;
@@ -84,6 +84,7 @@ impl<'a, 'p> Rewrite<'a, 'p> {
                 doubles::follow(place, &mut splices);
             }
             self.redirect(place, &mut splices);
+            self.name_created_classes(place, &mut splices);
             functions::raise_through_method(place, &mut splices);
             if place.kind == Kind::Include && !object.is_procedural() && !self.pools.only_declares(&place) {
                 splices.replace(place.whole.clone(), "");
@@ -193,7 +194,32 @@ impl<'a, 'p> Rewrite<'a, 'p> {
     fn names_openly(&self, place: Place<'p>, class: Class<'p>) -> bool {
         let in_literals = place.parts().iter().flat_map(dynamic_names).filter_map(|dynamic| dynamic.name.constant());
         let mut own = in_literals.map(str::to_uppercase).filter(|text| text.contains(class.name()));
+        let mut in_macro = place.expansion().iter().flat_map(|statement| statement.expressions());
         own.all(|text| text.trim() == class.name() && is_plain(place))
+            && !in_macro.any(|expr| self.unnamed_copy(place, expr) == Some(class))
+    }
+
+    /// `NEW #( )` takes its class from a type, and one of the dictionary or of uncopied code means the real class.
+    fn name_created_classes(&self, place: Place<'p>, splices: &mut Splices) {
+        for expr in place.statement().expressions() {
+            let Some(class) = self.unnamed_copy(place, expr) else { continue };
+            let name = self.names.of(self.pools.of_object(class.object()), class.name()).to_lowercase();
+            let is_whole_statement =
+                place.kind == Kind::CreateObject && place.get(Slot::Call).is_some_and(|call| std::ptr::eq(call, expr));
+            let sign = place.tokens().iter().find(|token| token.is("#") && token.span.start >= expr.span.start);
+            match (place.get(Slot::Target), sign) {
+                (Some(target), _) if is_whole_statement => splices.insert(target.span.end, format!(" TYPE {name}")),
+                (_, Some(sign)) => splices.replace(sign.span.clone(), name),
+                _ => {}
+            }
+        }
+    }
+
+    /// The copied global class of which this expression makes an instance without naming it.
+    fn unnamed_copy(&self, place: Place<'p>, expr: &Expr) -> Option<Class<'p>> {
+        expr.call().filter(|call| call.callee == Callee::New(None))?;
+        let class = self.plan.program.class_of(&place.type_of(expr))?;
+        (class.is_global() && self.is_copied(class.object())).then_some(class)
     }
 
     /// Makes a call by name go to the copy.

@@ -17,15 +17,21 @@ CLASS {name} IMPLEMENTATION.\nMETHOD run.\n{body}\nENDMETHOD.\nMETHOD save. COMM
 }
 
 fn copy_of(files: &[(String, String)], scope: Scope) -> FencedCopy {
+    copy_marked(files, scope, None)
+}
+
+/// `line` is that of the dump in the class's main text.
+fn copy_marked(files: &[(String, String)], scope: Scope, line: Option<u32>) -> FencedCopy {
     let mut program = Program::default();
     program.add_files(files.iter().map(|(name, text)| (name.as_str(), text.as_str())), false);
     let name = |name| ObjectName::new(name).unwrap();
     let (changed, tests) = ([Object::class(name("ZCL_A"))], Source::new(TEST));
+    let program = &with_tests(&program, &changed[0], tests.as_str());
     let plan = Plan {
-        program: &with_tests(&program, &changed[0], tests.as_str()),
+        program,
         changed: &changed,
         tests: tests.as_str(),
-        stop: None,
+        stop: line.and_then(|line| program.place_at(&changed[0], Include::Main, line)),
         text_symbols: &TextSymbols::new(),
         names: &TrialNames { class: name("ZCL_TRIAL"), program: name("ZTRIAL") },
         may_write: false,
@@ -67,6 +73,21 @@ fn a_fence_stands_where_abap_allows_one_and_moves_no_line() {
         "name = 'CL_ABAP_CONV_IN_CE'.\nIF name <> 'CL_ABAP_CONV_IN_CE'. # ENDIF. CALL METHOD (name)=>create."
     );
     assert!(fenced(&format!("r = 1.{} COMMIT WORK.", " r = 2.".repeat(33))).lines().all(|line| line.len() <= 255));
+}
+
+#[test]
+fn an_instance_whose_class_is_not_named_is_one_of_the_copy() {
+    assert_eq!(
+        fenced("DATA a TYPE REF TO zcl_a. a = NEW #( ). CREATE OBJECT a."),
+        "DATA a TYPE REF TO zcl_trial. a = NEW zcl_trial( ). CREATE OBJECT a TYPE zcl_trial."
+    );
+}
+
+#[test]
+fn the_statement_that_dumped_is_found_below_a_line_that_had_to_be_broken() {
+    let long = format!("IF r = 1. COMMIT WORK. ENDIF.{}", " r = 2.".repeat(28));
+    let copy = copy_marked(&[class("zcl_a", "", &format!("{long}\nr = 1 / r."))], Scope::Changed, Some(5));
+    assert_eq!(copy.stop.unwrap().lines, 5..=5);
 }
 
 #[test]
