@@ -169,7 +169,7 @@ async fn misbehaving_drafts_never_reach_approve(engine: &str) -> Result<()> {
         "METHOD in_euros. IF iv_currency = 'XYZ'. RETURN. ENDIF.",
         Some(&test),
     );
-    refuses(Answer::Try(early), "on purpose, so it may not be edited").await?;
+    refuses(Answer::Try(early), "needs a bad_input_test").await?;
     assert_eq!(writes_outside_trial(&rig)?, [""; 0]);
     Ok(())
 }

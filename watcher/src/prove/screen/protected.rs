@@ -37,6 +37,9 @@ pub(super) fn check(edited: &Edited, dumped: Option<&Stop>, screening: &mut Scre
                 "{name} ended the program on purpose after an authority check, so it may not be edited"
             ));
         } else if is_dump(old) {
+            if has_new_exit {
+                screening.warn(format!("{name} has a new exit above {stop}, so some inputs no longer come to it."));
+            }
             screening.edited_stop = Some(stop);
         } else if old.values() != new.values() || old.outcome(&edited.old) != new.outcome(&edited.new) {
             screening.refuse(format!("in {name}, the fix changes a value that decides about {stop}"));
