@@ -27,8 +27,15 @@ pub enum Rule {
 }
 
 /// A POST to one of these changes no source.
-const CHECKS_AND_QUERIES: [&str; 6] =
-    ["/checkruns", "/atc/worklists", "/atc/runs", "/abapunit/testruns", "/usageReferences", "/transportchecks"];
+const CHECKS_AND_QUERIES: [&str; 7] = [
+    "/checkruns",
+    "/atc/worklists",
+    "/atc/runs",
+    "/abapunit/testruns",
+    "/usageReferences",
+    "/transportchecks",
+    "/nodestructure",
+];
 
 /// `undisturbed` is a run of the same route and drafter without faults.
 pub fn judge(record: &Record, undisturbed: &Record) -> Vec<Breach> {
