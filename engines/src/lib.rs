@@ -32,11 +32,6 @@ pub trait Engine: Send + Sync {
     /// Who is to draft, as a case shows it.
     fn name(&self) -> String;
 
-    /// Whether it can act on what a person writes. Rules cannot.
-    fn follows_notes(&self) -> bool {
-        true
-    }
-
     /// Analyzes the workbench's dump. After an interruption or a crash it is called again for the same dump.
     async fn analyze(&self, workbench: &dyn Workbench) -> Result<Analysis, Interrupted>;
 

@@ -48,8 +48,6 @@ pub struct CaseView {
     pub similar: Vec<Place>,
     pub suggestion: Option<SuggestionView>,
     pub proposal: Option<ProposalView>,
-    /// Whether the engine is a model. Rules cannot read a note.
-    pub follows_notes: bool,
     /// The new test. A case without a fix can have one too.
     pub test_source: Option<String>,
     /// The open question, if there is one.

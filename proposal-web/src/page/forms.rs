@@ -64,9 +64,7 @@ impl<'a> Offer<'a> {
             let (title, text, button) = wording(name);
             let refused = refused.filter(|refused| refused.action == Some(Action::Instruct(name)));
             let is_next = match name {
-                Instruction::Retry => {
-                    case.headline.state == "failed" || (case.suggestion.is_some() && case.follows_notes)
-                }
+                Instruction::Retry => case.headline.state == "failed" || case.suggestion.is_some(),
                 Instruction::Done => case.data_action.is_some(),
                 name => name == Instruction::Offer,
             };

@@ -89,7 +89,6 @@ fn approval() -> CaseView {
         test_source: Some(TEST.into()),
         question: Some(QuestionView { kind: QuestionKind::Approval, token: TOKEN.into(), expires: now + 59.minutes() }),
         instructions: vec![Mute],
-        follows_notes: true,
         instruction_token: TOKEN.into(),
         dump: DumpView {
             short_text: Some("Field symbol has not been assigned yet.".into()),

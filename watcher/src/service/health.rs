@@ -42,9 +42,9 @@ impl Health {
         self.are_pushes_held.store(are_held, Relaxed);
     }
 
-    pub fn for_page(&self, follows_notes: bool) -> ServiceView {
+    pub fn for_page(&self) -> ServiceView {
         let health = self.clone();
-        ServiceView { follows_notes, routes: self.route(), troubles: Box::new(move || health.troubles()) }
+        ServiceView { routes: self.route(), troubles: Box::new(move || health.troubles()) }
     }
 
     fn troubles(&self) -> Vec<String> {

@@ -39,7 +39,7 @@ pub async fn run<T>(
     })??;
     let _work = folder.lock(Job::Work).await?;
     let _bell = store.listen()?;
-    let page = page::open(&watcher.config, store, watcher.health.for_page(engine.follows_notes())).await?;
+    let page = page::open(&watcher.config, store, watcher.health.for_page()).await?;
     let pusher = watcher.pusher()?;
     tracing::info!("drafts come from {}", engine.name());
     if watcher.store.is_paused()? {

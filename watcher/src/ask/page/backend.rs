@@ -27,9 +27,7 @@ pub struct StoreBackend {
 #[async_trait::async_trait]
 impl proposal_web::Backend for StoreBackend {
     async fn view(&self, id: &str, key: &str) -> Result<Option<CaseView>, Unavailable> {
-        self.with_case(id, key, |case| {
-            view::of(&self.store, &case, self.needs_code()?, self.service.follows_notes).map(Some)
-        })
+        self.with_case(id, key, |case| view::of(&self.store, &case, self.needs_code()?).map(Some))
     }
 
     async fn patch(&self, id: &str, key: &str) -> Result<Option<String>, Unavailable> {

@@ -20,7 +20,6 @@ const PORT: &str = "page_port";
 
 /// What only the running service knows.
 pub struct ServiceView {
-    pub follows_notes: bool,
     /// What keeps the watcher from its work right now, a sentence each.
     pub troubles: Box<dyn Fn() -> Vec<String> + Send + Sync>,
     /// Served beside the page.

@@ -24,7 +24,7 @@ const LONGEST_VALUE: usize = 500;
 /// How many lines of the source extract stand on either side of the one that dumped.
 const EXTRACT_CONTEXT: usize = 6;
 
-pub fn of(store: &Store, case: &Case, needs_code: bool, follows_notes: bool) -> Result<CaseView> {
+pub fn of(store: &Store, case: &Case, needs_code: bool) -> Result<CaseView> {
     let (diagnosis, proposal) = (case.diagnosis.as_ref(), case.proposal.as_ref());
     let dump = store.shown_dump(&case.id)?;
     let usage: Usage = store.transcript(&case.id)?.iter().map(|exchange| exchange.usage).sum();
@@ -46,7 +46,6 @@ pub fn of(store: &Store, case: &Case, needs_code: bool, follows_notes: bool) -> 
         headline,
         message: case.message.clone(),
         paused,
-        follows_notes,
         needs_code,
         cause: diagnosis.map(|diagnosis| diagnosis.cause.clone()),
         drafted_by: diagnosis.map(|diagnosis| diagnosis.drafted_by.clone()),
