@@ -20,6 +20,11 @@ pub trait Workbench: Send + Sync {
         &[]
     }
 
+    /// False for a checkout, where no test can run and nobody can answer a suggestion.
+    fn has_system(&self) -> bool {
+        true
+    }
+
     /// The active source, or `None` if there is no such object.
     async fn read_source(&self, object: &Object) -> Result<Option<Sources>, Interrupted>;
 

@@ -101,7 +101,7 @@ pub(super) async fn weigh(
         ),
         (.., basis) => basis.clone(),
     };
-    Ok(Decision::Concluded(conclusion(leader, basis)))
+    Ok(Decision::Concluded(conclusion(leader, basis, workbench.has_system())))
 }
 
 /// The repair, held to the result that a person has stated. A guard has been written for that already.
@@ -136,14 +136,14 @@ fn undecided(leader: &Held, rival: &Held) -> String {
     format!("{own} Another change passes the tests too. {}{}", rival.repair.change, expects.unwrap_or_default())
 }
 
-fn conclusion(Held { repair, draft, in_words, .. }: Held, basis: Basis) -> Conclusion {
+fn conclusion(Held { repair, draft, in_words, .. }: Held, basis: Basis, can_answer: bool) -> Conclusion {
     let behaviour_change = format!("{} {in_words}", repair.change).trim_end().to_owned();
     let verdict = match basis {
         Basis::Source(source) => {
             Verdict::CodeFix { draft: Draft { expected_from: Some(source), ..draft }, behaviour_change }
         }
         Basis::Open(question) | Basis::Contested(question) => {
-            let question = format!("{question} {HOW_TO_ANSWER}");
+            let question = if can_answer { format!("{question} {HOW_TO_ANSWER}") } else { question };
             Verdict::Suggestion { draft: Draft { expected_from: None, ..draft }, behaviour_change, question }
         }
     };

@@ -61,7 +61,7 @@ impl<'a> Trials<'a> {
     async fn call_for(&mut self, repair: &Repair) -> Tried<Option<(Call, Expected)>> {
         let (dump, home) = (&self.workbench.briefing().dump, &repair.objects[0].object);
         let mut calls = match calls(dump, self.program, home) {
-            _ if is_in_framework_handler(dump, self.program) => return Ok(Ok(None)),
+            _ if !self.workbench.has_system() || is_in_framework_handler(dump, self.program) => return Ok(Ok(None)),
             Ok(calls) => calls,
             Err(_) if home.is_procedural() => return Ok(Ok(None)),
             Err(reason) => {

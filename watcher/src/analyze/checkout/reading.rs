@@ -114,6 +114,10 @@ impl Workbench for Reading<'_> {
         &self.briefing
     }
 
+    fn has_system(&self) -> bool {
+        false
+    }
+
     async fn read_source(&self, object: &Object) -> Result<Option<Sources>, Interrupted> {
         Ok(self.checkout.program.sources(object).cloned())
     }
