@@ -2,6 +2,7 @@
 // Its arguments are the folder for compiled code and the release. Each request carries the files that have changed.
 
 import { createInterface } from "node:readline";
+import { setFlagsFromString } from "node:v8";
 import { Catalog } from "./catalog/catalog.js";
 import { Runner } from "./runner.js";
 import { Units } from "./units.js";
@@ -11,6 +12,10 @@ import { Units } from "./units.js";
 // The server holds the other end of stdin. However it ends, the pipe closes, and the worker goes with it.
 process.stdin.on("close", () => process.exit(0));
 process.stdout.on("error", () => process.exit(0));
+
+// To optimise SQLite's WebAssembly costs more than a lab's small tables ever give back.
+setFlagsFromString("--no-wasm-tier-up");
+setFlagsFromString("--no-wasm-dynamic-tiering");
 
 const catalog = new Catalog(process.argv[3]);
 const units = new Units(catalog, process.argv[2], process.argv[3]);

@@ -2,6 +2,7 @@
 
 import { ignoreVisibility, transpiler } from "./abaplint.js";
 import { atc } from "./atc.js";
+import { keepCompiledCode } from "./bundle.js";
 import { replaceCalls } from "./calls.js";
 import { check, checkRelease } from "./check.js";
 import { withExits, written } from "./exits.js";
@@ -66,6 +67,7 @@ export class Compiler {
       const { file, line } = written(passages[finding.file], finding.line) ?? finding;
       Object.assign(finding, { file, line });
     }
+    if (unit.type === "CLAS") keepCompiledCode();
     return unit;
   }
 
