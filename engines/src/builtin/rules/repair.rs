@@ -1,5 +1,7 @@
 //! What a rule drafts.
 
+use abap::dump::Dump;
+
 use super::nearby::Nearby;
 use crate::{Draft, ExpectedFrom, ObjectEdits};
 
@@ -70,6 +72,11 @@ impl Repair {
                 None => self.objects.push(edits),
             }
         }
+    }
+
+    /// Whether it changes another procedure than the one that dumped. The two can have the same name.
+    pub fn is_in_caller(&self, dump: &Dump) -> bool {
+        dump.procedure.as_ref() != Some(&self.procedure) || !dump.stopped_in(&self.objects[0].object)
     }
 
     pub fn source(&self) -> Option<&ExpectedFrom> {

@@ -28,13 +28,13 @@ pub(super) async fn find(
     repair: &Repair,
 ) -> Result<Option<Sequel>, Interrupted> {
     let briefing = workbench.briefing();
-    let at_risk = callers(briefing, program, None)
-        .into_iter()
-        .rfind(|site| site.name() != repair.procedure && !risks(site).is_empty());
+    let is_repaired = |site: &Site| repair.is_in_caller(&briefing.dump) && site.name() == repair.procedure;
+    let at_risk =
+        callers(briefing, program, None).into_iter().rfind(|site| !is_repaired(site) && !risks(site).is_empty());
     let caller = at_risk.map(|site| (site.place.object().clone(), site.name().to_owned()));
     let Some((home, name)) = caller.filter(|_| !matches!(repair.outcome, Outcome::Raises(_))) else { return Ok(None) };
     let mut own = calls(&briefing.dump, program, &home).unwrap_or_default();
-    own.retain(|call| call.procedure == name);
+    own.retain(|call| call.procedure == name && !call.is_innermost);
     own.truncate(2);
     let Ok(call) = first_that_repeats(workbench, &home, &own, &Expected::Ends).await? else { return Ok(None) };
     let Ok(test) = write(briefing, call, &Expected::Ends) else { return Ok(None) };

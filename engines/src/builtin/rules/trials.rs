@@ -68,8 +68,9 @@ impl<'a> Trials<'a> {
                 return Ok(Err(Objection::FailsDifferently(format!("no test can repeat the call, as {reason}"))));
             }
         };
-        let is_direct = |call: &Call| call.procedure == repair.procedure;
-        let is_in_caller = dump.procedure.as_ref() != Some(&repair.procedure);
+        let is_in_caller = repair.is_in_caller(dump);
+        let is_direct = |call: &Call| call.procedure == repair.procedure && !(is_in_caller && call.is_innermost);
+
         if is_in_caller || matches!(repair.outcome, Outcome::Initial | Outcome::Value(_)) {
             calls.retain(|call| is_direct(call) || !self.is_stated);
             calls.sort_by_key(|call| !is_direct(call));
