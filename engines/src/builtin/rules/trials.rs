@@ -51,7 +51,10 @@ impl<'a> Trials<'a> {
             (Err(Objection::StillFails { .. }), observed) if is_calculated && !observed.is_empty() => {
                 Expected::Observed(observed)
             }
-            (Ok(held), _) if is_calculated && held.evidence != Evidence::Proven => Expected::Ends,
+            // No run has shown the value. If the test must assert one, its run after Approve decides.
+            (Ok(held), _) if is_calculated && held.evidence == Evidence::Reproduced => {
+                return Ok(self.attempt(repair, Some(&call), Expected::Ends).await?.0.or(Ok(held)));
+            }
             (held, _) => return Ok(held),
         };
         self.attempt(repair, Some(&call), expected).await.map(|(held, _)| held)
@@ -70,7 +73,6 @@ impl<'a> Trials<'a> {
         };
         let is_in_caller = repair.is_in_caller(dump);
         let is_direct = |call: &Call| call.procedure == repair.procedure && !(is_in_caller && call.is_innermost);
-
         if is_in_caller || matches!(repair.outcome, Outcome::Initial | Outcome::Value(_)) {
             calls.retain(|call| is_direct(call) || !self.is_stated);
             calls.sort_by_key(|call| !is_direct(call));
@@ -90,9 +92,13 @@ impl<'a> Trials<'a> {
             None => first_that_repeats(self.workbench, home, &calls, &expected).await?,
         };
         self.found.extend((!calls.is_empty()).then(|| (home.clone(), found.clone().map(|call| call.way))));
-        // A test that ends at a fence still shows what is meant. Its fix is only `checked`.
-        let found = found
-            .or_else(|objection| calls.first().filter(|_| matches!(objection, Objection::Fenced(_))).ok_or(objection));
+        // A test that ends at a fence, or that may not run on this system, still shows what is meant.
+        let found = found.or_else(|objection| {
+            calls
+                .first()
+                .filter(|_| matches!(objection, Objection::Fenced(_) | Objection::Screened(_)))
+                .ok_or(objection)
+        });
         Ok(match found {
             Ok(call) => Ok(Some(match &repair.outcome {
                 Outcome::Value(literal) if is_direct(call) => {
@@ -100,7 +106,6 @@ impl<'a> Trials<'a> {
                 }
                 _ => (call.clone(), expected),
             })),
-
             Err(objection) => Err(objection),
         })
     }
@@ -138,7 +143,7 @@ impl<'a> Trials<'a> {
             repair: repair.clone(),
             draft,
             result: expected,
-            in_words: test.map(|test| test.outcome).unwrap_or_default(),
+            in_words: test.filter(|_| evidence != Evidence::Checked).map(|test| test.outcome).unwrap_or_default(),
             evidence,
             mended_tests,
             gets_through: !needs_input || !agreeing_tests.is_empty(),
