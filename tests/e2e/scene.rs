@@ -115,7 +115,7 @@ pub async fn tap(push: &Value, label: &str) -> Result<u16> {
 }
 
 pub fn http() -> reqwest::Client {
-    reqwest::Client::builder().no_proxy().build().unwrap()
+    reqwest::Client::builder().no_proxy().tls_built_in_root_certs(false).build().unwrap()
 }
 
 /// The paths of the watcher's requests that could change an object or its state.

@@ -28,7 +28,8 @@ impl Ntfy {
 
     /// Every message published to `topic` so far, oldest first.
     pub async fn messages(&self, topic: &str) -> Vec<Value> {
-        let client = reqwest::Client::builder().no_proxy().timeout(PATIENCE).build().unwrap();
+        let client =
+            reqwest::Client::builder().no_proxy().tls_built_in_root_certs(false).timeout(PATIENCE).build().unwrap();
         let response = client.get(format!("{}/{topic}/json?poll=1", self.url)).send().await.unwrap();
         let lines = response.error_for_status().unwrap().text().await.unwrap();
         let events = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());

@@ -62,7 +62,11 @@ pub struct Scene {
 
 impl Proxy {
     pub async fn start(behind: Behind) -> Result<Self> {
-        let http = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build()?;
+        let http = reqwest::Client::builder()
+            .no_proxy()
+            .tls_built_in_root_certs(false)
+            .redirect(reqwest::redirect::Policy::none())
+            .build()?;
         let shared =
             Arc::new(Shared { bell: Notify::new(), http, behind, scene: Mutex::default(), traffic: RwLock::default() });
         let taker = shared.clone();

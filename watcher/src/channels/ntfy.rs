@@ -37,12 +37,14 @@ impl<'a> Pusher<'a> {
         let Some((url, topic)) = settings.url.as_ref().zip(settings.topic.as_ref()) else {
             return Ok(Self { config, store, privacy, ntfy: None, sent });
         };
+        let uses_tls = settings.proxy.is_some() || !url.starts_with("http://");
         let mut builder = ntfy::dispatcher::builder(url);
         if let Some(token) = &settings.token {
             builder = builder.credentials(Auth::token(token.reveal()));
         }
         // A push goes to the configured server, by the configured way, and nowhere else.
         let mut client = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
+        client = client.tls_built_in_root_certs(uses_tls);
         if let Some(proxy) = &settings.proxy {
             client = client.proxy(Proxy::all(proxy.reveal()).ok().context("[ntfy] proxy is no proxy's address")?);
         }
