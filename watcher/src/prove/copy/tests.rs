@@ -59,9 +59,9 @@ fn a_fence_stands_where_abap_allows_one_and_moves_no_line() {
         "DATA other TYPE REF TO cl_other. # CREATE OBJECT other. other->run( ).",
         "# r = cl_other=>count. r = if_other=>count. r = cl_abap_typedescr=>describe_by_data( r )->length.",
         "CALL METHOD other->(name). CALL METHOD other->('RUN'). ASSIGN other->(name) TO <a>.",
-        "# CALL METHOD cl_other=>(name). # CALL METHOD ('CL_OTHER')=>run. # ASSIGN ('CL_OTHER=>A') TO <a>.",
+        "# CALL METHOD cl_other=>(name).\n# CALL METHOD ('CL_OTHER')=>run.\n# ASSIGN ('CL_OTHER=>A') TO <a>.",
         "CALL METHOD ('CL_ABAP_CONV_CODEPAGE')=>create_in.",
-        "# CREATE OBJECT other TYPE (name). # CALL METHOD (name)=>(method).",
+        "# CREATE OBJECT other TYPE (name).\n# CALL METHOD (name)=>(method).",
         "DATA rows TYPE TABLE OF i. MODIFY rows FROM r. SELECT SINGLE a FROM ztab INTO @r.",
     ] {
         assert_eq!(fenced(&expected.replace("# ", "")), expected);
