@@ -224,6 +224,7 @@ impl<'p> Value<'p> {
             Kind::Condense | Kind::Translate => {
                 says(How::Copied, format!("tidies {name}: {}", shortened(&place.text())), vec![own.variable(variable)])
             }
+            Kind::Loop if self.is_pointer => Some(own.looked(&format!("assigns {name} only if it finds a row"))),
             Kind::Loop => says(
                 How::Copied,
                 format!("takes {name} from the rows of {}", quote(place, table?)),
