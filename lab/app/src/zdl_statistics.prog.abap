@@ -13,6 +13,7 @@ START-OF-SELECTION.
   PERFORM average_units USING gv_units gv_orders CHANGING gv_average.
   WRITE: gv_units, gv_average.
 
+* Returns 0 if there are no orders.
 FORM average_units USING iv_units TYPE i iv_orders TYPE i CHANGING cv_average TYPE i.
   cv_average = iv_units / iv_orders.
 ENDFORM.
