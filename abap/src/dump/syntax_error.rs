@@ -18,7 +18,11 @@ pub struct SyntaxError {
 impl SyntaxError {
     /// SAP's sentence differs by release and language, but has the include, the line and the message in this order.
     pub(super) fn read(chapter: &str) -> Option<Self> {
-        let text = chapter.split_whitespace().collect::<Vec<_>>().join(" ");
+        chapter.split("\n\n").find_map(Self::in_paragraph)
+    }
+
+    fn in_paragraph(paragraph: &str) -> Option<Self> {
+        let text = paragraph.split_whitespace().collect::<Vec<_>>().join(" ");
         let sentence = pattern!(
             r#"(?ix) include \s* "(?<include>[^"]+)" [\s,]* (?:auf [\s,]*)? in \s (?:line | zeile) \s* (?<line>[0-9]+)
                [^:]{0,160} : \s* (?<message>.{1,400})"#
@@ -27,6 +31,8 @@ impl SyntaxError {
         let after = pattern!(r#"(?i) (?:The include (?:has been|was)|Author and last|Das Include wurde)"#);
         // Newer releases print the message as rows in quotes, and pad it with empty ones.
         let message = after.split(&found["message"]).next()?.replace(r#"" ""#, "");
+        // The gate for values lets the message pass, so it must not run on into what someone pasted after it.
+        let message = message.split_inclusive(". ").next()?;
         let (include, line) = (found["include"].trim().to_uppercase(), found["line"].parse().ok()?);
         Some(Self { include, line, message: message.trim().to_owned() })
     }
