@@ -54,7 +54,10 @@ impl Comments {
         let near =
             (site.body.iter().enumerate()).filter(|(own, _)| *own < opening || (*own + NEAR >= at && *own <= at + 1));
         let header = site.procedure.header().filter(|header| Some(*header) != declaration);
-        let places = declaration.into_iter().chain(header).chain(near.map(|(_, place)| *place));
+        let places = declaration
+            .into_iter()
+            .chain(header)
+            .chain(near.map(|(_, place)| *place).filter(|place| *place == site.place || !is_way_out(*place)));
         Self(places.flat_map(sentences_at).collect())
     }
 
@@ -159,6 +162,12 @@ fn is_about_value(sentence: &Sentence, topic: &Stems) -> bool {
 fn denies(sentence: &Sentence) -> bool {
     let negates = |pair: &[String]| is_among(&pair[0], "not never nicht") && is_among(&pair[1], NOTHING);
     sentence.result.windows(2).any(negates) || sentence.has("error fault bug todo fixme check checks checked needed")
+}
+
+/// A comment at a way out explains that one. It does not say that the code may go on.
+fn is_way_out(place: Place) -> bool {
+    let leaves = |own: Place| matches!(own.kind, Kind::Return | Kind::Continue | Kind::Exit);
+    leaves(place) || (place.kind == Kind::If && place.next().is_some_and(leaves))
 }
 
 /// The names in the conditions by which the procedure turns something down.
