@@ -45,6 +45,10 @@ pub(super) async fn weigh(
     for repair in &repairs {
         let is_needless = match &repair.approach {
             _ if stated.is_some() => !held.is_empty(),
+            // Guards are ways to write one reaction, but for one that contests another's source.
+            Approach::Guard(_) if matches!(repair.basis, Basis::Contested(_)) => {
+                held.iter().any(|own| own.repair.is_guard() && own.repair.source().is_none())
+            }
             Approach::Guard(_) => {
                 held.iter().any(|own| own.repair.is_guard() || (!repair.has_support() && own.repair.source().is_some()))
             }

@@ -8,9 +8,9 @@ use crate::builtin::rules::guard::{Check, Gap, Missing, Use};
 use crate::builtin::rules::nearby::{Change, Nearby};
 use crate::builtin::rules::reading::comments::Comments;
 use crate::builtin::rules::reading::expressions::{Assignment, argument_of, contains, is_same};
-use crate::builtin::rules::reading::flow::{Linear, always_precedes, is_input, last_write, origins};
+use crate::builtin::rules::reading::flow::{Linear, always_precedes, is_input, last_write, origins, raised};
 use crate::builtin::rules::reading::substring::{Substring, fixed, integer};
-use crate::builtin::rules::repair::{Approach, Basis, Doubt, Repair, Repairs};
+use crate::builtin::rules::repair::{Approach, Basis, Doubt, Outcome, Repair, Repairs};
 use crate::builtin::rules::rewrite::{Rewrite, copy_of};
 use crate::builtin::rules::site::{Site, constant};
 
@@ -32,9 +32,15 @@ pub(super) fn check(site: &Site) -> Repairs {
     let guarded = gap.repairs(site);
     let is_backed = guarded.as_ref().is_ok_and(|repairs| repairs.iter().any(|repair| repair.source().is_some()));
     let is_for_all = gap.signs.is_empty() && site.note.is_none_or(|note| note.says.is_none());
-    let other = cutting(site, failed, &cause).or_else(|| comparing(site, failed, &cause).filter(|_| !is_backed));
-    match other.filter(|other| is_for_all && (other.source().is_some() || !is_backed)) {
-        Some(repair) => Ok(vec![Repair { approach: Approach::Guard(gap.nearby), ..repair }]),
+    let others = match cutting(site, failed, &cause) {
+        Some(cut) => vec![cut],
+        None if is_backed => Vec::new(),
+        None => comparing(site, failed, &cause).into_iter().chain(leaving(site, failed, &cause)).collect(),
+    };
+    match others.first().filter(|first| is_for_all && (first.source().is_some() || !is_backed)) {
+        Some(_) => {
+            Ok(others.into_iter().map(|own| Repair { approach: Approach::Guard(gap.nearby.clone()), ..own }).collect())
+        }
         None => guarded,
     }
 }
@@ -203,6 +209,30 @@ fn comparing(site: &Site, failed: Substring, cause: &str) -> Option<Repair> {
     let basis = Basis::code(format!("\"{}\" says what happens to a text that differs", site.place.text()));
     let change = format!("When {name} is too short for a comparison, it now counts as different.");
     is_failure_covered.then(|| rewrite.correction(cause.into(), change, basis))
+}
+
+/// The rival of that, where the comparison guards a way out: a text that is too short may be meant to take it too.
+fn leaving(site: &Site, failed: Substring, cause: &str) -> Option<Repair> {
+    let (place, (comparison, differs)) = (site.place, comparison_of(site, site.place, failed)?);
+    let branch =
+        site.from(place).iter().skip(1).take_while(|own| !matches!(own.kind, Kind::ElseIf | Kind::Else | Kind::EndIf));
+    let end = branch.last().copied().filter(|_| place.kind != Kind::Check);
+    let exception = end.and_then(raised);
+    let leaves =
+        exception.is_some() || end.is_some_and(|end| matches!(end.kind, Kind::Continue | Kind::Return | Kind::Exit));
+    let is_negated = place.expressions().any(|own| matches!(own.kind, ExprKind::Not(_)) && contains(own, comparison));
+    let is_true = differs != is_negated;
+    (if place.kind == Kind::Check { is_true } else { leaves && !is_true }).then_some(())?;
+
+    let (name, length) = (site.title(failed.text), format!("strlen( {} )", site.written(failed.text)));
+    let check =
+        site.code(if differs { "( $ >= $ AND " } else { "( $ < $ OR " }, &[&length, &written_end(site, failed)]);
+    let repair = Rewrite::of(site).surround(comparison, &check, " )").correction(
+        cause.into(),
+        format!("When {name} is too short for \"{}\", {} now takes the way out there.", place.text(), site.name()),
+        Basis::Contested(format!("Should {} go on when {name} is too short, or take the way out?", site.name())),
+    );
+    Some(Repair { outcome: exception.map_or(Outcome::Calculated, Outcome::Raises), ..repair })
 }
 
 /// The comparison of this part with a literal that can be as long, and whether it tests for a difference.
