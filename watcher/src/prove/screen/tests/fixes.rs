@@ -117,7 +117,7 @@ fn only_messages_that_may_abort_are_protected() {
     assert_refused(fix(read, &read.replace("INDEX n", "INDEX 1")), "changes a value", read);
     assert_clean(fix(read, &read.replace("r = 1.", "CLEAR store.")), "another branch");
     let thrown = fix("ASSERT n > 0.", "r = COND #( WHEN n = 0 THEN THROW zcx_a( ) ). ASSERT n > 0.");
-    assert!(thrown.warnings[0].contains("new exit above"));
+    assert!(thrown.warnings.iter().any(|warning| warning.contains("new exit above")), "{thrown:?}");
 }
 
 #[test]
