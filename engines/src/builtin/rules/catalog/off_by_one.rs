@@ -5,7 +5,7 @@ use abap::syntax::{Comparison, Expr, ExprKind, Kind, Operator, Slot};
 
 use crate::builtin::rules::failure::Failure;
 use crate::builtin::rules::reading::comments::Comments;
-use crate::builtin::rules::reading::expressions::{Assignment, conjuncts, is_same};
+use crate::builtin::rules::reading::expressions::{Assignment, argument_of, conjuncts, is_same};
 use crate::builtin::rules::reading::failed::zero_divisor;
 use crate::builtin::rules::reading::flow::{Linear, always_precedes, only_setter, raised};
 use crate::builtin::rules::reading::lookup::Lookup;
@@ -97,8 +97,29 @@ fn in_loop<'a>(site: &Site<'a>, access: &Access<'a>) -> Option<Vec<Repair>> {
         let ahead = ahead_of_index(access.place, position)?;
         // The first pass reads at 1 + ahead, and the last at size + extra + ahead.
         return match (1 + ahead - access.first, size(times)? + ahead + length) {
-            (1, 1) => Some(vec![shifted(site, access, position, -1, reason())?]),
-            (-1, -1) => Some(vec![shifted(site, access, position, 1, reason())?]),
+            // Either the position or the bound is too high. A loop that reads two places compares neighbours.
+            (1, 1) => {
+                let reads = head.extent().into_iter().flat_map(|place| place.statement().expressions());
+                let in_pairs = reads
+                    .filter(|own| {
+                        own.base()
+                            .or(argument_of(own, &["SUBSTRING"]))
+                            .is_some_and(|base| is_same(base, access.container))
+                    })
+                    .count()
+                    > 1;
+                let shorter = shifted(site, &Access { place: head, ..*access }, times, -1, None);
+                let moved = shifted(
+                    site,
+                    access,
+                    position,
+                    -1,
+                    reason().filter(|_| !in_pairs && ahead == 0 && shorter.is_some()),
+                );
+                Some(if in_pairs { [shorter, moved] } else { [moved, shorter] }.into_iter().flatten().collect())
+            }
+            // The loop may as well be meant to start with its second pass.
+            (-1, -1) => Some(vec![shifted(site, access, position, 1, None)?]),
             (0, 1) => Some(vec![shifted(
                 site,
                 &Access { place: head, ..*access },
