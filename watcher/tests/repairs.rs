@@ -27,6 +27,9 @@ async fn the_rules_repair_code_and_leave_data_alone() -> Result<()> {
     let report = rehearse(&cases.map(|name| ["--only", name]).concat()).await?;
     assert_eq!(outcomes(&report), ["correct", "correct", "abstained"], "{report:#}");
     assert_eq!(report["runs"][2]["verdict"], "data_fix");
+    let first = &report["runs"][0];
+    assert!(first["right_origin"] == true && first["bytes_sent"] == 0, "{first}");
+    assert!(first["first_request_bytes"].as_u64() > Some(1000), "{first}");
     Ok(())
 }
 

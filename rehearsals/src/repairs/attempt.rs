@@ -138,12 +138,12 @@ impl Attempt {
         let stage = Stage::dumped(labs, case).await?;
         engine.configure(&stage.rig)?;
         let start = Instant::now();
-        let output = engine.analyze(&stage.rig, &[&stage.dump]).await?;
+        let output = engine.analyze(&stage.rig, &stage.dump).await?;
         self.seconds = start.elapsed().as_secs_f64();
         self.answer = printed(&output)?;
         self.answer.reproduced |= matches!(self.answer.evidence.as_deref(), Some("proven" | "reproduced"));
         self.bytes_sent = self.answer.transcript.iter().map(|exchange| exchange.sent.len()).sum();
-        let first: Prompt = printed(&engine.analyze(&stage.rig, &[&stage.dump, "--show-prompt"]).await?)?;
+        let first: Prompt = printed(&engine.show_prompt(&stage.rig, &stage.dump).await?)?;
         self.first_request_bytes = first.prompt.map_or(0, |prompt| prompt.len());
 
         let (repair, origin) = (stage.contents.repair.as_ref(), self.answer.origin.as_ref());

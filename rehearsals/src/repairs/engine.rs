@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Output;
 
 use anyhow::{Context, Result};
+use tokio::process::Command;
 use toml::{Table, Value};
 
 use super::{Options, text};
@@ -23,6 +24,7 @@ pub struct Engine {
     tables: String,
     variables: BTreeMap<String, String>,
     flags: Vec<String>,
+    is_rules_only: bool,
 }
 
 impl Engine {
@@ -45,19 +47,36 @@ impl Engine {
 
         let flags = [("engine", &options.engine), ("agent-command", &options.agent_command)];
         let flags = flags.into_iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", value.as_ref()?)));
-        Ok(Self { tables: tables.to_string(), variables, flags: flags.collect() })
+        let flags: Vec<String> = flags.collect();
+        let names_model = ["model", "agent"].iter().any(|name| tables.contains_key(*name));
+        let is_rules_only = flags.is_empty() && !names_model && !variables.contains_key("AGENT_MODEL");
+        Ok(Self { tables: tables.to_string(), variables, flags, is_rules_only })
     }
 
     pub fn configure(&self, rig: &Rig) -> Result<()> {
         rig.configure(&self.tables)
     }
 
-    /// Runs `watcher analyze` with these arguments. It may take as long as the engine's own limits allow.
-    pub async fn analyze(&self, rig: &Rig, arguments: &[&str]) -> Result<Output> {
-        let mut command = rig.command(&[&["analyze", "--json"], arguments].concat());
+    /// It may take as long as the engine's own limits allow.
+    pub async fn analyze(&self, rig: &Rig, dump: &str) -> Result<Output> {
+        Ok(self.command(rig, dump)?.output().await?)
+    }
+
+    /// Prints the first request, and sends nothing. For the rules alone, a model is named so that there is one.
+    pub async fn show_prompt(&self, rig: &Rig, dump: &str) -> Result<Output> {
+        let mut command = self.command(rig, dump)?;
+        if self.is_rules_only {
+            command.envs([("AGENT_MODEL", "any-model"), ("ANTHROPIC_API_KEY", "never-sent")]);
+        }
+        Ok(command.arg("--show-prompt").output().await?)
+    }
+
+    fn command(&self, rig: &Rig, dump: &str) -> Result<Command> {
+        let mut command = rig.command(&["analyze", dump, "--json"]);
         command.args(&self.flags).arg("--config").arg(rig.folder().join("watcher.toml")).envs(&self.variables);
         // An agent's command may name a file in the user's folder.
-        Ok(command.current_dir(std::env::current_dir()?).output().await?)
+        command.current_dir(std::env::current_dir()?);
+        Ok(command)
     }
 }
 
