@@ -17,7 +17,7 @@ const POOL_ORDER: [Include; 5] =
 const DEEPEST_INCLUDE: usize = 32;
 
 pub(super) fn index(program: &Program) -> Index {
-    let mut index = Index { absent: program.absent.clone(), ..Index::default() };
+    let mut index = Index { absent: &program.absent - &program.unread, ..Index::default() };
     let mut walk = Walk::new(program, &mut index, None);
     for (name, tree) in [("ABAP", &*PRELUDE)].into_iter().chain(program.dictionary.iter().map(|(n, t)| (&**n, t))) {
         let Ok(name) = ObjectName::new(name.trim_start_matches('%')) else { continue };

@@ -82,6 +82,8 @@ pub struct Program {
     /// Each dictionary type and type pool, as the declarations that mean the same.
     dictionary: BTreeMap<String, Arc<Tree>>,
     absent: HashSet<Need>,
+    /// Those of the absent that may well exist.
+    unread: HashSet<Need>,
     index: OnceLock<Arc<Index>>,
 }
 
@@ -122,6 +124,12 @@ impl Program {
     pub fn mark_absent(&mut self, need: Need) {
         self.index.take();
         self.absent.insert(need);
+    }
+
+    /// Says that it will not be read. [`Program::lacks`] does not name it again, and what it would do stays unknown.
+    pub fn mark_unread(&mut self, need: Need) {
+        self.unread.insert(need.clone());
+        self.mark_absent(need);
     }
 
     pub fn is_absent(&self, need: &Need) -> bool {

@@ -210,3 +210,18 @@ fn a_call_into_a_copy_needs_no_fence_unless_an_original_can_answer_it() {
     assert!(!needs_fence("store = NEW zcl_store( ). store->save( )."));
     assert!(needs_fence("store = zcl_make=>it( ). store->save( )."));
 }
+
+#[test]
+fn a_call_into_a_group_with_an_include_that_was_not_read_has_an_unknown_end() {
+    let caller = class("zcl_a", "", "METHODS run.", "METHOD run. CALL FUNCTION 'Z_CALM'. ENDMETHOD.");
+    let called = "FUNCTION z_calm. ENDFUNCTION.";
+    let effect_after = |mark: fn(&mut Program, abap::semantics::Need)| {
+        let mut program = program(&[("zcl_a.clas.abap", &caller), ("zg.fugr.z_calm.abap", called)]);
+        let needs = program.lacks(&[program.function("Z_CALM").unwrap()]);
+        needs.into_iter().for_each(|need| mark(&mut program, need));
+        assert!(program.lacks(&[program.function("Z_CALM").unwrap()]).is_empty());
+        program.class("ZCL_A").unwrap().implementation("RUN").unwrap().effect().map(|reached| reached.effect)
+    };
+    assert_eq!(effect_after(Program::mark_absent), None);
+    assert_eq!(effect_after(Program::mark_unread), Some(Effect::Unknown));
+}

@@ -135,6 +135,10 @@ impl Library {
         let mut shelves = self.shelves.lock().await;
         let needs = Vec::from_iter(needs.into_iter().filter(|need| !shelves.program.is_absent(need)));
         let wanted = Vec::from_iter(needs.iter().filter(|need| shelves.admits(need, &self.sap)).cloned());
+        // An include past the limit may hold a LOAD-OF-PROGRAM, so a call into its program needs a fence.
+        for include in needs.iter().filter(|need| matches!(need, Need::Source(_)) && !wanted.contains(need)) {
+            shelves.program.mark_unread(include.clone());
+        }
         let fetch = async |need: Need| self.sap.fetch(&need).await;
         for fetched in
             stream::iter(wanted).map(fetch).buffered(AT_ONCE).try_collect::<Vec<_>>().await?.into_iter().flatten()
