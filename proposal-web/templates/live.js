@@ -1,6 +1,6 @@
 // Keeps an open page up to date. Everything on it also works without this script.
 
-/* global document, DOMParser, localStorage */
+/* global document, DOMParser */
 
 const busyInterval = 400;
 const calmInterval = 3000;
