@@ -35,6 +35,14 @@ fn a_test_that_the_fix_mends_is_a_source() {
 }
 
 #[test]
+fn a_guard_that_lets_no_input_through_is_no_proposal_though_it_mends_a_test() {
+    let mut scene = sharing(">> result = total / heads.");
+    scene.script.mended_tests = vec!["LTC_SHOP=>NO_HEADS".into()];
+    scene.script.nothing_gets_through = true;
+    assert!(matches!(scene.conclusion().verdict, Verdict::Suggestion { .. }));
+}
+
+#[test]
 fn an_objection_is_passed_on_with_the_test() {
     let scene = documented("No heads, no result", ">> result = total / heads.");
     let scene = (0..2).fold(scene, |scene, _| scene.refused(Objection::NewFindings(vec!["line too long".into()])));

@@ -98,11 +98,12 @@ pub(super) async fn weigh(
     let basis = match (note, rival, leader.mended_tests.first(), &leader.repair.basis) {
         (Some(note), ..) => Basis::Source(ExpectedFrom::Person(format!("\"{}\"", note.text))),
         (_, Some(rival), ..) => Basis::Open(undecided(&leader, &rival)),
-        (.., Some(test), _) => Basis::Source(ExpectedFrom::ExistingTest(format!("{test} fails today, and passes with the fix"))),
-        (.., Basis::Source(_)) if !untried.is_empty() => Basis::Open(format!("Is this the right one of many possible changes? Another is: {}", untried[0].change)),
-        (.., Basis::Source(_)) if !leader.gets_through && leader.evidence == Evidence::Proven => Basis::Open(
+        // A guard that turns all input away also mends each test that expects an error.
+        (.., Some(_), _) | (.., Basis::Source(_)) if !leader.gets_through && leader.evidence == Evidence::Proven => Basis::Open(
             "Does any input get past this check? No existing test does, nor an input near the one that dumped, so it may only hide a logic error.".into(),
         ),
+        (.., Some(test), _) => Basis::Source(ExpectedFrom::ExistingTest(format!("{test} fails today, and passes with the fix"))),
+        (.., Basis::Source(_)) if !untried.is_empty() => Basis::Open(format!("Is this the right one of many possible changes? Another is: {}", untried[0].change)),
         (.., basis) => basis.clone(),
     };
     Ok(Decision::Concluded(conclusion(leader, basis, workbench.has_system())))
