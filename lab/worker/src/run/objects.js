@@ -36,7 +36,8 @@ function ask(question) {
     const started = Date.now();
     Atomics.store(answered, 0, 0);
     port.postMessage(question);
-    Atomics.wait(answered, 0, 0);
+    // The wake-up for the last answer may come only now, if that answer was there before the thread began to wait.
+    while (Atomics.load(answered, 0) === 0) Atomics.wait(answered, 0, 0);
     extendTime(Date.now() - started);
     const answer = receiveMessageOnPort(port)?.message;
     if (answer.error) throw new Error(answer.error);
