@@ -140,7 +140,7 @@ pub enum Command {
         #[arg(long, value_name = "HASH", value_parser = binding)]
         binding: Option<String>,
     },
-    /// FolderLock the proposed fix down
+    /// Turn the proposed fix down
     #[command(after_help = "Examples:
   watcher reject 3f9a1c07
   watcher reject 3f9a1c07 --note 'Raise an exception instead of returning 0'")]
