@@ -6,10 +6,10 @@ use roxmltree::Node;
 use crate::uri::{Link, ROOT};
 use crate::wire::Request;
 use crate::xml::{self, CORE_NAMESPACE, Element, escape};
-use crate::{Client, Error, Finding};
+use crate::{CheckMessage, Client, Error};
 
-enum Outcome {
-    Errors(Vec<Finding>),
+enum ActivationResult {
+    Errors(Vec<CheckMessage>),
     /// Nothing was activated: SAP asks which drafts are meant. These are the references to the objects' own.
     PreAudit(String),
 }
@@ -18,14 +18,14 @@ impl Client {
     /// Activates whatever is saved, in all includes, and returns the errors. Unlock first: one's own lock is in the way.
     ///
     /// No errors means only that SAP reported none. The proof is the active source, read back.
-    pub async fn activate(&self, object: &Object) -> Result<Vec<Finding>, Error> {
+    pub async fn activate(&self, object: &Object) -> Result<Vec<CheckMessage>, Error> {
         self.activate_all(&[object]).await
     }
 
     /// Like [`Client::activate`], in one call, so that the drafts may depend on each other. SAP does not promise all or
-    /// none: read each object back. A finding has an include and a line only if it lies in the first object; one in
+    /// none: read each object back. A message has an include and a line only if it lies in the first object; one in
     /// another object names its place in its text.
-    pub async fn activate_all(&self, objects: &[&Object]) -> Result<Vec<Finding>, Error> {
+    pub async fn activate_all(&self, objects: &[&Object]) -> Result<Vec<CheckMessage>, Error> {
         if objects.is_empty() {
             return Ok(Vec::new());
         }
@@ -35,13 +35,13 @@ impl Client {
             whole += &format!(r#"<adtcore:objectReference adtcore:uri="{path}" adtcore:name="{object}"/>"#);
         }
         let parts = match self.request_activation(objects, &whole, true).await? {
-            Outcome::Errors(errors) => return Ok(errors),
-            Outcome::PreAudit(parts) if parts.is_empty() => whole,
-            Outcome::PreAudit(parts) => parts,
+            ActivationResult::Errors(errors) => return Ok(errors),
+            ActivationResult::PreAudit(parts) if parts.is_empty() => whole,
+            ActivationResult::PreAudit(parts) => parts,
         };
         match self.request_activation(objects, &parts, false).await? {
-            Outcome::Errors(errors) => Ok(errors),
-            Outcome::PreAudit(_) => {
+            ActivationResult::Errors(errors) => Ok(errors),
+            ActivationResult::PreAudit(_) => {
                 Err(Error::Unexpected(format!("{} was not activated; SAP listed drafts again", objects[0])))
             }
         }
@@ -61,7 +61,7 @@ impl Client {
         objects: &[&Object],
         references: &str,
         pre_audit: bool,
-    ) -> Result<Outcome, Error> {
+    ) -> Result<ActivationResult, Error> {
         let list = format!(
             r#"<?xml version="1.0" encoding="UTF-8"?>
 <adtcore:objectReferences {CORE_NAMESPACE}>{references}</adtcore:objectReferences>"#
@@ -72,11 +72,11 @@ impl Client {
             .accept("application/xml")
             .body("application/xml", list)
             .slow();
-        Outcome::parse(&self.read(request).await?, objects)
+        ActivationResult::parse(&self.read(request).await?, objects)
     }
 }
 
-impl Outcome {
+impl ActivationResult {
     fn parse(body: &str, objects: &[&Object]) -> Result<Self, Error> {
         // Older systems send nothing when they have nothing to say.
         if body.trim().is_empty() {
@@ -91,7 +91,7 @@ impl Outcome {
             ));
         }
         // `activationExecuted` is wrong in both directions, and a message's `line` is only a counter.
-        let findings = root.each("msg").map(|message| {
+        let messages = root.each("msg").map(|message| {
             let text: Vec<&str> = message.list("shortText", "txt").filter_map(Element::content).collect();
             let link = message.attr("href").and_then(Link::parse);
             let place = match link.filter(|link| objects[1..].contains(&&link.object)) {
@@ -99,9 +99,9 @@ impl Outcome {
                 Some(Link { object, .. }) => format!("{object}: "),
                 None => String::new(),
             };
-            Finding::new(objects[0], message.attr("type"), place + &text.join(" "), message.attr("href"))
+            CheckMessage::new(objects[0], message.attr("type"), place + &text.join(" "), message.attr("href"))
         });
-        Ok(Self::Errors(findings.filter(|finding| finding.is_error).collect()))
+        Ok(Self::Errors(messages.filter(|message| message.is_error).collect()))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{Client, Error};
 
 /// A message of the syntax check or of an activation.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Finding {
+pub struct CheckMessage {
     /// Otherwise it is a warning or a hint.
     pub is_error: bool,
     pub text: String,
@@ -22,7 +22,11 @@ pub struct Finding {
 
 impl Client {
     /// Checks the object as it would be with these texts in place of its active ones.
-    pub async fn check_syntax(&self, object: &Object, texts: &[(Include, &Source)]) -> Result<Vec<Finding>, Error> {
+    pub async fn check_syntax(
+        &self,
+        object: &Object,
+        texts: &[(Include, &Source)],
+    ) -> Result<Vec<CheckMessage>, Error> {
         let request = Request::inquiry(format!("{ROOT}/checkruns"))
             .query("reporters", "abapCheckRun")
             .accept("application/vnd.sap.adt.checkmessages+xml")
@@ -44,12 +48,12 @@ impl Client {
         }
         let messages = root.all("checkMessage");
         Ok(messages
-            .map(|m| Finding::new(object, m.attr("type"), m.attr_or_empty("shortText"), m.attr("uri")))
+            .map(|m| CheckMessage::new(object, m.attr("type"), m.attr_or_empty("shortText"), m.attr("uri")))
             .collect())
     }
 }
 
-impl Finding {
+impl CheckMessage {
     pub(crate) fn new(object: &Object, message_type: Option<&str>, text: String, uri: Option<&str>) -> Self {
         let link = uri.and_then(|uri| Link::within(uri, object));
         let (include, line) = link.map_or((None, None), |link| (link.include, link.line));

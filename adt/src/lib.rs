@@ -30,7 +30,7 @@ mod wire;
 mod xml;
 
 pub use atc::AtcFinding;
-pub use check::Finding;
+pub use check::CheckMessage;
 pub use classes::ClassRun;
 pub use client::{Client, Logon};
 pub use dump_id::{DumpId, InvalidDumpId};

@@ -1,7 +1,7 @@
 //! Finding, reading, checking, creating, activating and running objects.
 
 use abap::{Include, Object, ObjectKind, ObjectName, Source, Sources};
-use adt::{ClassRun, Error, Finding, Version};
+use adt::{CheckMessage, ClassRun, Error, Version};
 
 use crate::sap::*;
 
@@ -112,8 +112,8 @@ async fn the_syntax_check_sends_each_text_and_places_only_the_objects_own_findin
     .await;
     let texts = [(Include::Main, &Source::new("ä<")), (Include::TestClasses, &Source::new("b."))];
     let expected = vec![
-        Finding { is_error: true, text: "a".into(), include: Some(Include::TestClasses), line: Some(4) },
-        Finding { is_error: false, text: "b".into(), include: None, line: None },
+        CheckMessage { is_error: true, text: "a".into(), include: Some(Include::TestClasses), line: Some(4) },
+        CheckMessage { is_error: false, text: "b".into(), include: None, line: None },
     ];
     assert_eq!(sap.client.check_syntax(&class("ZCL_A"), &texts).await, Ok(expected));
     let uris = ["", "/source/main", "/includes/testclasses"].map(|part| format!("{CLASS_PATH}{part}"));
@@ -135,7 +135,7 @@ async fn activation_is_judged_by_its_messages_alone() {
     );
     let done = r#"<messages><properties activationExecuted="false"/></messages>"#;
     let sap = Sap::answering_in_turn([ok(&failed), ok(done), ok("")]).await;
-    let error = Finding { is_error: true, text: "a b".into(), include: Some(Include::Main), line: Some(8) };
+    let error = CheckMessage { is_error: true, text: "a b".into(), include: Some(Include::Main), line: Some(8) };
     for expected in [vec![error], vec![], vec![]] {
         assert_eq!(sap.client.activate(&class("ZCL_A")).await, Ok(expected));
     }

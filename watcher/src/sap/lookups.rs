@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use abap::semantics::Need;
 use abap::{Include, Object, ObjectKind, ObjectName, Source, Sources};
-use adt::{AtcFinding, Finding, Revision, SearchHit};
+use adt::{AtcFinding, CheckMessage, Revision, SearchHit};
 use futures_util::future::try_join_all;
 
 use super::Sap;
@@ -110,7 +110,7 @@ impl Sap {
     }
 
     /// Checks the includes that differ from the original. Nothing is saved.
-    pub async fn check_syntax(&self, object: &Object, original: &Sources, text: &Sources) -> Result<Vec<Finding>> {
+    pub async fn check_syntax(&self, object: &Object, original: &Sources, text: &Sources) -> Result<Vec<CheckMessage>> {
         let changed = Vec::from_iter(original.differences(text).into_iter().map(|part| (part, text.get(part))));
         Ok(if changed.is_empty() { Vec::new() } else { self.client.check_syntax(object, &changed).await? })
     }

@@ -3,6 +3,8 @@
 mod connection;
 mod lookups;
 mod packages;
+mod practice_app;
+mod probes;
 mod refused_logon;
 mod replace;
 mod repository;
@@ -23,6 +25,7 @@ use jiff::Timestamp;
 
 pub use connection::Connection;
 pub use lookups::Fetched;
+pub use practice_app::PracticeApp;
 pub use replace::{Versions, WriteEnd, WriteOrder};
 pub use site::{Site, Systems};
 pub use transport::TransportChoice;
@@ -35,10 +38,10 @@ use crate::store::Store;
 #[derive(Clone)]
 pub struct Sap {
     /// Unless the system is marked writable, it refuses to lock, write or run anything.
-    pub client: Client,
+    client: Client,
     pub system: Arc<System>,
     pub store: Store,
-    pub connection: Arc<Connection>,
+    connection: Arc<Connection>,
     /// Set for a system with a service key.
     pub oauth: Option<OAuth>,
     package_trees: Arc<packages::PackageTrees>,

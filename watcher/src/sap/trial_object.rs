@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use abap::{Include, Object, ObjectKind, ObjectName, Source, Sources};
-use adt::{Finding, TestRun, Version};
+use adt::{CheckMessage, TestRun, Version};
 
 use super::Sap;
 use super::session::EditSession;
@@ -33,7 +33,7 @@ pub struct TrialObject {
 pub enum TrialRun<T> {
     /// With the result of what went on beside the tests.
     Ran(TestRun, T),
-    NotActivated(Vec<Finding>),
+    NotActivated(Vec<CheckMessage>),
 }
 
 struct Open {
@@ -115,7 +115,7 @@ impl TrialObject {
                     error @ (adt::Error::Refused { .. } | adt::Error::NotFound(_) | adt::Error::NoTransport(_)),
                 )) if object.is_procedural() => {
                     let text = format!("the trial program {object} cannot be created: {error}");
-                    return Ok(TrialRun::NotActivated(vec![Finding {
+                    return Ok(TrialRun::NotActivated(vec![CheckMessage {
                         is_error: true,
                         text,
                         include: None,
@@ -240,7 +240,7 @@ impl Open {
     }
 
     /// Whatever the object holds is overwritten, so there is nothing to compare. Returns SAP's errors.
-    async fn activate(&mut self, text: &Sources) -> Result<Vec<Finding>> {
+    async fn activate(&mut self, text: &Sources) -> Result<Vec<CheckMessage>> {
         let mut saved =
             self.saved.take().ok_or_else(|| StepError::Fault(format!("an earlier write to {} failed", self.object)))?;
         if !std::mem::replace(&mut self.is_written, true) {

@@ -43,7 +43,7 @@ pub async fn run(config: Config, choice: &EngineChoice, report: Option<&Path>, j
     let watcher = Watcher::open(config)?;
     let mut checklist = Checklist { probes: Vec::new(), json };
     for sap in watcher.systems.iter() {
-        sap.client.record_shapes();
+        sap.record_shapes();
         system::probe(sap, &mut checklist).await;
     }
     match pause(&watcher.store) {

@@ -1,7 +1,6 @@
 //! The probes of one SAP system.
 
 use abap::{Include, Source};
-use adt::FeedQuery;
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 
@@ -55,16 +54,14 @@ pub(super) async fn probe(sap: &Sap, checklist: &mut Checklist) {
 
 async fn logon(sap: &Sap) -> Result<String> {
     sap.logon_refusal().map_or(Ok(()), |advice| Err(anyhow::anyhow!(advice)))?;
-    let answer = sap.client.search(sap.system.trial_class.as_str(), 1).await;
-    answer.map_err(|error| sap.connection.tunnel_problem().map_or_else(|| error.into(), anyhow::Error::msg))?;
+    sap.try_logon().await?;
     Ok(format!("{} is logged on to client {}", sap.system.user, sap.system.client))
 }
 
 async fn probe_dumps(sap: &Sap, checklist: &mut Checklist) {
     let part = |name: &str| format!("{} {name}", sap.name());
     let remedy = "Give the user the rights for ST22 and for /sap/bc/adt/runtime. docs/setup.md lists them.";
-    let feed = sap.client.dump_feed(&FeedQuery { users: sap.system.feed_users(), from: None, limit: Some(1) }).await;
-    let Ok(feed) = feed.map_err(|error| checklist.add(&part("feed"), Err(error.into()), remedy)) else {
+    let Ok(feed) = sap.newest_dumps(1).await.map_err(|error| checklist.add(&part("feed"), Err(error), remedy)) else {
         return checklist.skip(&part("clock and dump text"), "they need the feed");
     };
     let newest = feed.entries.first();
@@ -135,13 +132,12 @@ async fn probe_repository(sap: &Sap, checklist: &mut Checklist) {
 async fn packages(sap: &Sap) -> Result<String> {
     let mut found = Vec::new();
     for entry in sap.system.packages() {
-        let kind =
-            async |name| anyhow::Ok(if sap.client.package_is_local(name).await? { "local" } else { "transportable" });
+        let kind = async |name| anyhow::Ok(if sap.is_local(name).await? { "local" } else { "transportable" });
         found.push(match entry {
             Packages::One(name) => format!("{name} is {}", kind(name).await?),
             Packages::Tree(top) => {
-                let (kind, tree) = (kind(top).await?, sap.client.package_tree(top).await?);
-                format!("{top} is {kind} and has {} below it", tree.len() - 1)
+                let (kind, below) = (kind(top).await?, sap.count_packages_below(top).await?);
+                format!("{top} is {kind} and has {below} below it")
             }
             Packages::Like(pattern) => format!("{pattern} takes each package that is named like it"),
         });
@@ -151,7 +147,7 @@ async fn packages(sap: &Sap) -> Result<String> {
 }
 
 async fn request(sap: &Sap, number: &str) -> Result<String> {
-    let request = sap.client.transport(number).await?.with_context(|| format!("SAP has no request {number}"))?;
+    let request = sap.request(number).await?.with_context(|| format!("SAP has no request {number}"))?;
     ensure!(request.is_modifiable, "{number} is released");
     Ok(format!("{} ({}) is modifiable", request.number, request.description))
 }

@@ -10,10 +10,8 @@ use lab::PACKAGE;
 use super::objects::{name_in, objects, put};
 use crate::cli::terminal;
 use crate::config::{Config, Usage};
-use crate::sap::Sap;
+use crate::sap::{PracticeApp, Sap};
 use crate::service::Watcher;
-
-const DESCRIPTION: &str = "dump-watcher practice app";
 
 struct App {
     /// Each with its definition.
@@ -77,34 +75,29 @@ impl App {
             _ => Ok(()),
         };
         for (name, _) in &self.tables {
-            check(name, sap.client.package_of_table(name).await?)?;
+            check(name, PracticeApp(sap).package_of_table(name).await?)?;
         }
         for (object, _) in &self.objects {
-            check(&object.name, sap.client.metadata(object).await?.map(|metadata| metadata.package))?;
+            check(&object.name, sap.metadata(object).await?.map(|metadata| metadata.package))?;
         }
         Ok(())
     }
 
     async fn install(&self, sap: &Sap) -> Result<()> {
-        let client = &sap.client;
-        match client.package_is_local(PACKAGE).await {
-            Err(adt::Error::NotFound(_)) => client.create_local_package(PACKAGE, DESCRIPTION).await.context(PACKAGE)?,
-            known => drop(known?),
-        }
+        let app = PracticeApp(sap);
+        app.create_package().await.context(PACKAGE)?;
         for (name, definition) in &self.tables {
             terminal::say(&format!("Table {name}"));
-            let errors = client.define_table(name, PACKAGE, definition).await.with_context(|| name.to_string())?;
+            let errors = app.define_table(name, definition).await.with_context(|| name.to_string())?;
             ensure!(errors.is_empty(), "{name} was written but is not active ({})", errors.join("; "));
         }
         for (object, text) in &self.objects {
             terminal::say(&format!("Source of {object}"));
-            if client.metadata(object).await?.is_none() {
-                client.create(object, PACKAGE, DESCRIPTION).await.with_context(|| object.to_string())?;
-            }
+            app.create(object).await.with_context(|| object.to_string())?;
             put(sap, object, text).await?;
         }
         if let Some(setup) = &self.setup
-            && let ClassRun::Dumped { short_text } = client.run_class(setup).await?
+            && let ClassRun::Dumped { short_text } = app.run_class(setup).await?
         {
             bail!("{setup} did not fill the tables: {short_text}");
         }

@@ -1,7 +1,7 @@
 //! How things stand with the real objects, just before a trial.
 
 use abap::{Include, Sources};
-use adt::Finding;
+use adt::CheckMessage;
 use cases::{ChangedObject, Transport};
 use engines::Objection;
 use futures_util::future::join_all;
@@ -62,8 +62,8 @@ impl Trials {
 }
 
 /// Quotes each line, since whoever drafted has never seen the text that the numbers count in.
-pub(super) fn syntax_errors(findings: &[Finding], text: &Sources) -> Vec<String> {
-    let describe = |finding: &Finding| {
+pub(super) fn syntax_errors(findings: &[CheckMessage], text: &Sources) -> Vec<String> {
+    let describe = |finding: &CheckMessage| {
         let place = finding.include.zip(finding.line);
         let line =
             place.and_then(|(include, line)| text.get(include).as_str().lines().nth(line.checked_sub(1)? as usize));
