@@ -6,7 +6,8 @@ use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::Serialize;
 
-use super::{Json, Store, case_rows, now, rows, timestamp};
+use super::stored::{self, Stored};
+use super::{Store, case_rows, now, rows, timestamp};
 use crate::error::Result;
 
 #[derive(Debug, Clone, Serialize)]
@@ -101,7 +102,7 @@ impl Store {
 pub(super) fn add(db: &Connection, entry: &AuditEntry) -> Result<()> {
     let last = "SELECT seal FROM audit ORDER BY number DESC LIMIT 1";
     let previous: String = db.query_row(last, [], |row| row.get(0)).optional()?.unwrap_or_default();
-    let (at, body) = (now(), serde_json::to_string(entry).expect("an entry is plain data"));
+    let (at, body) = (now(), serde_json::to_string(&stored::AuditEntry::of(entry)).expect("an entry is plain data"));
     db.execute(
         "INSERT INTO audit (at, case_id, body, seal) VALUES (?, ?, ?, ?)",
         (at, &entry.case, &body, seal(&previous, at, &body).as_str()),
@@ -114,6 +115,6 @@ fn seal(previous: &str, at: i64, body: &str) -> SourceHash {
 }
 
 fn entry(row: &Row) -> rusqlite::Result<SealedEntry> {
-    let Json(entry) = row.get(2)?;
+    let entry = stored::AuditEntry::from_column(row, 2)?;
     Ok(SealedEntry { number: row.get(0)?, at: timestamp(row.get(1)?), entry, seal: row.get(3)? })
 }

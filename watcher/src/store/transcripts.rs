@@ -4,6 +4,7 @@ use engines::Exchange;
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension};
 
+use super::stored::{self, Stored};
 use super::{Json, Store, now, rows};
 use crate::error::Result;
 
@@ -26,7 +27,7 @@ impl Store {
         self.write(|db| {
             db.execute(
                 "INSERT INTO exchanges (case_id, at, calls, dollars, body) VALUES (?, ?, ?, ?, ?)",
-                (case_id, now(), exchange.usage.calls, exchange.usage.dollars, Json(exchange)),
+                (case_id, now(), exchange.usage.calls, exchange.usage.dollars, Json(stored::Exchange::of(exchange))),
             )?;
             checkpoint.map_or(Ok(()), |state| save_checkpoint(db, case_id, state))
         })
@@ -34,7 +35,7 @@ impl Store {
 
     pub fn transcript(&self, case_id: &str) -> Result<Vec<Exchange>> {
         let query = "SELECT body FROM exchanges WHERE case_id = ? ORDER BY number";
-        self.read(|db| rows(db, query, [case_id], |row| row.get(0).map(|Json(body)| body)))
+        self.read(|db| rows(db, query, [case_id], |row| stored::Exchange::from_column(row, 0)))
     }
 
     /// The calls and dollars spent since then, on one case or on all.

@@ -3,56 +3,18 @@
 //! A change to a live type does not compile until it is made here too. It then needs a step in `migration.rs`, or the
 //! tests that open older stores fail.
 
-use abap::dump::Dump;
+mod conversion;
+mod dump;
+mod record;
+
 use abap::{Object, SourceHash, Sources};
-use cases::Secret;
+use cases::{self as live, Secret};
 use jiff::Timestamp;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
-pub trait Stored<Live>: Serialize + DeserializeOwned {
-    fn of(live: &Live) -> Self;
-    /// `None` if it breaks a rule of the live type.
-    fn live(self) -> Option<Live>;
-}
-
-/// Defines stored types, and both conversions. Fields after `;` are not stored, and start empty.
-macro_rules! stored {
-    ($(struct $name:ident { $($field:ident: $type:ty),* $(; $($unstored:ident),*)? })*) => {$(
-        #[derive(Serialize, Deserialize)]
-        #[serde(deny_unknown_fields)]
-        pub struct $name { $($field: $type),* }
-
-        impl Stored<cases::$name> for $name {
-            fn of(live: &cases::$name) -> Self {
-                Self { $($field: Stored::of(&live.$field)),* }
-            }
-            fn live(self) -> Option<cases::$name> {
-                Some(cases::$name { $($field: self.$field.live()?),* $($(, $unstored: Vec::new())*)? })
-            }
-        }
-    )*};
-    ($(enum $name:ident { $($variant:ident $(($inner:ident: $type:ty))?),* })*) => {$(
-        #[derive(Serialize, Deserialize)]
-        #[serde(rename_all = "snake_case")]
-        pub enum $name { $($variant $(($type))?),* }
-
-        impl Stored<cases::$name> for $name {
-            fn of(live: &cases::$name) -> Self {
-                match live { $(cases::$name::$variant $(($inner))? => Self::$variant $((Stored::of($inner)))?),* }
-            }
-            fn live(self) -> Option<cases::$name> {
-                Some(match self { $(Self::$variant $(($inner))? => cases::$name::$variant $(($inner.live()?))?),* })
-            }
-        }
-    )*};
-    (as they are: $($type:ty),*) => {$(
-        impl Stored<$type> for $type {
-            fn of(live: &Self) -> Self { Clone::clone(live) }
-            fn live(self) -> Option<Self> { Some(self) }
-        }
-    )*};
-}
+pub use self::conversion::Stored;
+use self::conversion::stored;
+pub use self::dump::Dump;
+pub use self::record::{AuditEntry, Exchange};
 
 stored! {
     struct Case {
@@ -112,31 +74,11 @@ stored! {
     enum Verification { InPlace, FromOutside, Reclick }
 }
 
-stored!(as they are: bool, u32, u64, String, Timestamp, Secret, SourceHash, Sources, Object, (String, Object), Dump);
-
 impl Stored<cases::Change> for Vec<ChangedObject> {
     fn of(live: &cases::Change) -> Self {
         live.parts().iter().map(Stored::of).collect()
     }
     fn live(self) -> Option<cases::Change> {
         cases::Change::new(self.live()?).ok()
-    }
-}
-
-impl<Live, T: Stored<Live>> Stored<Vec<Live>> for Vec<T> {
-    fn of(live: &Vec<Live>) -> Self {
-        live.iter().map(T::of).collect()
-    }
-    fn live(self) -> Option<Vec<Live>> {
-        self.into_iter().map(T::live).collect()
-    }
-}
-
-impl<Live, T: Stored<Live>> Stored<Option<Live>> for Option<T> {
-    fn of(live: &Option<Live>) -> Self {
-        live.as_ref().map(T::of)
-    }
-    fn live(self) -> Option<Option<Live>> {
-        self.map_or(Some(None), |stored| stored.live().map(Some))
     }
 }
