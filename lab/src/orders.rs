@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::repository::{BASIS, CLASS};
 use crate::server::ServedTo;
-use crate::system::System;
+use crate::system::{JobEnd, System};
 use crate::worker::Job;
 use crate::{DEMO, Error, app, templates};
 
@@ -67,17 +67,17 @@ async fn content(system: &System, click: Option<(String, Job)>) -> Result<Value,
     let mut data = json!({ "system": system.options.name, "user": DEMO.user, "package": system.options.package() });
     if let Some((title, job)) = click {
         data["result"] = match system.run(DEMO.user, job).await? {
-            Ok(outcome) => json!({ "title": title, "lines": Vec::from_iter(outcome.output.lines()) }),
-            Err(dump) => json!({ "title": title, "error": dump.failure.error, "text": dump.short_text() }),
+            JobEnd::Finished(result) => json!({ "title": title, "lines": Vec::from_iter(result.output.lines()) }),
+            JobEnd::Dumped(dump) => json!({ "title": title, "error": dump.failure.error, "text": dump.short_text() }),
         };
     }
     if !system.options.serves_app() {
         data["classes"] = json!(classrun_classes(system));
         return Ok(data);
     }
-    let rows = async |table| {
-        let outcome = system.run(DEMO.user, Job::Rows { table }).await?;
-        outcome.map(|outcome| outcome.rows).map_err(|dump| Error::Worker(dump.short_text()))
+    let rows = async |table| match system.run(DEMO.user, Job::Rows { table }).await? {
+        JobEnd::Finished(result) => Ok(result.rows),
+        JobEnd::Dumped(dump) => Err(Error::Worker(dump.short_text())),
     };
     let customers = rows("ZDL_CUSTOMER").await?;
     let orders = rows("ZDL_ORDER").await?.into_iter().map(|order| {

@@ -10,7 +10,7 @@ use crate::checkout::Checkout;
 use crate::dump::{Dump, DumpLog, Entry};
 use crate::repository::{Files, ObjectId, Repository, TABLE, table};
 use crate::sessions::Sessions;
-use crate::worker::{Finding, Job, Outcome, Request, Session, Start, Worker};
+use crate::worker::{CheckMessage, Job, JobResult, Request, Session, Start, Worker};
 use crate::{CLIENT, Error, Options, app, effects};
 
 pub struct System {
@@ -24,6 +24,11 @@ pub struct System {
     sessions: Mutex<Sessions>,
     dumps: Mutex<DumpLog>,
     folder_lock: File,
+}
+
+pub enum JobEnd {
+    Finished(Box<JobResult>),
+    Dumped(Box<Dump>),
 }
 
 impl System {
@@ -81,20 +86,20 @@ impl System {
     }
 
     /// The syntax errors of these objects among `files`.
-    pub async fn check(&self, files: Files, ids: &[ObjectId]) -> Result<Vec<Finding>, Error> {
+    pub async fn check(&self, files: Files, ids: &[ObjectId]) -> Result<Vec<CheckMessage>, Error> {
         let tables = ids.iter().filter(|id| id.kind == &TABLE).map(ObjectId::main_file);
         let mut findings = Vec::from_iter(tables.filter_map(|file| {
             let (line, message) = table::xml(&file, files.get(&file)?).err()?;
-            Some(Finding { file, line, column: 0, message })
+            Some(CheckMessage { file, line, column: 0, message })
         }));
         let wholes = ids.iter().flat_map(|id| self.repository().wholes(id));
         let objects = wholes.map(|id| id.name).collect();
-        findings.extend(self.worker.ask::<Vec<Finding>>(files, Request::Check { objects }).await?);
+        findings.extend(self.worker.ask::<Vec<CheckMessage>>(files, Request::Check { objects }).await?);
         Ok(findings)
     }
 
     /// Runs the active code as `user`. A dump is recorded before it is returned.
-    pub async fn run(&self, user: &str, job: Job) -> Result<Result<Outcome, Dump>, Error> {
+    pub async fn run(&self, user: &str, job: Job) -> Result<JobEnd, Error> {
         let entry = if matches!(job, Job::Unit { .. }) { Entry::UnitTest } else { Entry::Http };
         let session = Session {
             system: &self.options.name,
@@ -106,10 +111,10 @@ impl System {
             seconds: self.options.time_limit.as_secs().max(1),
         };
         let files = self.repository().active_files();
-        let mut outcome: Outcome = self.worker.ask(files, Request::Run { job, session }).await?;
-        match outcome.dump.take() {
-            Some(failure) => Ok(Err(self.dumps().record(user, entry, failure)?)),
-            None => Ok(Ok(outcome)),
+        let mut result: JobResult = self.worker.ask(files, Request::Run { job, session }).await?;
+        match result.dump.take() {
+            Some(failure) => Ok(JobEnd::Dumped(Box::new(self.dumps().record(user, entry, failure)?))),
+            None => Ok(JobEnd::Finished(Box::new(result))),
         }
     }
 }

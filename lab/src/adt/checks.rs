@@ -9,7 +9,7 @@ use super::editing::file_at;
 use super::reply::{Refusal, Reply, rendered};
 use crate::Error;
 use crate::repository::{BASIS, Files, INCLUDE, ObjectId, holds_kernel_call, source_uri};
-use crate::worker::Finding;
+use crate::worker::CheckMessage;
 
 const CHECK_MESSAGES: &str = "application/vnd.sap.adt.checkmessages+xml";
 
@@ -36,7 +36,7 @@ pub async fn syntax(call: &Call<'_>) -> Reply {
         let findings = match unsaved.iter().find(|(_, text)| holds_kernel_call(text)) {
             Some((file, text)) => {
                 let line = text.lines().position(holds_kernel_call).unwrap_or_default() + 1;
-                vec![Finding {
+                vec![CheckMessage {
                     file: file.clone(),
                     line,
                     column: 0,
@@ -76,7 +76,7 @@ fn parse(node: Node) -> Option<CheckObject> {
     Some(CheckObject { uri: uri.to_owned(), with_drafts: attribute(node, "version") != Some("active"), unsaved })
 }
 
-pub fn message(finding: &Finding) -> Value {
+pub fn message(finding: &CheckMessage) -> Value {
     let object = ObjectId::of_file(&finding.file).map(|id| format!("{} {}", id.kind.label, id.name));
     let uri = format!("{}#start={},{}", source_uri(&finding.file).unwrap_or_default(), finding.line, finding.column);
     json!({ "object": object, "uri": uri, "text": finding.message })

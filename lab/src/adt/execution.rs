@@ -12,14 +12,15 @@ use super::quirks::{Quirk, comparison};
 use super::reply::{PLAIN, Refusal, Reply, body, page, rendered};
 use crate::dump::{Dump, Entry, Frame};
 use crate::repository::{CLASS, FUNCTION_GROUP, ObjectId, REPORT, source_uri};
-use crate::worker::{Alert, Finding, Job, TestClass};
+use crate::system::JobEnd;
+use crate::worker::{Alert, CheckMessage, Job, TestClass};
 
 const RUN_RESULT: &str = "application/vnd.sap.adt.abapunit.testruns.result.v2+xml";
 
 pub async fn classrun(call: &Call<'_>, class: &str) -> Reply {
     let dump = match call.system.run(call.user, Job::Classrun { class: class.to_owned() }).await? {
-        Ok(outcome) => return Ok(body(PLAIN, outcome.output)),
-        Err(dump) => dump,
+        JobEnd::Finished(result) => return Ok(body(PLAIN, result.output)),
+        JobEnd::Dumped(dump) => dump,
     };
     if let Some(context) = call.context {
         call.system.sessions().end_context(context);
@@ -53,13 +54,13 @@ pub async fn unit_tests(call: &Call<'_>) -> Reply {
             durations: durations.clone(),
         };
         let (classes, alerts) = match call.system.run(call.user, job).await? {
-            Ok(outcome) => {
-                let syntax = outcome.findings.first().map(|finding| syntax_alert(id, finding));
-                let classes = outcome.classes.into_iter().map(|class| test_class(call, id, class));
+            JobEnd::Finished(result) => {
+                let syntax = result.findings.first().map(|finding| syntax_alert(id, finding));
+                let classes = result.classes.into_iter().map(|class| test_class(call, id, class));
                 (classes.collect::<Result<Vec<_>, _>>()?, Vec::from_iter(syntax))
             }
             // The run had to be ended from outside, so nobody knows which test class it was in.
-            Err(dump) => (Vec::new(), vec![abortion(&dump)]),
+            JobEnd::Dumped(dump) => (Vec::new(), vec![abortion(&dump)]),
         };
         if !classes.is_empty() || !alerts.is_empty() {
             programs.push(json!({ "uri": id.uri(), "type": id.kind.adt_type, "name": id.name, "classes": classes, "alerts": alerts }));
@@ -93,7 +94,7 @@ fn test_class(call: &Call, id: &ObjectId, class: TestClass) -> Result<Value, Ref
     }))
 }
 
-fn syntax_alert(id: &ObjectId, finding: &Finding) -> Value {
+fn syntax_alert(id: &ObjectId, finding: &CheckMessage) -> Value {
     json!({
         "kind": "warning",
         "severity": "critical",

@@ -13,7 +13,7 @@ use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::sync::{Mutex, watch};
 
 pub use install::KERNEL;
-pub use protocol::{Alert, AtcFinding, Finding, Job, Outcome, Request, Session, Start, TestClass};
+pub use protocol::{Alert, AtcFinding, CheckMessage, Job, JobResult, Request, Session, Start, TestClass};
 
 use self::install::Installation;
 use crate::repository::{Files, ObjectId, table};

@@ -19,13 +19,13 @@ pub struct Start {
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Request<'a> {
-    /// Answered with a list of [`Finding`].
+    /// Answered with a list of [`CheckMessage`].
     Check { objects: Vec<String> },
     /// Answered with a list of [`AtcFinding`].
     Atc { name: &'a str },
     /// Answered with the names of the files that use the object.
     Usages { name: &'a str },
-    /// Answered with an [`Outcome`].
+    /// Answered with a [`JobResult`].
     Run { job: Job, session: Session<'a> },
 }
 
@@ -66,7 +66,7 @@ pub struct Session<'a> {
 
 /// A syntax error. Lines count from 1, columns from 0.
 #[derive(Deserialize)]
-pub struct Finding {
+pub struct CheckMessage {
     pub file: String,
     pub line: usize,
     pub column: usize,
@@ -76,7 +76,7 @@ pub struct Finding {
 #[derive(Deserialize)]
 pub struct AtcFinding {
     #[serde(flatten)]
-    pub place: Finding,
+    pub place: CheckMessage,
     pub rule: String,
     pub title: String,
     pub priority: u8,
@@ -84,12 +84,12 @@ pub struct AtcFinding {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Outcome {
+pub struct JobResult {
     pub output: String,
     pub rows: Vec<BTreeMap<String, String>>,
     pub classes: Vec<TestClass>,
     /// Why the tested class could not be run.
-    pub findings: Vec<Finding>,
+    pub findings: Vec<CheckMessage>,
     pub dump: Option<Failure>,
 }
 

@@ -72,7 +72,7 @@ impl Login<'_> {
     }
 
     async fn try_file(&mut self, file: &Path) -> Result<bool> {
-        let mut loaded = load(file, None).await?;
+        let mut loaded = load(file, None).await;
         if loaded.is_err()
             && let Some(public) = public_half(file)
         {
@@ -83,7 +83,7 @@ impl Login<'_> {
         }
         let is_encrypted = matches!(loaded, Err(keys::Error::KeyIsEncrypted));
         if is_encrypted && self.passphrase.is_some() {
-            loaded = load(file, self.passphrase).await?;
+            loaded = load(file, self.passphrase).await;
         }
         let name = file.display();
         self.obstacles.push(match loaded {
@@ -161,9 +161,10 @@ impl Agent {
 }
 
 /// Deriving a key from a passphrase is slow on purpose, so it is kept off the runtime's threads.
-async fn load(file: &Path, passphrase: Option<&Secret>) -> Result<Result<PrivateKey, keys::Error>> {
+async fn load(file: &Path, passphrase: Option<&Secret>) -> Result<PrivateKey, keys::Error> {
     let (file, passphrase) = (file.to_owned(), passphrase.cloned());
-    Ok(spawn_blocking(move || keys::load_secret_key(file, passphrase.as_ref().map(Secret::reveal))).await?)
+    let loaded = spawn_blocking(move || keys::load_secret_key(file, passphrase.as_ref().map(Secret::reveal)));
+    loaded.await.map_err(std::io::Error::from)?
 }
 
 /// An encrypted key shows its public half. A file can also be just that half, which picks one of the agent's keys.
