@@ -1,6 +1,6 @@
 //! What many tests start from.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use abap::{Include, Object, Sources};
 use anyhow::{Context, Result, ensure};
@@ -10,7 +10,7 @@ use rehearsals::rig::{Process, Rig, class, view, wait_for};
 use serde_json::Value;
 
 use crate::support::ntfy::Ntfy;
-use crate::support::process::repository;
+pub use crate::support::shared::shared;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_watcher");
 pub const TRIAL_CLASS: &str = "ZCL_DUMP_WATCHER_TRIAL";
@@ -65,21 +65,6 @@ pub async fn decide(rig: &Rig, decision: &str, case: &Value) -> Result<Value> {
 
 pub async fn in_state(rig: &Rig, state: &str) -> Result<Value> {
     rig.case_where(&format!("a case that is {state}"), |case| case["state"] == state).await
-}
-
-/// A file of the reference material beside the repository, which a plain checkout lacks.
-pub fn shared(path: &str) -> Option<PathBuf> {
-    let path = repository().join("../shared").join(path);
-    if !path.exists() {
-        assert!(std::env::var_os("CI").is_none(), "CI must have {}", path.display());
-        // Written past the test harness, which hides what a passing test prints.
-        std::io::Write::write_all(
-            &mut std::io::stderr(),
-            format!("LEFT OUT: there is no {}\n", path.display()).as_bytes(),
-        )
-        .unwrap();
-    }
-    path.exists().then_some(path)
 }
 
 /// A real ntfy server, and someone who reads the topic.

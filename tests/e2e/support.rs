@@ -8,5 +8,7 @@ pub mod model;
 pub mod ntfy;
 #[path = "../support/process.rs"]
 pub mod process;
+#[path = "../support/shared.rs"]
+pub mod shared;
 #[path = "../support/sshd.rs"]
 pub mod sshd;

@@ -6,6 +6,8 @@ mod languages;
 mod partial;
 mod reports;
 mod samples;
+#[path = "../../../tests/support/shared.rs"]
+mod shared;
 mod values;
 
 use abap::dump::Dump;

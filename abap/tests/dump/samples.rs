@@ -1,10 +1,12 @@
 //! Real and rewritten dumps against their model-labelled values. They live outside the repository, in `../shared`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use abap::dump::{Dump, Value};
 use serde_json::Value as Json;
+
+use crate::shared::shared;
 
 #[test]
 fn every_sample_gives_its_expected_values() {
@@ -36,7 +38,7 @@ fn line_ends_and_encodings_change_nothing() {
 
 #[test]
 fn the_whole_real_dump_is_read_in_full_and_its_other_forms_agree() {
-    let Some(folder) = folder() else { return };
+    let Some(folder) = shared("dumps") else { return };
     let read = |name| Dump::from_bytes(&fs::read(folder.join(name)).unwrap()).unwrap();
     let long = read("adt-formatted-757-objref.txt");
     assert_eq!(long.missing(), [""; 0]);
@@ -71,32 +73,18 @@ fn only_the_dump_of_a_test_run_is_from_a_unit_test() {
 
 #[test]
 fn work_process_traces_are_no_dumps() {
-    for file in folder().into_iter().flat_map(|folder| fs::read_dir(folder.join("traces")).unwrap()) {
+    for file in shared("dumps").into_iter().flat_map(|folder| fs::read_dir(folder.join("traces")).unwrap()) {
         let path = file.unwrap().path();
         assert!(Dump::from_bytes(&fs::read(&path).unwrap()).is_err(), "{}", path.display());
     }
 }
 
 pub fn samples() -> Vec<(PathBuf, String)> {
-    let Some(folder) = folder() else { return Vec::new() };
+    let Some(folder) = shared("dumps") else { return Vec::new() };
     let files = [folder.join("misread"), folder].into_iter().flat_map(|folder| fs::read_dir(folder).unwrap());
     let files = files.map(|file| file.unwrap().path());
     let labelled = files.filter(|path| path.with_extension("expected.json").exists());
     let samples: Vec<_> = labelled.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect();
     assert!(!samples.is_empty(), "the folder of samples holds none");
     samples
-}
-
-fn folder() -> Option<PathBuf> {
-    use std::io::Write;
-
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/dumps");
-    if folder.is_dir() {
-        return Some(folder);
-    }
-    assert!(std::env::var_os("CI").is_none(), "CI needs the sample dumps in {}", folder.display());
-    // The test harness would hide `eprintln!`.
-    let notice = format!("left out: the sample dumps, because {} is absent\n", folder.display());
-    std::io::stderr().write_all(notice.as_bytes()).unwrap();
-    None
 }

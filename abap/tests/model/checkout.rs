@@ -1,6 +1,8 @@
 //! The public repositories in `../shared/real`, which lie outside the project.
 
-use std::io::Write;
+#[path = "../../../tests/support/shared.rs"]
+mod shared;
+
 use std::path::{Path, PathBuf};
 
 /// It stands in for SAP's standard classes.
@@ -8,15 +10,7 @@ pub const LIBRARY: &str = "open-abap-core";
 
 /// `None`, with a notice, in a checkout without the folder.
 pub fn repository(name: &str) -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/real").join(name);
-    if folder.is_dir() {
-        return Some(folder);
-    }
-    assert!(std::env::var_os("CI").is_none(), "CI needs the repository {}", folder.display());
-    // The test harness would hide `eprintln!`.
-    let notice = format!("left out: {name}, because {} is absent\n", folder.display());
-    std::io::stderr().write_all(notice.as_bytes()).unwrap();
-    None
+    shared::shared(&format!("real/{name}"))
 }
 
 /// The name and the text of each file below a folder.

@@ -10,5 +10,7 @@ mod replies;
 mod routes;
 mod sap;
 mod sessions;
+#[path = "../../../tests/support/shared.rs"]
+mod shared;
 mod transports;
 mod unit;

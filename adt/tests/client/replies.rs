@@ -1,7 +1,6 @@
 //! Replies captured from real systems. They live outside the repository, in `../shared`.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use abap::dump::Dump;
 use abap::{Include, Source};
@@ -10,6 +9,7 @@ use serde_json::Value as Json;
 
 use crate::objects::view;
 use crate::sap::*;
+use crate::shared::shared;
 
 struct Replies(PathBuf);
 
@@ -240,15 +240,7 @@ async fn locks_and_errors() {
 
 impl Replies {
     fn find() -> Option<Self> {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/adt/replies");
-        if folder.is_dir() {
-            return Some(Self(folder));
-        }
-        assert!(std::env::var_os("CI").is_none(), "CI needs the captured replies in {}", folder.display());
-        // The test harness would hide `eprintln!`.
-        let mut stderr = std::io::stderr();
-        writeln!(stderr, "left out: the captured replies, because {} is absent", folder.display()).unwrap();
-        None
+        shared("adt/replies").map(Self)
     }
 
     fn text(&self, name: &str) -> String {

@@ -1,22 +1,16 @@
 //! The repair cases in `../shared/cases`: each dumps as described, and its oracle passes on its reference fix.
 
-use std::io::Write;
-use std::path::Path;
-use std::{env, fs};
+use std::fs;
 
 use lab::DEMO;
 
 use crate::client::{Session, runtime_error, start};
+use crate::shared::shared;
 
 #[tokio::test]
 async fn the_shared_cases_dump_and_their_reference_fixes_pass() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/cases");
-    let Ok(cases) = fs::read_dir(&folder) else {
-        assert!(env::var_os("CI").is_none(), "CI needs {}", folder.display());
-        // Past the test harness, which hides what `eprintln!` says in a passing test.
-        writeln!(std::io::stderr(), "Left out: the repair cases, because ../shared/cases is missing.").unwrap();
-        return;
-    };
+    let Some(folder) = shared("cases") else { return };
+    let cases = fs::read_dir(folder).unwrap();
     let cases = Vec::from_iter(cases.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()));
     assert!(cases.len() >= 3);
     for case in cases {

@@ -1,12 +1,11 @@
 //! abapGit checkouts as they are, with libraries that stand in for SAP's own code.
 
 use std::fs;
-use std::io::Write;
-use std::path::Path;
 
 use lab::{DEMO, Lab, Options, Release};
 
 use crate::client::{Session, classrun, folder_of, rows, runtime_error, start, stop_row};
+use crate::shared::shared;
 
 const LIBRARY_CLASS: &str = "CLASS cl_share DEFINITION PUBLIC.\nPUBLIC SECTION.\n\
     CLASS-METHODS of IMPORTING parts TYPE i RETURNING VALUE(share) TYPE i.\nCLASS-METHODS round.\nENDCLASS.\n\
@@ -97,12 +96,7 @@ async fn a_restarted_lab_keeps_its_ports_and_checks_syntax_at_its_release() {
 
 #[tokio::test]
 async fn a_public_repository_passes_its_own_tests() {
-    let real = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/real");
-    if !real.is_dir() {
-        assert!(std::env::var_os("CI").is_none(), "CI needs the repositories in {}", real.display());
-        // The test harness would hide `eprintln!`.
-        return writeln!(std::io::stderr(), "left out: real code, because {} is absent", real.display()).unwrap();
-    }
+    let Some(real) = shared("real") else { return };
     let (lab, _dir) = start(|options| {
         (options.src, options.lib) = (Some(real.join("abap_mustache")), vec![real.join("open-abap-core/src")]);
     })

@@ -16,4 +16,6 @@ mod programs;
 mod quirks;
 mod reading;
 mod runtime;
+#[path = "../../../tests/support/shared.rs"]
+mod shared;
 mod unit;
