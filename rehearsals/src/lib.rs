@@ -2,6 +2,7 @@
 
 pub mod crashes;
 pub mod own_tests;
+mod progress;
 pub mod repairs;
 pub mod rig;
 pub mod speed;

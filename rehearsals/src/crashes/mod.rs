@@ -32,10 +32,10 @@ pub use stage::Stage;
 use self::plan::Undisturbed;
 use self::tally::Tally;
 use crate::Report;
+use crate::progress::Progress;
 
 /// A lab keeps every version of every object, and slows down with them.
 const RUNS_PER_STAGE: usize = 40;
-const RUNS_PER_PROGRESS_LINE: usize = 50;
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct Options {
@@ -134,16 +134,14 @@ impl Company<'_> {
     /// Returns the records of the undisturbed runs among these.
     async fn perform(&self, mut runs: Vec<Run>) -> Result<Vec<Record>> {
         runs.sort_by_key(|run| run.route.subject());
-        let total = runs.len();
-        let (queue, records) = (RefCell::new((1..).zip(runs)), RefCell::new(Vec::new()));
+        let progress = Progress::of(runs.len(), "runs");
+        let (queue, records) = (RefCell::new(runs.into_iter()), RefCell::new(Vec::new()));
         let next = || queue.borrow_mut().next();
         let work = async || {
-            while let Some((number, run)) = next() {
-                let record = self.perform_one(&run).await?;
+            while let Some(run) = next() {
+                let record = self.perform_one(&run, &progress).await?;
                 records.borrow_mut().extend(record.filter(|_| run.part == Part::Undisturbed));
-                if number % RUNS_PER_PROGRESS_LINE == 0 {
-                    eprintln!("{number} of {total} runs");
-                }
+                progress.advance();
             }
             anyhow::Ok(())
         };
@@ -151,7 +149,7 @@ impl Company<'_> {
         Ok(records.into_inner())
     }
 
-    async fn perform_one(&self, run: &Run) -> Result<Option<Record>> {
+    async fn perform_one(&self, run: &Run, progress: &Progress) -> Result<Option<Record>> {
         let mut stage = self.stage_for(run).await?;
         let (record, output) = play(&mut stage, run).await;
         let breaches: Vec<String> = match &record {
@@ -164,7 +162,7 @@ impl Company<'_> {
         };
         // A failed run may have left a lock, which the next run must not be blamed for.
         match breaches.first() {
-            Some(breach) => eprintln!("failed: {run}: {breach}"),
+            Some(breach) => progress.tell(&format!("failed: {run}: {breach}")),
             None if stage.runs < RUNS_PER_STAGE => self.stages.borrow_mut().push(stage),
             None => {}
         }

@@ -29,6 +29,7 @@ use self::engine::Engine;
 use self::files::Files;
 use self::stage::Stage;
 use crate::Report;
+use crate::progress::Progress;
 use crate::rig::Rig;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
@@ -96,7 +97,11 @@ pub async fn run(program: &Path, config: Option<&Path>, options: Options) -> Res
     let engine = Engine::choose(config, &options)?;
     let rounds = cases.iter().flat_map(|case| (1..=options.repeat.get()).map(move |round| (case, round)));
     let attempts = stream::iter(rounds).map(|(case, round)| Attempt::make(labs, &engine, case, round));
-    let attempts = attempts.buffered(options.jobs.get()).inspect_ok(|attempt| eprintln!("{}", attempt.in_brief()));
+    let progress = Progress::of(cases.len() * options.repeat.get(), "attempts");
+    let attempts = attempts.buffered(options.jobs.get()).inspect_ok(|attempt| {
+        progress.tell(&attempt.in_brief());
+        progress.advance();
+    });
     Ok(score::report(&attempts.try_collect::<Vec<_>>().await?))
 }
 
@@ -123,10 +128,11 @@ async fn make_real_cases(labs: &Labs<'_>, options: &Options, folder: &Path) -> R
 }
 
 async fn check(labs: &Labs<'_>, cases: &[Case], jobs: NonZeroUsize) -> Report {
+    let progress = Progress::of(cases.len(), "cases");
     let fault_of = async |case: &Case| {
         let checked = async { Stage::dumped(labs, case).await?.check_oracle().await };
         let fault = checked.await.err().map(|error| format!("{error:#}"));
-        eprintln!("{}: checked", case.name);
+        progress.advance();
         fault
     };
     let faults: Vec<_> = stream::iter(cases).map(fault_of).buffered(jobs.get()).collect().await;
