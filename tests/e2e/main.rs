@@ -15,6 +15,8 @@ mod kinds;
 mod landscape;
 mod layout;
 mod logons;
+#[cfg(target_os = "linux")]
+mod package;
 mod promises;
 mod real_code;
 mod scene;

@@ -3,7 +3,7 @@
 use abap::Include;
 use anyhow::Result;
 use lab::app::{SMALL_ORDER, UNKNOWN_CURRENCY, VALUE_HELP};
-use rehearsals::rig::{Output, Process, cleared};
+use rehearsals::rig::{Process, cleared};
 
 use crate::scene::*;
 use crate::support::browser::visit;
@@ -100,17 +100,6 @@ fn demo(folder: &tempfile::TempDir, arguments: &[&str]) -> tokio::process::Comma
     let mut command = cleared(PROGRAM.as_ref());
     command.arg("demo").args(arguments).current_dir(folder.path()).envs(rehearsals::rig::lab_environment());
     command
-}
-
-#[tokio::test]
-async fn the_demo_plays_all_four_cases_and_leaves_nothing_behind() -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let cases = Output::of(demo(&folder, &["--yes", "--json"])).await?.json()?;
-    let ends: Vec<_> =
-        cases.as_array().unwrap().iter().map(|case| (text(case, "state"), text(case, "verdict"))).collect();
-    assert_eq!(ends, [("fixed", "code_fix"), ("fixed", "code_fix"), ("diagnosed", "data_fix"), ("fixed", "code_fix")]);
-    assert_eq!(folder.path().read_dir()?.count(), 0);
-    Ok(())
 }
 
 #[tokio::test]

@@ -205,6 +205,9 @@ pub enum Command {
   source <(watcher completions bash)
   watcher completions fish > ~/.config/fish/completions/watcher.fish")]
     Completions { shell: clap_complete::Shell },
+    /// Write a man page for each command into this folder
+    #[command(hide = true)]
+    ManPages { folder: PathBuf },
 }
 
 #[derive(Args)]

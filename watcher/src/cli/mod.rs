@@ -104,6 +104,7 @@ pub async fn run(Cli { command, engine: outer, config, json, .. }: Cli) -> Resul
             clap_complete::generate(shell, &mut Cli::command(), "watcher", &mut script);
             String::from_utf8(script).map(|script| terminal::print(script.trim_end())).map_err(Into::into)
         }
+        Command::ManPages { folder } => Ok(clap_mangen::generate_to(Cli::command(), folder)?),
         Command::Rehearse(rehearsal) => rehearse::run(rehearsal, config.as_deref(), json).await,
         Command::Reset => reset::run(load()?, json).await,
         Command::Lab(command) => lab::run(command, load, json).await,
