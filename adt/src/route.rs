@@ -32,13 +32,15 @@ impl Route {
         self.timeout.unwrap_or(DEFAULT_TIMEOUT)
     }
 
-    pub(crate) fn http_client(&self) -> Result<ClientBuilder, Error> {
+    /// A client for the server at `url`. The system's root certificates cost time and memory, so only TLS loads them.
+    pub fn http_client(&self, url: &str) -> Result<ClientBuilder, Error> {
         let invalid = |problem: &str| Error::Configuration(problem.to_owned());
         if self.request_timeout().is_zero() {
             return Err(invalid("the timeout is zero. Allow at least a second"));
         }
         // A redirect would carry the password to a place that nobody configured.
         let mut http = ClientBuilder::new().redirect(redirect::Policy::none()).no_proxy();
+        http = http.tls_built_in_root_certs(self.proxy.is_some() || !url.starts_with("http://"));
         http = match (&self.proxy, &self.socket) {
             (Some(_), Some(_)) => return Err(invalid("a proxy and a tunnel exclude each other. Keep one of them")),
             // A socket accepts at once, and its tunnel may need longer than this to log on before TLS can start.

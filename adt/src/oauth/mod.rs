@@ -55,7 +55,7 @@ impl OAuth {
     /// Sends nothing yet. The OAuth server is reached through the route's proxy, and never through its socket.
     pub fn new(key: ServiceKey, token_file: PathBuf, route: &Route) -> Result<Self, Error> {
         let route = Route { socket: None, identity_pem: None, ..route.clone() };
-        let http = route.http_client()?.timeout(route.request_timeout()).build();
+        let http = route.http_client(&key.endpoint("token"))?.timeout(route.request_timeout()).build();
         let http = http.map_err(|error| Error::Configuration(describe(error)))?;
         Ok(Self(Arc::new(Server { key, file: token_file, http })))
     }

@@ -55,8 +55,7 @@ impl Wire {
         if logon.user.is_empty() || logon.user.contains(':') {
             return Err(Error::Configuration("the user name must not be empty or hold a colon".into()));
         }
-        let uses_tls = route.proxy.is_some() || origin.starts_with("https");
-        let http = route.http_client()?.tls_built_in_root_certs(uses_tls).build();
+        let http = route.http_client(&origin)?.build();
         let http = http.map_err(|error| Error::Configuration(describe(error)))?;
         Ok(Self {
             http,

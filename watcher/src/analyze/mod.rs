@@ -21,7 +21,7 @@ use self::cause::Cause;
 pub use self::checkout::Checkout;
 use self::workbench::Workbench;
 use crate::config::{Config, crash};
-use crate::error::{Result, StepError};
+use crate::error::{Remedy, Result, StepError};
 use crate::prove::Library;
 use crate::sap::{Site, suspects};
 
@@ -108,6 +108,9 @@ pub async fn assess(engine: &dyn Engine, request: &Request<'_>) -> Result<Assess
     for _ in 0..MOST_STARTS {
         crash::on_entering("triage");
         let suspects = examine(request).await?;
+        if let Some(package) = package(request, &suspects).await? {
+            request.site.home.store.set_package(request.case_id, &package)?;
+        }
         let (library, gate) = read_around(request, &suspects).await?;
         request.site.home.store.keep_shown_dump(request.case_id, gate.dump())?;
         if suspects.is_empty() {
@@ -167,6 +170,21 @@ async fn examine(request: &Request<'_>) -> Result<Vec<Examined>> {
         .into_iter()
         .map(|object| examine_one(request, object));
     Ok(try_join_all(candidates).await?.into_iter().flatten().collect())
+}
+
+/// Whose code it is: the package of the likeliest suspect, or else that of the nearest customer code.
+async fn package(request: &Request<'_>, suspects: &[Examined]) -> Result<Option<String>> {
+    if let Some(suspect) = suspects.first() {
+        return Ok(Some(suspect.metadata.package.clone()));
+    }
+    let home = request.site.home;
+    let mut candidates = suspects::candidates(&home.system, request.dump.expose()).into_iter();
+    let Some(nearest) = candidates.find(|object| suspects::is_customers(&home.system, object)) else { return Ok(None) };
+    match home.metadata(&nearest).await {
+        Err(error) if error.remedy() == Remedy::Retry => Err(error),
+        // The user need not be allowed to read it.
+        found => Ok(found.ok().flatten().map(|metadata| metadata.package)),
+    }
 }
 
 /// A dump from too much work gets no fix, since a test that repeats it would strain the system.

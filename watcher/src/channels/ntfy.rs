@@ -12,7 +12,7 @@ use ntfy::dispatcher::Async;
 use ntfy::payload::{Action, ActionType};
 use ntfy::{Auth, Dispatcher, Payload, Priority};
 use proposal_web::{decision_body, decision_path, page_path};
-use reqwest::{Proxy, Url};
+use reqwest::Url;
 
 use crate::config::{Config, crash};
 use crate::store::Store;
@@ -37,18 +37,11 @@ impl<'a> Pusher<'a> {
         let Some((url, topic)) = settings.url.as_ref().zip(settings.topic.as_ref()) else {
             return Ok(Self { config, store, privacy, ntfy: None, sent });
         };
-        let uses_tls = settings.proxy.is_some() || !url.starts_with("http://");
         let mut builder = ntfy::dispatcher::builder(url);
         if let Some(token) = &settings.token {
             builder = builder.credentials(Auth::token(token.reveal()));
         }
-        // A push goes to the configured server, by the configured way, and nowhere else.
-        let mut client = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
-        client = client.tls_built_in_root_certs(uses_tls);
-        if let Some(proxy) = &settings.proxy {
-            client = client.proxy(Proxy::all(proxy.reveal()).ok().context("[ntfy] proxy is no proxy's address")?);
-        }
-        let dispatcher = builder.build_async_with_client(client.timeout(config.timing.request.unsigned_abs()));
+        let dispatcher = builder.build_async_with_client(config.http_client(url, settings.proxy.as_ref(), None)?);
         Ok(Self {
             config,
             store,

@@ -5,6 +5,7 @@ pub mod crash;
 mod credentials;
 mod engine;
 mod environment;
+mod http;
 mod outlets;
 mod packages;
 mod secrets;

@@ -62,12 +62,7 @@ impl Connection {
             Tunnel::open(ssh.clone(), host.trim_matches(['[', ']']), port)
         });
         let tunnel = tunnel.transpose()?;
-        let read_ca = |file| std::fs::read(file).with_context(|| format!("cannot read the ca_file {file:?}"));
-
-        let mut route = Route::default();
-        route.timeout = Some(config.timing.request.unsigned_abs());
-        route.proxy = system.proxy.as_ref().map(|proxy| proxy.reveal().to_owned());
-        route.ca_pem = system.ca_file.as_ref().map(read_ca).transpose()?;
+        let mut route = config.route(system.proxy.as_ref(), system.ca_file.as_deref())?;
         route.socket = tunnel.as_ref().map(|tunnel| tunnel.socket().to_owned());
         Ok(Self { url: system.url.clone(), client: system.client.clone(), route, tunnel })
     }

@@ -197,6 +197,7 @@ pub(super) fn index(db: &Connection, case: &Case) -> Result<()> {
         "UPDATE cases SET standing = ?, due_at = ?, waits_for = ?, is_prunable = ? WHERE id = ?",
         (case.standing() as u8, due_at, case.waits_for.as_ref().map(Json), case.may_be_forgotten(), &case.id),
     )?;
+    super::figures::index(db, case)?;
     db.execute("DELETE FROM holds WHERE case_id = ?", [&case.id])?;
     for (system, object) in case.held_objects() {
         if let Some(by) = holder(db, system, object)? {

@@ -9,7 +9,7 @@ use cases::{Actor, Case, Instruction, Occurrence};
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension};
 
-use super::{Json, Store, case_rows, inbox, mutes, now, timestamp};
+use super::{Json, Store, case_rows, figures, inbox, mutes, now, timestamp};
 use crate::error::Result;
 
 /// A dump from the feed.
@@ -39,6 +39,7 @@ impl Store {
                 let is_new = mark.execute((system, &dump.id, dump.at.as_millisecond()))? == 1;
                 let Some((signature, summary)) = belongs.filter(|_| is_new) else { continue };
                 inbox::tally(db, dump.at)?;
+                figures::tally(db, &signature)?;
                 match touched.entry(signature) {
                     Entry::Occupied(case) => case.into_mut().count_repeat(dump),
                     Entry::Vacant(place) => match case_rows::find(db, "signature", place.key())? {
@@ -85,7 +86,9 @@ impl Store {
 /// Forgets dumps that are that old on our clock, and as far behind their system's newest. It goes system by system,
 /// so that the index finds them and a start never reads the whole table.
 pub(super) fn prune(db: &Connection, before: i64) -> Result<()> {
-    db.execute("DELETE FROM tally WHERE at < ?", [before.min(now() - 30 * 24 * 60 * 60 * 1000)])?;
+    let month_ago = now() - 30 * 24 * 60 * 60 * 1000;
+    db.execute("DELETE FROM tally WHERE at < ?", [before.min(month_ago)])?;
+    db.execute("DELETE FROM case_tally WHERE at < ?", [month_ago])?;
     let mut system = String::new();
     let next = "SELECT min(system) FROM seen_dumps WHERE system > ?";
     while let Some(name) = db.query_row(next, [&system], |row| row.get(0))? {

@@ -5,12 +5,17 @@ CREATE TABLE new_cases (
     signature    TEXT NOT NULL UNIQUE,
     opened_at    INTEGER NOT NULL,
     moved_at     INTEGER NOT NULL,
-    body         TEXT NOT NULL,
+    -- Known once the case has been analyzed.
+    package      TEXT,
     -- These repeat what `body` says, for queries, and so does the table `holds`.
     standing     INTEGER NOT NULL DEFAULT 0,
     due_at       INTEGER,
     waits_for    TEXT,
-    is_prunable  INTEGER NOT NULL DEFAULT 0
+    is_prunable  INTEGER NOT NULL DEFAULT 0,
+    system       TEXT NOT NULL DEFAULT '',
+    program      TEXT NOT NULL DEFAULT '',
+    -- It comes last, so that reading another column does not walk through it.
+    body         TEXT NOT NULL
 ) STRICT;
 INSERT INTO new_cases (id, signature, opened_at, moved_at, body)
     SELECT id, signature, opened_at, moved_at, body FROM cases ORDER BY rowid;
@@ -18,6 +23,7 @@ DROP TABLE cases;
 ALTER TABLE new_cases RENAME TO cases;
 CREATE INDEX cases_due ON cases (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX cases_standing ON cases (standing, moved_at DESC);
+CREATE INDEX cases_package ON cases (system, package, standing, opened_at);
 
 CREATE TABLE holds (
     object  TEXT PRIMARY KEY,
@@ -31,3 +37,25 @@ CREATE TABLE unreadable_cases (
     at      INTEGER NOT NULL,
     body    ANY
 ) STRICT;
+
+-- When a case's fix went in (`fixed` or `unconfirmed`), and when its dump `came_back`. `took` counts from the notice.
+CREATE TABLE milestones (
+    number  INTEGER PRIMARY KEY,
+    case_id TEXT NOT NULL REFERENCES cases ON DELETE CASCADE,
+    at      INTEGER NOT NULL,
+    kind    TEXT NOT NULL,
+    took    INTEGER NOT NULL
+) STRICT;
+CREATE INDEX milestones_case ON milestones (case_id);
+CREATE INDEX milestones_at ON milestones (at);
+INSERT INTO milestones (case_id, at, kind, took)
+    SELECT id, max(at), body ->> 'state', max(at) - opened_at FROM cases JOIN timeline ON case_id = id
+    WHERE iif(json_valid(body), body ->> 'state', '') IN ('fixed', 'unconfirmed') GROUP BY id;
+
+-- How many dumps of a case were noticed in the hour that starts `at`.
+CREATE TABLE case_tally (
+    at        INTEGER NOT NULL,
+    signature TEXT NOT NULL,
+    dumps     INTEGER NOT NULL,
+    PRIMARY KEY (at, signature)
+) STRICT, WITHOUT ROWID;

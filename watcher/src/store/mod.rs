@@ -6,6 +6,7 @@ mod audit;
 mod backlog;
 mod case_rows;
 mod dumps;
+mod figures;
 mod file;
 mod folder;
 mod inbox;
@@ -33,6 +34,8 @@ use tokio::sync::watch;
 pub use approvers::CodeCheck;
 pub use audit::{Purpose, SealedEntry};
 pub use dumps::Arrival;
+#[allow(unused_imports)]
+pub use figures::{Figures, NoisyProgram};
 pub use folder::{Folder, FolderLock, Job};
 
 use crate::error::{Result, StepError};

@@ -31,6 +31,13 @@ impl Store {
         self.read(|db| db.query_row(NEXT, [], read).optional())
     }
 
+    /// How much news waits for each channel, by its name.
+    #[allow(dead_code)]
+    pub fn undelivered(&self) -> Result<Vec<(String, u64)>> {
+        let count: u32 = self.read(|db| db.query_row("SELECT count(*) FROM outbox", [], |row| row.get(0)))?;
+        Ok(vec![("ntfy".into(), count.into())])
+    }
+
     pub fn remove_push(&self, number: i64) -> Result<()> {
         self.write(|db| Ok(db.execute("DELETE FROM outbox WHERE number = ?", [number]).map(drop)?))
     }
