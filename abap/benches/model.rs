@@ -1,4 +1,5 @@
-//! How long the model of the program takes: `cargo bench -p dump-watcher-abap`. `docs/speed.md` has the figures.
+//! How long the model of the program takes: `cargo bench -p dump-watcher-abap`.
+//! `docs/contributing/benchmarks.md` has the figures.
 
 #[path = "../tests/model/checkout.rs"]
 mod checkout;

@@ -1,6 +1,6 @@
 //! dump-watcher: notices an ABAP short dump, has an engine draft a test and a fix, asks a person, and applies it.
 //!
-//! `docs/architecture.md` is the map. A good way in is `cases::life`, then `service::step`, then `sap::replace`.
+//! `docs/contributing/architecture.md` is the map.
 
 mod analyze;
 mod ask;

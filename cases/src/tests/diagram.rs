@@ -42,7 +42,7 @@ fn state_diagram() -> String {
 fn the_diagram_shows_each_transition() {
     let diagram = format!("```mermaid\n{}```", state_diagram());
     assert!(
-        std::fs::read_to_string("../docs/architecture.md").unwrap().contains(&diagram),
-        "put this into docs/architecture.md:\n{diagram}"
+        std::fs::read_to_string("../docs/contributing/architecture.md").unwrap().contains(&diagram),
+        "put this into docs/contributing/architecture.md:\n{diagram}"
     );
 }

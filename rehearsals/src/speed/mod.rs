@@ -1,4 +1,4 @@
-//! The speed rehearsal: each stage beside its floor or its target. `docs/speed.md` gives the method.
+//! The speed rehearsal: each stage beside its floor or its target. `docs/contributing/benchmarks.md` gives the method.
 
 mod footprint;
 mod noticing;

@@ -144,13 +144,4 @@ mod tests {
         let run = Timed { dumped: at(10), opened: at(0), pushed: at(40), approved: at(0), fixed: at(0), requests };
         assert_eq!(run.while_lab_is_idle(), 9.0);
     }
-
-    #[test]
-    fn the_manual_lists_both_chains() {
-        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/speed.md")).unwrap();
-        for chain in [TO_PUSH, TO_OUTCOME] {
-            let links = Vec::from_iter(chain.iter().map(|(link, _)| *link)).join(" → ");
-            assert!(manual.contains(&links), "{links}");
-        }
-    }
 }

@@ -26,7 +26,7 @@ async fn counted(rig: &Rig, dumps: u64) -> Result<Vec<u64>> {
     wait_for(&format!("{dumps} dumps"), all).await
 }
 
-/// `STORM_DUMPS=10000` with `--nocapture` gives the figures in `docs/rehearsals.md`.
+/// `STORM_DUMPS=10000` with `--nocapture` gives the figures in `docs/contributing/benchmarks.md`.
 #[tokio::test]
 async fn a_storm_of_five_kinds_makes_five_cases_and_five_pushes_in_flat_memory() -> Result<()> {
     let dumps: u64 = std::env::var("STORM_DUMPS").map_or(Ok(2000), |dumps| dumps.parse())?;
