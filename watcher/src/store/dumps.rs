@@ -9,6 +9,7 @@ use cases::{Actor, Case, Instruction, Occurrence};
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension};
 
+use super::stored::{self, Stored};
 use super::{Json, Store, case_rows, figures, inbox, mutes, now, timestamp};
 use crate::error::Result;
 
@@ -74,12 +75,12 @@ impl Store {
         let mut dump = Dump::clone(dump);
         dump.stack.iter_mut().skip(1).for_each(|frame| (frame.variables, frame.hex) = Default::default());
         let keep = "REPLACE INTO shown_dumps SELECT id, ?2 FROM cases WHERE id = ?1";
-        self.write(|db| Ok(db.execute(keep, (case_id, Json(dump))).map(drop)?))
+        self.write(|db| Ok(db.execute(keep, (case_id, Json(stored::Dump::of(&dump)))).map(drop)?))
     }
 
     pub fn shown_dump(&self, case_id: &str) -> Result<Option<Dump>> {
         let query = "SELECT body FROM shown_dumps WHERE case_id = ?";
-        self.read(|db| db.query_row(query, [case_id], |row| row.get(0).map(|Json(dump)| dump)).optional())
+        self.read(|db| db.query_row(query, [case_id], |row| stored::Dump::from_column(row, 0)).optional())
     }
 }
 
