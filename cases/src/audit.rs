@@ -78,10 +78,18 @@ impl Case {
             Event::Instructed { instruction: Instruction::Mute, by: Actor::Watcher, .. } => return None,
             Event::Instructed { instruction, by, note } => (instruction.as_str(), by, note.as_ref()),
             Event::Verified { .. } => ("verified", &Actor::Watcher, None),
+            Event::PullRequestOpened { url, .. } => (next.as_str(), &Actor::Watcher, Some(url)),
+            Event::PullRequestSeen { status, .. } => {
+                let changed = self.pull_request.as_ref().filter(|pull| pull.status != *status)?;
+                (status.state().as_str(), &Actor::Watcher, Some(&changed.url))
+            }
             _ if self.state == State::Applying && next != State::Applying => (next.as_str(), &Actor::Watcher, None),
             _ => return None,
         };
-        let proposal = self.proposal.as_ref();
+        let proposal = match event {
+            Event::PullRequestSeen { .. } => self.pull_request.as_ref().map(|pull| &pull.proposal),
+            _ => self.proposal.as_ref(),
+        };
         Some(AuditEntry {
             case: Some(self.id.clone()),
             system: Some(proposal.map_or(&self.system, |proposal| &proposal.system).clone()),

@@ -4,7 +4,7 @@ use abap::Object;
 use abap::dump::Dump;
 use jiff::Timestamp;
 
-use crate::{AuditEntry, Diagnosis, Journal, News, Note, Proposal, Question, Secret, State};
+use crate::{AuditEntry, Branch, Diagnosis, Journal, News, Note, Proposal, PullRequest, Question, Secret, State};
 
 #[derive(Debug, Clone)]
 pub struct Case {
@@ -31,6 +31,8 @@ pub struct Case {
     pub state: State,
     /// What happened last, whether SAP was changed, and what to do next.
     pub message: String,
+    /// The message says why a person's move could not be carried out.
+    pub is_move_refused: bool,
     pub delay: Option<Delay>,
     /// Another case holds this system's object, and this one has a fix for it too.
     pub waits_for: Option<(String, Object)>,
@@ -52,6 +54,9 @@ pub struct Case {
     pub journal: Option<Journal>,
     /// Oldest first.
     pub earlier_fixes: Vec<EarlierFix>,
+    /// The latest of each.
+    pub branch: Option<Branch>,
+    pub pull_request: Option<PullRequest>,
 
     /// These two have happened since the case was loaded, and are saved beside it.
     pub news: Vec<News>,
@@ -76,7 +81,7 @@ pub struct Delay {
     pub faults: u32,
 }
 
-/// A fix that was in SAP when the case was reopened. It can still be undone.
+/// A fix that was in SAP when the case was reopened. One that the watcher wrote can still be undone.
 #[derive(Debug, Clone)]
 pub struct EarlierFix {
     pub proposal: Proposal,
@@ -102,6 +107,7 @@ impl Case {
             settled_at: None,
             state: State::Queued,
             message: String::new(),
+            is_move_refused: false,
             delay: None,
             waits_for: None,
             is_muted: false,
@@ -114,6 +120,8 @@ impl Case {
             questions: Vec::new(),
             journal: None,
             earlier_fixes: Vec::new(),
+            branch: None,
+            pull_request: None,
             news: Vec::new(),
             audit: Vec::new(),
         };
@@ -159,14 +167,16 @@ impl Case {
 
     /// The objects that no other case may propose a fix for right now, each with its system.
     pub fn held_objects(&self) -> impl Iterator<Item = (&str, &Object)> {
-        let held = self.proposal.iter().filter(|_| self.state.holds_objects());
+        // A merged fix is not taken out again, so its question keeps no other case waiting.
+        let is_merged = |fix: &Proposal| self.state == State::AwaitingReclick && !fix.is_written();
+        let held = self.proposal.iter().filter(move |fix| self.state.holds_objects() && !is_merged(fix));
         held.flat_map(|proposal| proposal.change.objects().map(|object| (proposal.system.as_str(), object)))
     }
 
-    /// The fixes that SAP may hold, oldest first.
+    /// The fixes that the watcher wrote and SAP may hold, oldest first.
     pub fn applied_fixes(&self) -> impl Iterator<Item = &Proposal> {
         let current = self.proposal.iter().filter(|_| self.state.keeps_fix() || self.state == State::AwaitingReclick);
-        self.earlier_fixes.iter().map(|fix| &fix.proposal).chain(current)
+        self.earlier_fixes.iter().map(|fix| &fix.proposal).chain(current).filter(|fix| fix.is_written())
     }
 
     /// Whether nothing is lost if the case is removed: it has no fix to undo, no step to take and no mute to keep.

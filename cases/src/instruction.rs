@@ -88,15 +88,19 @@ impl Case {
     pub fn state_when_told(&self, instruction: Instruction) -> Option<State> {
         Some(match (self.state, instruction) {
             (Fixed | Unconfirmed | AwaitingReclick | RecoveryRequired, Instruction::Undo) => {
-                self.proposal.as_ref().map(|_| Applying)?
+                self.proposal.as_ref().filter(|fix| fix.is_written()).map(|_| Applying)?
             }
-            (state, Instruction::Undo) if state != Applying && !self.earlier_fixes.is_empty() => Applying,
+            (state, Instruction::Undo) if !matches!(state, Applying | PullRequestMerged) => {
+                self.earlier_fixes.last().filter(|fix| fix.proposal.is_written()).map(|_| Applying)?
+            }
             // A case that could not be read has no proposal, and no dump to analyze until the next one.
             (RecoveryRequired, Instruction::Keep) if self.proposal.is_none() => Failed,
             (RecoveryRequired, Instruction::Keep) => Stale,
             (state, Instruction::Done) if self.is_left_to_a_person() => state,
             (Expired, Instruction::Offer) if !self.is_offer_asked => Expired,
-            (state, Instruction::Retry) if state.is_closed() && !state.keeps_fix() => Queued,
+            (state, Instruction::Retry) if state.is_closed() && !state.keeps_fix() && state != PullRequestMerged => {
+                Queued
+            }
             (Queued, Instruction::Mute) => Diagnosed,
             (AwaitingApproval, Instruction::Mute) => Rejected,
             (state, Instruction::Mute) if state.is_closed() && !self.is_muted => state,

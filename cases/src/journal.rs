@@ -26,6 +26,8 @@ pub struct JournalEntry {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Aim {
     Fix,
+    /// Send the fix to the repository, and write nothing in SAP.
+    PullRequest,
     /// Put the original back, for this reason.
     Restore(String),
     /// Put the original back on request, or return to this state if an object has moved on.
@@ -50,12 +52,12 @@ impl Case {
 
     /// Whether the latest write aims at the original, and not at the fix.
     pub fn is_restoring(&self) -> bool {
-        self.aim().is_some_and(|aim| *aim != Aim::Fix)
+        matches!(self.aim(), Some(Aim::Restore(_) | Aim::Undo(_)))
     }
 
     /// Whether the fix is approved, and none of it is written yet.
     pub fn is_unwritten(&self) -> bool {
-        self.state == State::Applying && self.aim() == Some(&Aim::Fix) && !self.is_touched()
+        self.state == State::Applying && matches!(self.aim(), Some(Aim::Fix | Aim::PullRequest)) && !self.is_touched()
     }
 
     pub(crate) fn aim_at(&mut self, aim: Aim) {

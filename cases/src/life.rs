@@ -4,9 +4,10 @@ use abap::{Object, Sources};
 use jiff::{SignedDuration, Timestamp};
 
 use crate::State::{self, *};
+use crate::news::Words;
 use crate::{
-    Actor, Aim, Case, Decision, Delay, Diagnosis, EarlierFix, Instruction, Journal, MissingData, Occurrence, Proposal,
-    Question, QuestionKind, Secret, Verification,
+    Actor, Aim, Branch, Case, Decision, Delay, Diagnosis, EarlierFix, Instruction, Journal, MissingData, Occurrence,
+    Proposal, PullRequestStatus, Question, QuestionKind, Secret, Verification,
 };
 
 #[derive(Debug, Clone)]
@@ -105,6 +106,29 @@ pub enum Event {
         reason: String,
     },
 
+    /// The repository holds the source of the fix, and a commit to this branch comes next.
+    CommitBegins(Branch),
+    /// The pull request holds the fix, whether it is new or was updated. `remark` is a sentence for its reviewer.
+    PullRequestOpened {
+        number: u64,
+        url: String,
+        remark: Option<String>,
+    },
+    /// The repository holds other text than the fix may replace.
+    PullRequestRefused {
+        reason: String,
+        advice: &'static str,
+    },
+    PullRequestSeen {
+        status: PullRequestStatus,
+        look_at: Timestamp,
+    },
+    /// The repository, or after the merge SAP, could not be asked.
+    PullRequestUnseen {
+        reason: String,
+        look_at: Timestamp,
+    },
+
     /// These repeats were looked at, and these keys among them are new.
     Reviewed {
         repeats: Vec<Occurrence>,
@@ -128,6 +152,8 @@ pub struct IllegalMove {
 
 /// Whoever changed the source is probably still at it.
 const DELAY_WHEN_STALE: SignedDuration = SignedDuration::from_secs(30);
+/// A pull request is still followed then, and that may be what failed.
+const DELAY_WHEN_SET_ASIDE: SignedDuration = SignedDuration::from_hours(24);
 
 impl Case {
     /// Moves the case on. An event that does not fit its state changes nothing.
@@ -140,6 +166,15 @@ impl Case {
         if state != self.state || matches!(event, Event::Instructed { .. }) {
             self.instruction_token = Secret::random();
         }
+        if matches!(words, Words::Quiet(_) | Words::Pushed(_)) {
+            self.is_move_refused = matches!(
+                event,
+                Event::NotOffered { .. }
+                    | Event::ForeignWork { .. }
+                    | Event::RequestLost { .. }
+                    | Event::PullRequestRefused { .. }
+            );
+        }
         self.keep(event, state, now);
         if matches!(state, Expired | Failed) && state != self.state {
             // Only a dump after this moment asks for another try.
@@ -151,12 +186,13 @@ impl Case {
     }
 
     /// Every legal move.
-    fn state_after(&self, event: &Event, now: Timestamp) -> Option<State> {
+    pub(crate) fn state_after(&self, event: &Event, now: Timestamp) -> Option<State> {
         let aim = self.aim();
         let is_fixing = aim == Some(&Aim::Fix);
         let touched = self.is_touched();
         let is_open = self.open_question(now).is_some();
         let has_test = self.proposal.as_ref().is_some_and(|proposal| proposal.verification != Verification::Reclick);
+        let is_written = self.proposal.as_ref().is_none_or(Proposal::is_written);
         Some(match (self.state, event) {
             (Queued | Analyzing, Event::AnalysisStarted) => Analyzing,
             (Analyzing, Event::Diagnosed { .. }) => Diagnosed,
@@ -173,6 +209,23 @@ impl Case {
             (Expired, Event::NotOffered { .. }) if self.is_offer_asked => Expired,
 
             (Applying, Event::TimedOut) if self.approval_has_lapsed(now) => Expired,
+            (Applying, Event::Resumed { .. }) if self.is_unwritten() => Applying,
+
+            (Applying, event) if self.is_opening_pull_request() => match event {
+                Event::CommitBegins(_) if !self.approval_has_lapsed(now) => Applying,
+                Event::PullRequestOpened { .. } if touched => PullRequestOpen,
+                Event::PullRequestRefused { .. } | Event::GaveUp { .. } | Event::SetAside { .. } => Failed,
+                Event::ForeignWork { .. } if !touched => Stale,
+                Event::Postponed { .. } | Event::LinksRenewed => Applying,
+                _ => return None,
+            },
+            (_, Event::PullRequestSeen { status, .. }) => self.state_with_pull_request(*status)?,
+            (state, Event::PullRequestUnseen { .. }) => self.followed_pull_request().map(|_| state)?,
+            (PullRequestMerged, Event::Verified { .. }) if has_test => Fixed,
+            (PullRequestMerged, Event::Verified { .. }) => AwaitingReclick,
+            (PullRequestMerged, Event::FailedInPlace { .. }) => Failed,
+            (AwaitingReclick, Event::Decided { decision: Decision::Broken, .. }) if is_open && !is_written => Failed,
+
             (Applying, Event::WriteBegins { .. }) if !self.approval_has_lapsed(now) => Applying,
             (Applying, Event::GaveUp { .. }) if is_fixing && !touched => Failed,
             (Applying, Event::Activated) if is_fixing && touched => Applying,
@@ -197,7 +250,6 @@ impl Case {
             (AwaitingReclick, Event::Decided { decision: Decision::Broken, .. }) if is_open => Applying,
             (AwaitingReclick, Event::TimedOut) if !is_open => Unconfirmed,
 
-            (Applying, Event::Resumed { .. }) if self.is_unwritten() => Applying,
             (Applying, Event::SetAside { .. }) if !self.is_unwritten() => RecoveryRequired,
             (Queued | Analyzing | Applying, Event::SetAside { .. }) => Failed,
             (state, Event::SetAside { .. }) if state.is_closed() => state,
@@ -213,8 +265,12 @@ impl Case {
 
     /// Keeps what the event brings. The case is still in the state before it.
     fn keep(&mut self, event: Event, next: State, now: Timestamp) {
-        if !matches!(event, Event::AnalysisStarted | Event::WriteBegins { .. } | Event::Activated | Event::LinksRenewed)
-        {
+        let is_midway = matches!(
+            event,
+            Event::AnalysisStarted | Event::WriteBegins { .. } | Event::CommitBegins(_) | Event::Activated
+        );
+        let is_look = matches!(event, Event::PullRequestSeen { .. } | Event::PullRequestUnseen { .. });
+        if !is_midway && !is_look && !matches!(event, Event::LinksRenewed) {
             self.delay = (next == Stale).then(|| Delay::until(now + DELAY_WHEN_STALE));
         }
         self.is_done &= next == self.state;
@@ -232,7 +288,11 @@ impl Case {
             Event::Decided { decision, .. } => {
                 self.question().answer = Some(decision);
                 match decision {
-                    Decision::Approve => self.aim_at(Aim::Fix),
+                    Decision::Approve if self.proposal.as_ref().is_some_and(Proposal::is_written) => {
+                        self.aim_at(Aim::Fix)
+                    }
+                    Decision::Approve => self.aim_at(Aim::PullRequest),
+                    Decision::Broken if next == Failed => self.remember_fix(),
                     Decision::Broken => self.aim_at(Aim::Restore("It was still broken with the fix.".into())),
                     Decision::Reject | Decision::Works => {}
                 }
@@ -267,7 +327,12 @@ impl Case {
                     self.questions.push(Question::new(QuestionKind::Reclick, proposal.binding(), now, reclick_time));
                 }
             }
+            Event::FailedInPlace { .. } if next == Failed => self.remember_fix(),
             Event::FailedInPlace { reason } => self.aim_at(Aim::Restore(reason)),
+            Event::CommitBegins(branch) => (self.branch, self.journal().touched) = (Some(branch), true),
+            Event::PullRequestOpened { number, url, .. } => self.keep_opened(number, url, now),
+            Event::PullRequestSeen { status, look_at } => self.keep_look(Some(status), look_at, now),
+            Event::PullRequestUnseen { look_at, .. } => self.keep_look(None, look_at, now),
             Event::ForeignWork { found, .. } => {
                 self.journal().entries.iter_mut().zip(found).for_each(|(entry, saved)| entry.found = Some(saved));
             }
@@ -280,7 +345,10 @@ impl Case {
                 self.notes.clear();
                 self.reopen(dump);
             }
-            Event::SetAside { .. } => (self.repeats, self.is_offer_asked) = (Vec::new(), false),
+            Event::SetAside { .. } => {
+                (self.repeats, self.is_offer_asked) = (Vec::new(), false);
+                self.pull_request.iter_mut().for_each(|pull| pull.look_at = now + DELAY_WHEN_SET_ASIDE);
+            }
             Event::Resumed { after } => self.question().expires += after,
             Event::LinksRenewed => {
                 let tokens = self.questions.iter_mut().map(|question| &mut question.token);
@@ -290,13 +358,14 @@ impl Case {
             | Event::Unreadable
             | Event::GaveUp { .. }
             | Event::OriginalBack
+            | Event::PullRequestRefused { .. }
             | Event::RestoreRefused { .. }
             | Event::RequestLost { .. } => {}
         }
     }
 
     pub(crate) fn reopen(&mut self, dump: Occurrence) {
-        if self.state.keeps_fix() {
+        if self.state.keeps_fix() || self.state == PullRequestMerged {
             self.remember_fix();
         }
         self.repeats.retain(|repeat| *repeat != dump);

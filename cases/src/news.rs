@@ -1,6 +1,6 @@
 //! What a person is told about each event: what happened, whether SAP was changed, and what to do next.
 
-use crate::{Aim, Case, Decision, Event, Evidence, Instruction, MissingData, Proposal, Secret, State};
+use crate::{Aim, Case, Decision, Event, Instruction, MissingData, Proposal, Secret, State};
 
 /// An entry for the case's timeline, and the push that goes with it.
 #[derive(Debug, Clone)]
@@ -42,6 +42,9 @@ impl Case {
     /// The case is still in the state before the event.
     pub(crate) fn words_for(&self, event: &Event, next: State) -> Words {
         use Words::{Pushed, Quiet};
+        if let Some(words) = self.words_about_pull_request(event, next) {
+            return words;
+        }
         let (id, system) = (&self.id, self.proposal.as_ref().map_or(&self.system, |proposal| &proposal.system));
         let not_yet = self.where_not_fixed();
         let target = self.proposal.as_ref().map(|proposal| proposal.change.to_string()).unwrap_or_default();
@@ -57,17 +60,18 @@ impl Case {
         };
         match event {
             Event::AnalysisStarted if self.state == State::Queued => Quiet("Looking for the cause.".into()),
-            Event::AnalysisStarted | Event::WriteBegins { .. } => Words::None,
+            Event::AnalysisStarted | Event::WriteBegins { .. } | Event::CommitBegins(_) => Words::None,
+            // Those have their words already.
+            Event::PullRequestOpened { .. }
+            | Event::PullRequestRefused { .. }
+            | Event::PullRequestSeen { .. }
+            | Event::PullRequestUnseen { .. } => Words::None,
             Event::Diagnosed { advice, .. } => Pushed(format!("{advice} {nothing} was changed in {system}.")),
             Event::Proposed { proposal, .. } => {
                 let Proposal { change: target, system, .. } = proposal;
                 let request =
                     proposal.request().map(|number| format!(" It goes into request {number}.")).unwrap_or_default();
-                let evidence = match proposal.evidence {
-                    Evidence::Proven => "is proven by a test",
-                    Evidence::Reproduced => "has a test that reproduces the dump",
-                    Evidence::Checked => "is syntax-checked only",
-                };
+                let evidence = proposal.evidence.in_words();
                 Pushed(format!(
                     "A fix for {target} in {system} is ready, and {evidence}.{request} Nothing changes until you approve."
                 ))
@@ -217,7 +221,7 @@ impl Case {
     }
 
     /// A sentence on the system that dumped, if the fix went into another one.
-    fn where_not_fixed(&self) -> String {
+    pub(crate) fn where_not_fixed(&self) -> String {
         let Some(proposal) = self.proposal.as_ref().filter(|proposal| proposal.system != self.system) else {
             return String::new();
         };

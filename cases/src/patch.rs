@@ -29,7 +29,10 @@ fn of_file(part: &ChangedObject, include: Include, folder: &str) -> String {
         _ => format!("{side}/{folder}{}", part.object.file_name(include)),
     };
     let skipped = match part.object.kind {
-        ObjectKind::FunctionModule { .. } => signature_length(&old, &new),
+        // No hunk may quote the signature. Git finds the hunks although the file's lines count differently.
+        ObjectKind::FunctionModule { .. } => {
+            (0..signature_length(&old)).take_while(|&at| new.get(at) == Some(&old[at])).count()
+        }
         _ => 0,
     };
     let [old_text, new_text] =
@@ -47,13 +50,12 @@ fn of_file(part: &ChangedObject, include: Include, folder: &str) -> String {
     patch
 }
 
-/// ADT writes a function module's signature as ABAP, and abapGit as comments, so no hunk may quote it or the blank
-/// lines after it. Git finds the hunks although the file's lines count differently.
-fn signature_length(old: &[&str], new: &[&str]) -> usize {
+/// How many lines a function module's signature takes, with the blank ones after it. ADT writes it as ABAP, and abapGit
+/// as comments.
+pub fn signature_length(lines: &[&str]) -> usize {
     let ends_statement = |line: &&str| {
         !line.starts_with('*') && line.split('"').next().is_some_and(|code| code.trim_end().ends_with('.'))
     };
-    let end = old.iter().position(ends_statement).unwrap_or_default();
-    let is_signature = |at: usize| at <= end || old[at].is_empty() || old[at].starts_with("*\"");
-    (0..old.len()).take_while(|&at| new.get(at) == Some(&old[at]) && is_signature(at)).count()
+    let end = lines.iter().position(ends_statement).unwrap_or_default();
+    (0..lines.len()).take_while(|&at| at <= end || lines[at].is_empty() || lines[at].starts_with("*\"")).count()
 }

@@ -9,6 +9,8 @@ use crate::{Case, Change, ChangedObject, Decision, QuestionKind};
 pub struct Proposal {
     /// Where the fix is written.
     pub system: String,
+    /// If set, Approve opens a pull request in the repository with this address, and writes nothing in SAP.
+    pub repository: Option<String>,
     pub change: Change,
     /// The one request that records it. Local objects need none.
     pub transport: Option<Transport>,
@@ -87,14 +89,21 @@ pub struct Fence {
 pub struct Approved<'a>(&'a Proposal);
 
 impl Proposal {
-    /// One hash over the system, each object with all that it holds and would hold, the test and the request.
+    /// One hash over the system, each object with all that it holds and would hold, the test, and the request or
+    /// the repository.
     pub fn binding(&self) -> SourceHash {
         let of_part = |ChangedObject { object, original, intended, .. }: &ChangedObject| {
             format!("{}\n{}\n{}\n", object.file_name(Include::Main), original.hash(), intended.hash())
         };
         let parts: String = self.change.parts().iter().map(of_part).collect();
         let test = SourceHash::of(self.test_source.as_deref().unwrap_or_default());
-        SourceHash::of(&format!("{}\n{parts}{test}\n{}\n", self.system, self.request().unwrap_or_default()))
+        let way = self.repository.as_deref().or(self.request()).unwrap_or_default();
+        SourceHash::of(&format!("{}\n{parts}{test}\n{way}\n", self.system))
+    }
+
+    /// Whether the watcher itself writes it to SAP, and so can take it out again.
+    pub fn is_written(&self) -> bool {
+        self.repository.is_none()
     }
 
     pub fn request(&self) -> Option<&str> {
@@ -108,6 +117,15 @@ impl Evidence {
             Self::Proven => "proven",
             Self::Reproduced => "reproduced",
             Self::Checked => "checked",
+        }
+    }
+
+    /// Fits after "the fix".
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Proven => "is proven by a test",
+            Self::Reproduced => "has a test that reproduces the dump",
+            Self::Checked => "is syntax-checked only",
         }
     }
 }

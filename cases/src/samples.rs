@@ -26,6 +26,7 @@ pub fn proposed(evidence: Evidence) -> Event {
 pub fn proposed_for(classes: &[&str], evidence: Evidence) -> Event {
     let proposal = Proposal {
         system: "DEV".into(),
+        repository: None,
         transport: None,
         change: Change::new(classes.iter().copied().map(changed).collect()).unwrap(),
         test_source: None,
@@ -41,10 +42,19 @@ pub fn proposed_for(classes: &[&str], evidence: Evidence) -> Event {
     Event::Proposed { diagnosis: Diagnosis::by_triage(Verdict::CodeFix, "A cause.".into()), proposal, time: HOUR }
 }
 
+pub fn proposed_as_pull_request(evidence: Evidence) -> Event {
+    let mut event = proposed(evidence);
+    if let Event::Proposed { proposal, .. } = &mut event {
+        proposal.repository = Some("https://git.example/team/orders".into());
+    }
+    event
+}
+
 pub fn label(event: &Event) -> String {
     match event {
         Event::Decided { decision, .. } => format!("{decision:?}"),
         Event::Instructed { instruction, .. } => format!("{instruction:?}"),
+        Event::PullRequestSeen { status, .. } => format!("Seen{status:?}"),
         _ => format!("{event:?}").chars().take_while(char::is_ascii_alphabetic).collect(),
     }
 }
@@ -61,6 +71,12 @@ pub fn events() -> Vec<Event> {
         Event::AnalysisStarted,
         proposed(Evidence::Proven),
         proposed(Evidence::Checked),
+        proposed_as_pull_request(Evidence::Proven),
+        proposed_as_pull_request(Evidence::Checked),
+        Event::CommitBegins(Branch::default()),
+        Event::PullRequestOpened { number: 1, url: "https://git.example/team/orders/pulls/1".into(), remark: None },
+        Event::PullRequestRefused { reason: String::new(), advice: "" },
+        Event::PullRequestUnseen { reason: String::new(), look_at: START + HOUR },
         Event::Diagnosed {
             diagnosis: Diagnosis::by_triage(Verdict::Unsure, "A cause.".into()),
             fix: None,
@@ -87,6 +103,8 @@ pub fn events() -> Vec<Event> {
         Event::Reviewed { repeats: vec![occurrence(1)], new_keys: Vec::new(), delay: None },
         Event::Reopened { dump: occurrence(1), reason: "", is_edited: false },
     ];
+    let statuses = [PullRequestStatus::Open, PullRequestStatus::Closed, PullRequestStatus::Merged];
+    events.extend(statuses.map(|status| Event::PullRequestSeen { status, look_at: START + HOUR }));
     events.extend(Instruction::ALL.map(|instruction| Event::Instructed {
         instruction,
         note: None,

@@ -15,8 +15,13 @@ pub enum State {
     /// There is a cause, and nothing to approve.
     Diagnosed,
     AwaitingApproval,
-    /// The fix, or the original, is on its way into SAP. The journal says which.
+    /// The fix, or the original, is on its way into SAP, or the fix to the repository. The journal says which.
     Applying,
+    /// The fix waits for its review in the repository.
+    PullRequestOpen,
+    PullRequestClosed,
+    /// The repository has the fix, and SAP does not have it yet.
+    PullRequestMerged,
     AwaitingReclick,
     Fixed,
     /// The fix is in, and nobody said whether it works.
@@ -43,6 +48,8 @@ pub enum Step {
     /// Looks at the dumps that came after the case was closed.
     Review,
     AnalyzeAfresh,
+    /// Looks at the pull request, and after its merge at SAP.
+    Follow,
 }
 
 /// Who has the next move, in the order of the inbox.
@@ -54,6 +61,26 @@ pub enum Standing {
 }
 
 impl State {
+    pub const ALL: [Self; 17] = [
+        Self::Queued,
+        Self::Analyzing,
+        Self::Diagnosed,
+        Self::AwaitingApproval,
+        Self::Applying,
+        Self::PullRequestOpen,
+        Self::PullRequestClosed,
+        Self::PullRequestMerged,
+        Self::AwaitingReclick,
+        Self::Fixed,
+        Self::Unconfirmed,
+        Self::Restored,
+        Self::Rejected,
+        Self::Expired,
+        Self::Stale,
+        Self::Failed,
+        Self::RecoveryRequired,
+    ];
+
     pub fn as_str(self) -> &'static str {
         self.words().0
     }
@@ -86,6 +113,9 @@ impl State {
             Self::Diagnosed => ("diagnosed", "Diagnosed"),
             Self::AwaitingApproval => ("awaiting_approval", "Fix ready"),
             Self::Applying => ("applying", "Writing"),
+            Self::PullRequestOpen => ("pull_request_open", "Pull request open"),
+            Self::PullRequestClosed => ("pull_request_closed", "Pull request closed"),
+            Self::PullRequestMerged => ("pull_request_merged", "Merged, not in SAP yet"),
             Self::AwaitingReclick => ("awaiting_reclick", "Try it again"),
             Self::Fixed => ("fixed", "Fixed"),
             Self::Unconfirmed => ("unconfirmed", "Applied, not confirmed"),
@@ -115,6 +145,7 @@ impl Case {
             State::Diagnosed if verdict == Some(Verdict::DataFix) => "Data missing",
             State::Diagnosed if verdict.is_none() => "Not analyzed",
             State::Applying if self.is_restoring() => "Restoring",
+            State::Applying if self.is_opening_pull_request() => "Sending to the repository",
             state => state.words().1,
         }
     }
@@ -134,6 +165,7 @@ impl Case {
         let is_open = |verdict| matches!(verdict, Verdict::DataFix | Verdict::CodeFix | Verdict::Unsure);
         let is_left = match self.state {
             State::Diagnosed => self.diagnosis.as_ref().is_some_and(|diagnosis| is_open(diagnosis.verdict)),
+            State::PullRequestOpen | State::PullRequestMerged => true,
             state => matches!(state, State::Expired | State::Failed),
         };
         is_left && !self.is_muted && !self.is_done && !self.is_offer_asked
@@ -143,6 +175,8 @@ impl Case {
     pub fn is_held_by_pause(&self) -> bool {
         match self.next_step() {
             Some((Step::Analyze, _)) => true,
+            // It may run the tests.
+            Some((Step::Follow, _)) => self.state == State::PullRequestMerged,
             Some((Step::Write, _)) => !self.has_begun_writing(),
             _ => false,
         }
@@ -158,6 +192,7 @@ impl Case {
     /// The next step and when it is due, or `None` if the case only moves on a new dump or a command.
     pub fn next_step(&self) -> Option<(Step, Timestamp)> {
         let due = self.delay.map_or(Timestamp::UNIX_EPOCH, |delay| delay.until);
+        let follow = self.followed_pull_request().map(|pull| (Step::Follow, pull.look_at));
         match self.state {
             State::Queued | State::Analyzing => Some((Step::Analyze, due)),
             State::Applying => Some((Step::Write, due)),
@@ -165,11 +200,16 @@ impl Case {
                 let asked = self.questions.last()?;
                 Some(asked.remind_at.map_or((Step::TimeOut, asked.expires), |at| (Step::Remind, at)))
             }
-            _ if self.is_muted => None,
+            _ if self.is_muted => follow,
             _ if self.is_offer_asked => Some((Step::OfferAgain, due)),
             State::Stale => Some((Step::AnalyzeAfresh, due)),
             State::RecoveryRequired => None,
-            _ => (!self.repeats.is_empty()).then_some((Step::Review, due)),
+            // Until SAP has the fix, a dump is no news.
+            State::PullRequestMerged if follow.is_some() => follow,
+            _ => {
+                let review = (!self.repeats.is_empty()).then_some((Step::Review, due));
+                review.into_iter().chain(follow).min_by_key(|(_, due)| *due)
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod diagram;
 mod moves;
+mod pull_requests;
 mod transitions;
 
 use abap::dump::Dump;
@@ -120,9 +121,12 @@ proptest! {
                     prop_assert_eq!(format!("{case:?}"), format!("{before:?}"));
                 }
                 Move::Happens(Event::WriteBegins { .. }) => {
-                    prop_assert!(case.approved().is_some());
+                    prop_assert!(case.approved().is_some_and(|approved| approved.proposal().is_written()));
                     prop_assert!(fix_may_be_in || now < case.questions.last().unwrap().expires);
                     fix_may_be_in = true;
+                }
+                Move::Happens(Event::CommitBegins(_)) => {
+                    prop_assert!(case.approved().is_some_and(|approved| !approved.proposal().is_written()));
                 }
                 Move::Happens(Event::Instructed { instruction: Instruction::Undo, .. }) => fix_may_be_in = true,
                 Move::Happens(Event::OriginalBack | Event::Instructed { instruction: Instruction::Keep, .. } | Event::Reopened { .. }) => fix_may_be_in = false,
@@ -142,10 +146,11 @@ proptest! {
             }
             let may_hold_fix = case.state.keeps_fix() || matches!(case.state, State::Applying | State::AwaitingReclick | State::RecoveryRequired);
             prop_assert!(may_hold_fix || !fix_may_be_in, "{} hides a write", case.state);
-            prop_assert!(fix_may_be_in || !case.state.keeps_fix());
+            let is_merged = case.pull_request.as_ref().is_some_and(|pull| pull.status == PullRequestStatus::Merged);
+            prop_assert!(fix_may_be_in || is_merged || !case.state.keeps_fix());
             prop_assert!(case.state.is_closed() || case.state == State::RecoveryRequired || case.next_step().is_some());
             let is_outcome = case.state != before.state && !case.state.is_busy() && before.state != State::RecoveryRequired && !case.is_muted && !case.is_offer_asked;
-            prop_assert!(!case.is_muted || case.state == State::Applying || case.state == State::RecoveryRequired || case.next_step().is_none());
+            prop_assert!(!case.is_muted || case.state == State::Applying || case.state == State::RecoveryRequired || case.pull_request.is_some() || case.next_step().is_none());
             prop_assert!(!is_outcome || case.news.iter().any(|news| news.push.is_some()), "{} was not pushed", case.state);
             prop_assert_eq!(case.count, dumps);
         }

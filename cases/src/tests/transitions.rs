@@ -8,6 +8,7 @@ pub const FIXED: &str = "AnalysisStarted Proposed Approve WriteBegins Verified";
 const RECLICK: &str = "AnalysisStarted Checked Approve WriteBegins Verified";
 
 /// The case after these events, and the time. An hour passes at `Later`, and `Checked` proposes a fix with no test.
+/// `Pull` and `PullChecked` propose one for a pull request.
 pub fn after(ways: &[&str]) -> (Case, Timestamp) {
     let (mut case, mut now) = (Case::open("DEV", "signature", Dump::default(), occurrence(0)), START);
     for name in ways.iter().flat_map(|way| way.split_whitespace()) {
@@ -15,6 +16,8 @@ pub fn after(ways: &[&str]) -> (Case, Timestamp) {
             "Later" => now += HOUR,
             "Dump" => case.count_repeat(occurrence(case.count as u32)),
             "Checked" => case.on(proposed(Evidence::Checked), now).unwrap(),
+            "Pull" => case.on(proposed_as_pull_request(Evidence::Proven), now).unwrap(),
+            "PullChecked" => case.on(proposed_as_pull_request(Evidence::Checked), now).unwrap(),
             _ => case.on(all_events().into_iter().find(|event| label(event) == name).unwrap(), now).unwrap(),
         }
     }
@@ -22,7 +25,7 @@ pub fn after(ways: &[&str]) -> (Case, Timestamp) {
 }
 
 /// The events that the case takes, each with its new state if it has one.
-fn moves_after(ways: &[&str]) -> String {
+pub fn moves_after(ways: &[&str]) -> String {
     let (before, now) = after(ways);
     let taken = all_events().into_iter().filter(|event| !matches!(event, Event::SetAside { .. })).filter_map(|event| {
         let (mut case, name) = (before.clone(), label(&event));

@@ -25,6 +25,7 @@ pub async fn deliver(systems: &Systems, privacy: &Privacy, timing: &Timing, case
     }
     let event = match journal.aim {
         Aim::Fix => fix(sap, privacy, timing, &case.id, approved, journal).await?,
+        Aim::PullRequest => Event::GaveUp { reason: "no repository is configured".into() },
         Aim::Restore(_) | Aim::Undo(_) => restore(sap, &case.id, approved).await?,
     };
     if matches!(event, Event::Verified { .. } | Event::OriginalBack) {

@@ -30,6 +30,7 @@ pub async fn take(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()
         Step::Write | Step::OfferAgain => return carry_out(watcher, case).await,
         Step::Remind if case.open_question(Timestamp::now()).is_some() => Ok(Event::Reminded),
         Step::Remind | Step::TimeOut => Ok(Event::TimedOut),
+        Step::Follow => Err(StepError::Fault("no repository is configured".into())),
         Step::Review => review::review(systems, privacy, &case).await,
         Step::AnalyzeAfresh => {
             Ok(Event::Reopened { dump: case.latest_dump(), reason: "The source has changed.", is_edited: false })

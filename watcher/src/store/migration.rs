@@ -42,6 +42,7 @@ fn to_format_2(db: &Connection) -> rusqlite::Result<()> {
 
 fn case_to_format_2(case: &mut Value) -> Option<()> {
     (case["summary"], case["delay"], case["is_done"]) = (take(case, "brief")?, take(case, "rest")?, false.into());
+    case["is_move_refused"] = false.into();
     for question in case["questions"].as_array_mut()? {
         question["kind"] = take(question, "ask")?;
     }

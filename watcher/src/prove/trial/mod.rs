@@ -181,6 +181,7 @@ impl Trials {
         }
         Ok(Proposal {
             system: self.sap.name().to_owned(),
+            repository: None,
             change: Change::new(parts).map_err(StepError::fault)?,
             transport,
             test_source: test.map(|test| Source::new(test).to_string()),

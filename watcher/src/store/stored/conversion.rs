@@ -74,7 +74,7 @@ macro_rules! stored {
 pub(super) use stored;
 
 stored!(as they are: bool, u32, u64, usize, f64, String, (String, String), Timestamp, Secret, SourceHash);
-stored!(as they are: BTreeMap<String, String>, BTreeMap<String, u64>);
+stored!(as they are: BTreeMap<String, String>, BTreeMap<String, u64>, (String, SourceHash));
 // Their JSON is also the key of a row. The test that opens a released store holds them to it.
 stored!(as they are: Sources, Object, (String, Object));
 

@@ -23,7 +23,8 @@ stored! {
         state: State, message: String, delay: Option<Delay>, waits_for: Option<(String, Object)>, is_muted: bool,
         is_done: bool, is_offer_asked: bool, notes: Vec<Note>, budget_since: Option<Timestamp>,
         diagnosis: Option<Diagnosis>, proposal: Option<Proposal>, questions: Vec<Question>, journal: Option<Journal>,
-        earlier_fixes: Vec<EarlierFix>; news, audit
+        earlier_fixes: Vec<EarlierFix>, is_move_refused: bool, branch: Option<Branch>,
+        pull_request: Option<PullRequest>; news, audit
     }
     struct Occurrence { id: String, at: Timestamp }
     struct Delay { until: Timestamp, tries: u32, faults: u32 }
@@ -35,6 +36,11 @@ stored! {
     struct Journal { aim: Aim, touched: bool, activated: bool, entries: Vec<JournalEntry> }
     struct JournalEntry { passed_before: Vec<String>, found: Option<Sources> }
     struct EarlierFix { proposal: Proposal, diagnosis: Option<Diagnosis> }
+    struct Branch { number: u32, start: String, base: String, texts: Vec<(String, SourceHash)> }
+    struct PullRequest {
+        number: u64, url: String, branch: String, status: PullRequestStatus, proposal: Proposal,
+        diagnosis: Option<Diagnosis>, since: Timestamp, look_at: Timestamp, failed_looks: u32
+    }
 
     struct Diagnosis {
         verdict: Verdict, cause: String, drafted_by: String, sources: Vec<SourceRead>, missing: Vec<MissingData>,
@@ -50,7 +56,8 @@ stored! {
     struct Proposal {
         system: String, change: Vec<ChangedObject>, transport: Option<Transport>, test_source: Option<String>,
         verification: Verification, behaviour_change: String, evidence: Evidence, evidence_details: Vec<String>,
-        warnings: Vec<String>, test_results: Vec<TestResult>, observed: Option<Observed>, fences: Vec<Fence>
+        warnings: Vec<String>, test_results: Vec<TestResult>, observed: Option<Observed>, fences: Vec<Fence>,
+        repository: Option<String>
     }
     struct ChangedObject { object: Object, original: Sources, intended: Sources, tests: Vec<String> }
     struct Transport { number: String, owner: String, description: String }
@@ -64,9 +71,10 @@ stored! {
 stored! {
     enum State {
         Queued, Analyzing, Diagnosed, AwaitingApproval, Applying, AwaitingReclick, Fixed, Unconfirmed, Restored,
-        Rejected, Expired, Stale, Failed, RecoveryRequired
+        Rejected, Expired, Stale, Failed, RecoveryRequired, PullRequestOpen, PullRequestClosed, PullRequestMerged
     }
-    enum Aim { Fix, Restore(reason: String), Undo(before: State) }
+    enum PullRequestStatus { Open, Closed, Merged }
+    enum Aim { Fix, PullRequest, Restore(reason: String), Undo(before: State) }
     enum QuestionKind { Approval, Reclick }
     enum Decision { Approve, Reject, Works, Broken }
     enum Verdict { CodeFix, DataFix, AlreadyChanged, OutOfScope, Unsure }
