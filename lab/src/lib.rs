@@ -34,6 +34,8 @@ pub const CLIENT: &str = "001";
 pub const PACKAGE: &str = "$ZDUMP_LAB";
 /// Takes the place of [`PACKAGE`] in a transportable lab.
 pub const TRANSPORTABLE_PACKAGE: &str = "ZDUMP_LAB";
+/// The local package for ABAP Cloud objects, which comes with [`Quirk::AbapCloud`].
+pub const CLOUD_PACKAGE: &str = "ZLAB_LOCAL";
 /// The modifiable requests that a transportable lab starts with. Their numbers do not follow the system id.
 pub const REQUEST_OF_WATCHER: &str = "LABK900001";
 pub const REQUEST_OF_COLLEAGUE: &str = "LABK900003";

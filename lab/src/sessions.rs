@@ -14,6 +14,10 @@ pub struct Sessions {
     logons: HashMap<String, Logon>,
     contexts: HashMap<String, Context>,
     failures: HashMap<&'static str, u32>,
+    /// The user of each reentrance ticket that has not served yet.
+    tickets: HashMap<String, &'static str>,
+    /// The logon session that created each object, until a source of it is saved.
+    pub creators: HashMap<ObjectId, String>,
 }
 
 #[derive(Clone)]
@@ -42,12 +46,27 @@ impl Sessions {
             Some((user, password)) => self.authenticate(user, password)?,
             None => known.as_ref()?.user,
         };
+        Some(self.resume_or_open(known, user, now))
+    }
+
+    pub fn issue_ticket(&mut self, user: &'static str) -> String {
+        let ticket = random_id();
+        self.tickets.insert(ticket.clone(), user);
+        ticket
+    }
+
+    pub fn redeem(&mut self, ticket: &str, now: Instant) -> Option<Logon> {
+        let user = self.tickets.remove(ticket)?;
+        Some(self.resume_or_open(None, user, now))
+    }
+
+    fn resume_or_open(&mut self, known: Option<Logon>, user: &'static str, now: Instant) -> Logon {
         let logon = match known.filter(|logon| logon.user == user) {
             Some(logon) => Logon { used: now, ..logon },
             None => Logon { id: random_id(), user, token: random_id(), used: now },
         };
         self.logons.insert(logon.id.clone(), logon.clone());
-        Some(logon)
+        logon
     }
 
     fn authenticate(&mut self, user: &str, password: &str) -> Option<&'static str> {

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::call::{Call, referenced_objects};
 use super::checks::message;
+use super::cloud;
 use super::quirks::{Quirk, rearranged};
 use super::reply::{Refusal, Reply, XML, rendered};
 use crate::repository::{CLASS, Object, ObjectId, VIEW, Version, source_uri};
@@ -44,7 +45,7 @@ pub async fn activate(call: &Call<'_>) -> Reply {
 
     let mut files = call.system.repository().active_files();
     files.extend(drafts.iter().map(|(file, draft)| (file.clone(), draft.text.clone())));
-    let findings = call.system.check(files, &ids).await?;
+    let findings = cloud::check(call, files, &ids).await?;
     if findings.is_empty() {
         let mut repository = call.system.repository();
         for id in ids.iter().filter(|id| id.kind == &CLASS && call.has(Quirk::RearrangesClasses)) {

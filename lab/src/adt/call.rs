@@ -13,6 +13,8 @@ use crate::system::System;
 pub struct Call<'a> {
     pub system: &'a System,
     pub user: &'static str,
+    /// The id of the logon session.
+    pub logon: &'a str,
     /// The stateful context that the request runs in.
     pub context: Option<&'a str>,
     pub method: &'a Method,

@@ -5,6 +5,7 @@ use roxmltree::Node;
 use serde_json::{Value, json};
 
 use super::call::{Call, attribute, elements};
+use super::cloud;
 use super::editing::file_at;
 use super::reply::{Refusal, Reply, rendered};
 use crate::Error;
@@ -48,7 +49,7 @@ pub async fn syntax(call: &Call<'_>) -> Reply {
                 let drafts = object.drafts().filter(|_| with_drafts);
                 files.extend(drafts.map(|(file, draft)| (file.clone(), draft.text.clone())));
                 files.extend(unsaved.into_iter().filter(|_| object.package != BASIS));
-                call.system.check(files, std::slice::from_ref(&id)).await?
+                cloud::check(call, files, std::slice::from_ref(&id)).await?
             }
         };
         let (text, messages) =

@@ -7,6 +7,7 @@ use roxmltree::Node;
 use super::call::{Call, attribute, elements};
 use super::reply::{Refusal, Reply};
 use super::transports;
+use crate::CLOUD_PACKAGE;
 use crate::repository::{
     BASIS, CLASS, Entry, INTERFACE, Kind, LOCAL, ObjectId, Package, REPORT, TABLE, Version, package_uri,
 };
@@ -27,7 +28,11 @@ pub fn object(call: &Call, kind: &'static Kind) -> Reply {
     if call.system.repository().objects().any(|(other, _)| other.name == id.name) {
         return Err(Refusal::already_exists(&id.name));
     }
+    if package == CLOUD_PACKAGE && attribute(root, "abapLanguageVersion") != Some("cloudDevelopment") {
+        return Err(refuse("ABAP language version  is not allowed in this software component".to_owned()));
+    }
     transports::record(call, id.entry(), &package)?;
+    call.system.sessions().creators.insert(id.clone(), call.logon.to_owned());
     let description = attribute(root, "description").unwrap_or_default();
     call.system.repository().create(&id, &package, description, Version::new(&skeleton(&id), call.user))?;
     Ok((StatusCode::CREATED, [("location", id.uri())]).into_response())

@@ -5,6 +5,7 @@ use axum::response::IntoResponse;
 use serde_json::json;
 
 use super::call::{Call, attribute};
+use super::quirks::Quirk;
 use super::reading::etag;
 use super::reply::{ABAP_XML, Refusal, Reply, rendered};
 use super::transports;
@@ -47,8 +48,11 @@ pub fn save(call: &Call, id: &ObjectId, below: &str) -> Reply {
         let (kind, message) = ("ExceptionResourceScanDuringSaveFailure", "Parameter comment blocks are not allowed");
         return Err(Refusal::new(StatusCode::BAD_REQUEST, kind, message.to_owned()));
     }
-    transports::record(call, id.entry(), &object.package)?;
-    let draft = Version::new(call.body, call.user);
+    transports::record(call, transports::entry(call, id, below), &object.package)?;
+    call.system.sessions().creators.remove(id);
+    let is_filled = call.has(Quirk::FillsEmptyIncludes) && below != "source/main" && call.body.trim().is_empty();
+    let draft =
+        Version::new(if is_filled { "*\"* use this source file for your local code\n" } else { call.body }, call.user);
     let etag = etag(&draft, false);
     call.system.repository().save_draft(id, &file, draft)?;
     Ok([("etag", etag)].into_response())
@@ -75,7 +79,7 @@ pub fn create_test_include(call: &Call, id: &ObjectId) -> Reply {
     if object.parts.contains_key(&file) {
         return Err(Refusal::already_exists(&id.pool("CCAU")));
     }
-    transports::record(call, id.entry(), &object.package)?;
+    transports::record(call, transports::entry(call, id, "includes/testclasses"), &object.package)?;
     call.system.repository().save_draft(id, &file, Version::new("", call.user))?;
     Ok(StatusCode::CREATED.into_response())
 }

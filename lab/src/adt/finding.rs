@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::call::Call;
 use super::reading::reference;
 use super::reply::{ABAP_XML, Refusal, Reply, XML, rendered};
-use crate::repository::{LOCAL, ObjectId, Package, package_uri, source_uri};
+use crate::repository::{ObjectId, Package, package_uri, source_uri};
 use crate::worker::Request;
 
 const PACKAGE_DOCUMENT: &str = "application/vnd.sap.adt.packages.v2+xml";
@@ -43,7 +43,7 @@ fn package_reference(package: &Package) -> Value {
         "package": package.name,
         "description": package.description,
         "component": package.component,
-        "recorded": package.component != LOCAL,
+        "recorded": package.is_transported(),
         "parent": package.parent,
     })
 }

@@ -13,10 +13,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::call::{Call, header};
 use super::quirks::Quirk;
 use super::reply::page;
+use super::{cloud, rfc};
 use crate::server::ServedTo;
 use crate::sessions::Logon;
 use crate::system::System;
-use crate::{CLIENT, Release};
+use crate::{CLIENT, Release, WATCHER};
 
 const CONTEXT_COOKIE: &str = "sap-contextid";
 /// What SAP sets the context cookie to when the context has ended.
@@ -32,11 +33,21 @@ pub async fn admit(
     headers: HeaderMap,
     body: String,
 ) -> Response {
-    if uri.path() == LOGOFF && system.options.quirks.contains(&Quirk::NoLogoff) {
+    let has = |quirk| system.options.quirks.contains(&quirk);
+    let is_active = match uri.path() {
+        LOGOFF => !has(Quirk::NoLogoff),
+        rfc::PATH => has(Quirk::NoAdt),
+        cloud::HOSTS => has(Quirk::BrowserLogon),
+        _ => !has(Quirk::NoAdt),
+    };
+    if !is_active {
         return page(StatusCode::FORBIDDEN, "Service cannot be reached", &[]);
     }
+    if uri.path() == cloud::HOSTS {
+        return cloud::hosts(&headers);
+    }
     let client = query.get("sap-client").map(String::as_str).or(header(&headers, "sap-client")).unwrap_or(CLIENT);
-    let logon = if client == CLIENT { log_on(&system, &headers) } else { None };
+    let logon = if client == CLIENT { log_on(&system, uri.path(), &headers) } else { None };
     let Some(logon) = logon else {
         // Logging off from a session that is gone is no failed logon.
         if uri.path() == LOGOFF && !headers.contains_key("authorization") {
@@ -63,7 +74,8 @@ pub async fn admit(
         return (StatusCode::BAD_REQUEST, served, dead, "400 Session timed out - please log on again").into_response();
     };
     let token = header(&headers, TOKEN).unwrap_or_default();
-    let response = if matches!(method, Method::GET | Method::HEAD) || token == logon.token {
+    let is_rfc = uri.path() == rfc::PATH;
+    let response = if is_rfc || matches!(method, Method::GET | Method::HEAD) || token == logon.token {
         if token.eq_ignore_ascii_case("fetch") {
             added.push((TOKEN, logon.token.clone()));
         }
@@ -71,6 +83,7 @@ pub async fn admit(
         let call = Call {
             system: &system,
             user,
+            logon: &logon.id,
             context,
             method: &method,
             uri: &uri,
@@ -78,19 +91,28 @@ pub async fn admit(
             headers: &headers,
             body: &body,
         };
-        super::route(&call).await.into_response()
+        if is_rfc { rfc::serve(&call) } else { super::route(&call).await }.into_response()
     } else {
         (StatusCode::FORBIDDEN, [(TOKEN, "Required")], "CSRF token validation failed").into_response()
     };
     (served, AppendHeaders(added), response).into_response()
 }
 
-fn log_on(system: &System, headers: &HeaderMap) -> Option<Logon> {
+fn log_on(system: &System, path: &str, headers: &HeaderMap) -> Option<Logon> {
+    if let Some(ticket) = header(headers, "mysapsso2") {
+        let wants_session = header(headers, "x-sap-security-session") == Some("create");
+        return system.sessions().redeem(ticket, Instant::now()).filter(|_| wants_session);
+    }
     let decoded = match header(headers, "authorization") {
         Some(value) => Some(String::from_utf8(BASE64_STANDARD.decode(value.strip_prefix("Basic ")?).ok()?).ok()?),
         None => None,
     };
     let credentials = decoded.as_deref().map(|text| text.split_once(':').unwrap_or((text, "")));
+    // The password that the ticket's page asks for stands for the identity provider.
+    let needs_browser = system.options.quirks.contains(&Quirk::BrowserLogon) && path != cloud::TICKET;
+    if needs_browser && credentials.is_some_and(|(user, _)| user.eq_ignore_ascii_case(WATCHER.user)) {
+        return None;
+    }
     let session = cookie(headers, &session_cookie(system));
     if session.is_some() && system.options.quirks.contains(&Quirk::ExpiredIs401) {
         system.sessions().log_on(None, session, Instant::now())?;

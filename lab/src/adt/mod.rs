@@ -4,6 +4,7 @@ mod activation;
 mod atc;
 mod call;
 mod checks;
+mod cloud;
 mod creating;
 mod dumps;
 mod editing;
@@ -13,6 +14,7 @@ mod gate;
 mod quirks;
 mod reading;
 mod reply;
+mod rfc;
 mod texts;
 mod transports;
 
@@ -75,6 +77,7 @@ async fn route(call: &Call<'_>) -> Reply {
         ("GET", "core/http/sessions") => {
             return rendered(XML, "session.xml", &json!({ "logoff": gate::LOGOFF, "idle": IDLE_LIMIT.as_secs() }));
         }
+        ("GET", "core/http/reentranceticket") => return cloud::ticket(call),
         ("GET", "runtime/dumps") => return dumps::feed(call),
         ("GET", "repository/informationsystem/search") => return finding::search(call),
         ("GET", "repository/informationsystem/objectproperties/values") => return finding::package_chain(call),

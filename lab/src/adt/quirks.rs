@@ -14,14 +14,32 @@ pub enum Quirk {
     ExpiredIs401,
     /// Failed assertions print numbers as `1.234,50`.
     DecimalComma,
+    /// A class's include that is saved empty comes back with SAP's comment in it.
+    FillsEmptyIncludes,
+    /// The session that has created a class cannot read its source until it has saved one.
+    NewClassUnreadable,
+    /// A class's test include is a transport object of its own.
+    TestsTravelAlone,
+    /// ADT is inactive, and SOAP RFC is active.
+    NoAdt,
+    /// The watcher's user has no password for ADT, and signs in with a browser.
+    BrowserLogon,
+    /// All objects outside `$TMP` are in ABAP Cloud, and there is a local package for such objects.
+    AbapCloud,
 }
 
-const NAMES: [(&str, Quirk); 5] = [
+const NAMES: [(&str, Quirk); 11] = [
     ("no-logoff", Quirk::NoLogoff),
     ("atc-not-set-up", Quirk::AtcNotSetUp),
     ("rearranges-classes", Quirk::RearrangesClasses),
     ("expired-is-401", Quirk::ExpiredIs401),
     ("decimal-comma", Quirk::DecimalComma),
+    ("fills-empty-includes", Quirk::FillsEmptyIncludes),
+    ("new-class-unreadable", Quirk::NewClassUnreadable),
+    ("tests-travel-alone", Quirk::TestsTravelAlone),
+    ("no-adt", Quirk::NoAdt),
+    ("browser-logon", Quirk::BrowserLogon),
+    ("abap-cloud", Quirk::AbapCloud),
 ];
 
 impl FromStr for Quirk {

@@ -5,8 +5,10 @@ use axum::response::IntoResponse;
 use serde_json::{Value, json};
 
 use super::call::{Call, header};
-use super::iso;
+use super::quirks::Quirk;
 use super::reply::{ATOM, PLAIN, Refusal, Reply, XML, body, rendered};
+use super::{cloud, iso};
+use crate::Release;
 use crate::repository::{
     CLASS, FUNCTION, FUNCTION_GROUP, GROUP_INCLUDE, INCLUDE, INTERFACE, Object, ObjectId, Part, REPORT, TABLE, VIEW,
     Version, package_uri, table,
@@ -45,11 +47,13 @@ pub fn metadata(call: &Call, id: &ObjectId) -> Reply {
     let main = object.parts.get(&id.main_file()).ok_or_else(|| Refusal::not_found(&id.name))?;
     let changed = object.parts.values().map(shown).max_by_key(|version| version.at).unwrap_or_else(|| shown(main));
     let (root, namespace) = id.kind.root;
+    let language = if cloud::is_cloud(call, id) { "cloudDevelopment" } else { "standard" };
     let data = json!({
         "root": root,
         "prefix": root.split(':').next(),
         "namespace": namespace,
         "object": reference(id, &object),
+        "language": (call.system.options.release == Release::V758).then_some(language),
         "state": state(&changed, main.first(), object.drafts().next().is_some()),
         "group": id.group().map(|group| reference(&group, &object)),
         "context": main_program_references(call, id).first(),
@@ -124,6 +128,11 @@ pub fn source_or_versions(call: &Call, id: &ObjectId, below: &str) -> Reply {
 
 fn source(call: &Call, id: &ObjectId, part: &Part) -> Reply {
     call.accepting(&[PLAIN, "text/*"])?;
+    let is_creator = || call.system.sessions().creators.get(id).is_some_and(|logon| logon == call.logon);
+    if call.has(Quirk::NewClassUnreadable) && id.kind == &CLASS && is_creator() {
+        let message = format!("Resource {}: wrong input data for processing", id.name);
+        return Err(Refusal::new(StatusCode::BAD_REQUEST, "ExceptionResourceWrongData", message));
+    }
     let active = wants_active(call)? || part.draft.is_none();
     let version = if active { &part.active } else { part.latest() };
     let etag = etag(version, active);

@@ -4,6 +4,7 @@ use axum::http::StatusCode;
 use serde_json::json;
 
 use super::call::{Call, elements};
+use super::quirks::Quirk;
 use super::reply::{ABAP_XML, Refusal, Reply, XML, rendered};
 use crate::repository::{BASIS, Entry, ObjectId};
 
@@ -13,7 +14,8 @@ const TREE: &str = "application/vnd.sap.adt.transportorganizertree.v1+xml";
 pub fn check(call: &Call) -> Reply {
     let document = call.document("abap")?;
     let field = |name| elements(document.root(), name).find_map(|node| node.text()).unwrap_or_default();
-    let id = ObjectId::of_uri(field("URI")).ok_or_else(Refusal::invalid_data)?.0;
+    let (id, below) = ObjectId::of_uri(field("URI")).ok_or_else(Refusal::invalid_data)?;
+    let entry = entry(call, &id, &below);
     let name = call.object(&id).map_or_else(|_| field("DEVCLASS").to_uppercase(), |object| object.package);
     let repository = call.system.repository();
     let package = repository.package(&name);
@@ -23,11 +25,11 @@ pub fn check(call: &Call) -> Reply {
         Some(_) => None,
     };
     let recorded = error.is_none() && repository.is_transported(&name);
-    let holder = repository.request_holding(&id.entry());
+    let holder = repository.request_holding(&entry);
     let is_free = recorded && holder.is_none();
     let candidates = repository.requests().iter().filter(|request| is_free && request.is_open_to(call.user));
     let data = json!({
-        "entry": id.entry(),
+        "entry": entry,
         "operation": field("OPERATION"),
         "uri": field("URI"),
         "name": name,
@@ -39,6 +41,12 @@ pub fn check(call: &Call) -> Reply {
         "candidates": Vec::from_iter(candidates),
     });
     rendered(ABAP_XML, "transport-check.xml", &data)
+}
+
+/// What a request lists for a change to the source at this path below the object.
+pub fn entry(call: &Call, id: &ObjectId, below: &str) -> Entry {
+    let is_alone = call.has(Quirk::TestsTravelAlone) && below == "includes/testclasses";
+    if is_alone { Entry { kind: "CINC".to_owned(), name: id.pool("CCAU") } } else { id.entry() }
 }
 
 /// Records a change, if its package is transported.

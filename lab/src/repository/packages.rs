@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Repository;
 use crate::checkout::Checkout;
-use crate::{Error, Options};
+use crate::{CLOUD_PACKAGE, Error, Options, Quirk};
 
 /// The package of the framework's classes and of the libraries, which can be read but not changed.
 pub const BASIS: &str = "SLAB_BASIS";
@@ -30,6 +30,9 @@ pub fn given(options: &Options, sources: &Checkout) -> Vec<Package> {
     let mut given = Vec::from_iter((!options.empty).then(|| package(options.package(), "Dump lab", component, None)));
     given.push(package("$TMP", "Temporary Objects (never transported!)", LOCAL, None));
     given.push(package(BASIS, "Lab framework", "SAP_BASIS", None));
+    if options.quirks.contains(&Quirk::AbapCloud) {
+        given.push(package(CLOUD_PACKAGE, "Local objects in ABAP Cloud", "ZLOCAL", None));
+    }
     for file in sources.files.keys() {
         for pair in sources.packages_of(file, options.package()).windows(2) {
             if given.iter().all(|known| known.name != pair[1]) {
@@ -40,6 +43,12 @@ pub fn given(options: &Options, sources: &Checkout) -> Vec<Package> {
     given
 }
 
+impl Package {
+    pub fn is_transported(&self) -> bool {
+        ![LOCAL, "ZLOCAL"].contains(&self.component.as_str())
+    }
+}
+
 impl Repository {
     pub fn packages(&self) -> impl Iterator<Item = &Package> {
         self.given_packages.iter().chain(&self.created_packages)
@@ -47,7 +56,7 @@ impl Repository {
 
     /// The lab package and the packages of its subfolders.
     pub fn source_packages(&self) -> impl Iterator<Item = &Package> {
-        self.given_packages.iter().filter(|package| !["$TMP", BASIS].contains(&package.name.as_str()))
+        self.given_packages.iter().filter(|package| !["$TMP", BASIS, CLOUD_PACKAGE].contains(&package.name.as_str()))
     }
 
     pub fn package(&self, name: &str) -> Option<&Package> {
@@ -55,7 +64,7 @@ impl Repository {
     }
 
     pub fn is_transported(&self, package: &str) -> bool {
-        self.package(package).is_some_and(|package| package.component != LOCAL)
+        self.package(package).is_some_and(Package::is_transported)
     }
 
     pub fn create_package(&mut self, package: Package) -> Result<(), Error> {
