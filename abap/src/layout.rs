@@ -2,7 +2,7 @@
 //!
 //! SAP stores a class in parts, and can put its main source together anew on activation: methods sorted by name, other
 //! blank lines, names in capitals, pragmas added (<https://github.com/abapGit/abapGit/issues/756>). It leaves the lines
-//! inside a method alone.
+//! inside a method alone. Any other include may hold SAP's own comment in place of nothing.
 
 use crate::{Include, Source, Sources};
 
@@ -16,8 +16,12 @@ impl Sources {
     /// [`Sources::is_laid_out_from`] for one include.
     pub fn has_include_of(&self, written: &Self, include: Include) -> bool {
         let (found, written) = (self.get(include), written.get(include));
+        let is_blank = |source: &Source| source.as_str().lines().all(|line| line.starts_with("*\"*"));
         found == written
-            || (include == Include::Main && parts(found).is_some_and(|found| Some(found) == parts(written)))
+            || match include {
+                Include::Main => parts(found).is_some_and(|found| Some(found) == parts(written)),
+                _ => is_blank(found) && is_blank(written),
+            }
     }
 }
 

@@ -20,17 +20,21 @@ impl Client {
     ///
     /// Any other package is [`Error::NoTransport`], since SAP would generate a request for it.
     pub async fn create_class(&self, name: &ObjectName, package: &str, description: &str) -> Result<(), Error> {
-        if !package.starts_with('$') && !self.package_is_local(package).await? {
-            return Err(Error::NoTransport(format!("package {package}")));
-        }
+        let found = if package.starts_with('$') { None } else { Some(self.package(package).await?) };
+        // A cloud system takes the owner from the logon, and wants to be told the language version
+        // (<https://github.com/arc-mcp/arc-1/blob/main/docs_page/btp-abap-environment.md>).
+        let particulars = match found {
+            Some(found) if !found.is_local => return Err(Error::NoTransport(format!("package {package}"))),
+            Some(found) if found.is_cloud => r#"adtcore:abapLanguageVersion="cloudDevelopment""#.to_owned(),
+            _ => format!(r#"adtcore:responsible="{}""#, escape(&self.wire.logon().user.to_uppercase())),
+        };
         let (package, description) = (escape(&package.to_uppercase()), escape(description));
-        let user = escape(&self.wire.logon().user.to_uppercase());
         let class = format!(
             r#"<?xml version="1.0" encoding="UTF-8"?>
 <class:abapClass xmlns:class="http://www.sap.com/adt/oo/classes" {CORE_NAMESPACE}
   adtcore:name="{name}" adtcore:type="CLAS/OC" adtcore:description="{description}"
-  adtcore:language="EN" adtcore:masterLanguage="EN" adtcore:responsible="{user}"
-  class:final="true" class:visibility="public">
+  adtcore:language="EN" adtcore:masterLanguage="EN" {particulars}
+  class:final="true" class:visibility="public" class:category="generalObjectType">
   <adtcore:packageRef adtcore:name="{package}"/>
 </class:abapClass>"#
         );

@@ -4,9 +4,11 @@
 //! class keeps running that version of it. So what runs no code shares one jar, and the rest gets a jar of its own.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::wire::{Jar, Renewal, Request, Wire};
+use crate::secret_file::SecretFile;
+use crate::wire::{Jar, LogonMethod, Renewal, Request, Wire};
 use crate::{Error, OAuth, Route, Shape};
 
 /// A connection to one client of one SAP system. Clones share their cookies and the memory of a refused logon.
@@ -40,13 +42,27 @@ impl Client {
     /// A client that answers every call that locks, writes, creates, activates or runs anything with
     /// [`Error::ReadOnly`], without sending it. So do its clones and sessions, and there is no way back.
     pub fn read_only(self) -> Self {
-        Self { wire: Arc::new(self.wire.read_only()), ..self }
+        self.with_wire(|wire| wire.is_read_only = true)
     }
 
     /// A client that logs on with these tokens, and sends no password.
     pub fn with_oauth(self, oauth: OAuth) -> Self {
+        self.with_wire(|wire| wire.method = LogonMethod::OAuth(oauth))
+    }
+
+    /// A client that works in the session that [`Client::sign_in`] keeps in this file, and sends no password.
+    pub fn with_browser_session(self, file: PathBuf) -> Self {
+        self.with_wire(|wire| wire.method = LogonMethod::Browser(SecretFile(file)))
+    }
+
+    /// A client that answers every call with [`Error::NoAdt`], without sending it.
+    pub fn without_adt(self) -> Self {
+        self.with_wire(|wire| wire.has_adt = false)
+    }
+
+    fn with_wire(self, change: impl FnOnce(&mut Wire)) -> Self {
         let mut wire = Wire::clone(&self.wire);
-        wire.oauth = Some(oauth);
+        change(&mut wire);
         Self { wire: Arc::new(wire), ..self }
     }
 
@@ -61,12 +77,12 @@ impl Client {
     }
 
     pub fn is_logon_refused(&self) -> bool {
-        self.wire.gate.is_refused()
+        self.wire.guard.is_refused()
     }
 
     /// For a caller that remembers a refusal from before a restart. No request is sent afterwards.
     pub fn assume_logon_refused(&self) {
-        self.wire.gate.refuse();
+        self.wire.guard.refuse();
     }
 
     /// Logs on and fetches the token for checks and activations, so that the first of them need not wait for it.

@@ -10,7 +10,7 @@ pub enum Error {
     )]
     LogonRefused,
 
-    /// There are no OAuth tokens, or they can no longer be renewed. Nothing was sent to SAP.
+    /// There are no OAuth tokens that can be renewed, or a browser's session has ended. SAP has done nothing.
     #[error("nobody is signed in to SAP, or the sign-in has expired. Run `watcher login`; open cases then go on")]
     SignInNeeded,
 
@@ -36,6 +36,10 @@ pub enum Error {
     /// Nothing was sent.
     #[error("this system is read-only, so nothing is locked, written or run in it. Use its development system")]
     ReadOnly,
+
+    /// Nothing was sent.
+    #[error("this needs ADT, and the system is read over RFC. Give a dump as a file that you have saved from ST22")]
+    NoAdt,
 
     /// Nothing was written, since SAP would have generated a request of its own.
     #[error("{0} is transported, but no transport request was named for it. Choose a modifiable request")]

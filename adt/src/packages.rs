@@ -1,13 +1,14 @@
-//! The package tree.
+//! Packages, and their tree.
 //!
-//! Quick search cannot stand in for it: asked for packages, it ignores its package filter.
+//! Quick search cannot stand in for the tree: asked for packages, it ignores its package filter.
 
 use std::collections::BTreeSet;
 
 use abap::{Object, ObjectKind, ObjectName};
 use futures_util::future::try_join_all;
 
-use crate::uri::ROOT;
+use crate::repository::is_cloud;
+use crate::uri::{ROOT, name_segment};
 use crate::wire::Request;
 use crate::xml::{self, Element};
 use crate::{Client, Error};
@@ -19,7 +20,42 @@ const TOP_NODE: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
   <asx:values><DATA><TV_NODEKEY>000000</TV_NODEKEY></DATA></asx:values>
 </asx:abap>"#;
 
+pub(crate) struct Package {
+    pub is_local: bool,
+    /// Whether its objects are in ABAP Cloud.
+    pub is_cloud: bool,
+    pub parent: Option<String>,
+}
+
 impl Client {
+    /// Whether changes in this package need no transport request. An unknown package is [`Error::NotFound`].
+    pub async fn package_is_local(&self, package: &str) -> Result<bool, Error> {
+        Ok(self.package(package).await?.is_local)
+    }
+
+    /// The package that this one is directly below, in upper case.
+    pub async fn parent_package(&self, package: &str) -> Result<Option<String>, Error> {
+        Ok(self.package(package).await?.parent)
+    }
+
+    pub(crate) async fn package(&self, name: &str) -> Result<Package, Error> {
+        // A URL resolves a segment of dots, so the request would go to another resource.
+        if name.trim_matches('.').is_empty() {
+            return Err(Error::NotFound(format!("a package named {name:?}")));
+        }
+        let body = self.read(Request::get(format!("{ROOT}/packages/{}", name_segment(name)))).await?;
+        let document = xml::parse(&body, &["package"])?;
+        let value = |element, attribute| document.root_element().all(element).find_map(|found| found.attr(attribute));
+        // A cloud system has no `$` packages. Its local ones are in a software component of their own.
+        let component = value("softwareComponent", "name");
+        let is_cloud_local = component == Some("ZLOCAL") && value("attributes", "recordChanges") != Some("true");
+        Ok(Package {
+            is_local: component == Some("LOCAL") || is_cloud_local || name.starts_with('$'),
+            is_cloud: is_cloud_local || is_cloud(value("attributes", "languageVersion")),
+            parent: value("superPackage", "name").filter(|name| !name.is_empty()).map(str::to_uppercase),
+        })
+    }
+
     /// The package and all below it, in upper case. To SAP, an unknown package is an empty one.
     pub async fn package_tree(&self, top: &str) -> Result<BTreeSet<String>, Error> {
         let mut unread = vec![top.to_uppercase()];

@@ -6,12 +6,12 @@ use roxmltree::{Document, Node};
 use serde::{Deserialize, Serialize};
 
 use crate::error::optional;
-use crate::uri::{Link, ROOT, encode, name_segment, object_path};
+use crate::uri::{Link, ROOT, encode, object_path};
 use crate::wire::Request;
 use crate::xml::{self, Element};
 use crate::{Client, Error};
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Metadata {
     pub package: String,
     /// The latest change to the object or to any of its includes.
@@ -52,7 +52,9 @@ impl Client {
             changed_at: changed_at(&latest),
             changed_by: latest.attr("changedBy").map(str::to_owned),
             description: root.attr("description").map(str::to_owned),
-            is_cloud: matches!(root.attr("abapLanguageVersion"), Some("cloudDevelopment" | "keyUser")),
+            is_cloud: is_cloud(
+                root.attr("abapLanguageVersion").or_else(|| root.all("language").next()?.child_text("version")),
+            ),
         }))
     }
 
@@ -102,18 +104,6 @@ impl Client {
         let program = document.root_element().each("objectReference").find_map(|program| program.attr("uri"));
         Ok(program.map_or(path.clone(), |program| format!("{path}?context={}", encode(program))))
     }
-
-    /// Whether changes in this package need no transport request. An unknown package is [`Error::NotFound`].
-    pub async fn package_is_local(&self, package: &str) -> Result<bool, Error> {
-        // A URL resolves a segment of dots, so the request would go to another resource.
-        if package.trim_matches('.').is_empty() {
-            return Err(Error::NotFound(format!("a package named {package:?}")));
-        }
-        let body = self.read(Request::get(format!("{ROOT}/packages/{}", name_segment(package)))).await?;
-        let document = xml::parse(&body, &["package"])?;
-        let component = document.root_element().all("softwareComponent").find_map(|component| component.attr("name"));
-        Ok(component == Some("LOCAL") || package.starts_with('$'))
-    }
 }
 
 impl SearchHit {
@@ -132,6 +122,11 @@ impl SearchHit {
 pub(crate) fn parse_object_document(body: &str) -> Result<Document<'_>, Error> {
     let procedural = ["abapProgram", "abapInclude", "abapFunctionModule", "abapFunctionGroupInclude"];
     xml::parse(body, &[&["abapClass", "abapInterface", "ddlSource"][..], &procedural].concat())
+}
+
+/// A document gives the language version by its name or by its key.
+pub(crate) fn is_cloud(language_version: Option<&str>) -> bool {
+    matches!(language_version, Some("cloudDevelopment" | "5" | "keyUser" | "2"))
 }
 
 fn package_of(object: Node) -> Option<String> {

@@ -1,13 +1,47 @@
 //! What a first run meets: package trees, old dumps, and systems that are less friendly than the lab is by default.
 
+use abap::Include;
 use anyhow::Result;
 use lab::app::SMALL_ORDER;
-use rehearsals::rig::wait_for;
+use rehearsals::rig::{Rig, wait_for};
 
 use crate::browser::code_of;
 use crate::engines::{PRICING_GUARD, pricing_fix, use_model};
 use crate::scene::*;
 use crate::support::model::{Answer, Model};
+
+/// Every quirk that a system with ADT and passwords can have.
+pub const LEAST_FRIENDLY: &str = "no-logoff,atc-not-set-up,rearranges-classes,expired-is-401,decimal-comma,\
+    fills-empty-includes,new-class-unreadable,tests-travel-alone";
+const OLD: &str = "CL_ABAP_CHAR_UTILITIES";
+
+/// Replaces the lab's own configuration by what `watcher init` writes for these flags.
+pub async fn init(rig: &Rig, flags: &str) -> Result<()> {
+    std::fs::remove_file(rig.folder().join("watcher.toml"))?;
+    let line = format!("init --yes --client {} --user {} --dump-users * {flags}", lab::CLIENT, lab::WATCHER.user);
+    rig.json(&Vec::from_iter(line.split(' '))).await.map(drop)
+}
+
+/// Holds the small order's dump, in a class that has no test include.
+async fn lab_without_tests(quirks: &str) -> Result<Rig> {
+    let mut files = lab::files(None)?;
+    files.retain(|(name, _)| name == "zcl_dl_pricing.clas.abap");
+    let run = classrun(SMALL_ORDER.trigger, "out->write( NEW zcl_dl_pricing( )->discount_percent( 5 ) ).");
+    files.push(("zcl_dl_run_small_order.clas.abap".into(), run));
+    let rig = Rig::with_sources(PROGRAM.as_ref(), &files, &["--quirk", quirks]).await?;
+    rig.configure("[timing]\nretry = \"50ms\"").map(|()| rig)
+}
+
+fn list_an_unreleased_class(rig: &Rig) -> Result<()> {
+    let entry =
+        serde_json::json!({ "objectKey": OLD, "state": "deprecated", "successors": [{ "objectKey": "CL_NEWER" }] });
+    let assert = serde_json::json!({ "objectKey": "CL_ABAP_UNIT_ASSERT", "state": "released" });
+    Ok(std::fs::write(rig.folder().join("apis.json"), format!(r#"{{"objectReleaseInfo": [{entry}, {assert}]}}"#))?)
+}
+
+fn unreleased() -> String {
+    format!("IF {OLD}=>newline IS NOT INITIAL.\n{PRICING_GUARD}\nENDIF.")
+}
 
 #[tokio::test]
 async fn an_unfriendly_system_is_read_in_full_and_reported_without_its_names() -> Result<()> {
@@ -67,9 +101,10 @@ async fn a_busy_first_start_is_one_push_and_a_package_tree_sets_the_scope() -> R
 }
 
 #[tokio::test]
-async fn a_class_that_sap_rearranges_is_fixed_and_put_back() -> Result<()> {
-    let rig =
-        lab_with(&["--quirk", "rearranges-classes,no-logoff,atc-not-set-up,expired-is-401,decimal-comma"]).await?;
+async fn a_class_without_tests_that_sap_rearranges_and_fills_is_fixed_and_put_back() -> Result<()> {
+    let mut rig = lab_without_tests(LEAST_FRIENDLY).await?;
+    let model = Model::playing([Answer::Try(pricing_fix(PRICING_GUARD))]);
+    use_model(&mut rig, &model);
     let (_service, case) = case_of(&rig, SMALL_ORDER).await?;
     assert_eq!(case["evidence"], "proven", "{case}");
     assert_eq!(decide(&rig, "approve", &case).await?["state"], "fixed");
@@ -80,15 +115,42 @@ async fn a_class_that_sap_rearranges_is_fixed_and_put_back() -> Result<()> {
 }
 
 #[tokio::test]
+async fn a_fix_goes_into_the_request_that_holds_only_the_test_include() -> Result<()> {
+    let rig = lab_with(&["--transportable", "--quirk", "tests-travel-alone"]).await?;
+    rig.colleague.edit(&pricing(), Include::TestClasses, |text| format!("\" Reviewed.\n{text}")).await?;
+    let (_service, case) = case_of(&rig, SMALL_ORDER).await?;
+    assert_eq!(case["transport"], lab::REQUEST_OF_COLLEAGUE, "{case}");
+    assert_eq!(decide(&rig, "approve", &case).await?["state"], "fixed");
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_fix_and_its_test_in_an_abap_cloud_object_are_held_to_that_language_version() -> Result<()> {
+    let mut rig = lab_without_tests("abap-cloud").await?;
+    assert!(rig.dumps(SMALL_ORDER.trigger).await?);
+    list_an_unreleased_class(&rig)?;
+    init(&rig, &format!("--url {} --packages $ZDUMP* --writable --released-apis apis.json", rig.url)).await?;
+    rig.environment.push(("SAP_PASSWORD".into(), lab::WATCHER.password.into()));
+    let mut obsolete = pricing_fix(PRICING_GUARD);
+    obsolete.test =
+        obsolete.test.map(|test| test.replace("cl_abap_unit", "DATA n TYPE i.\nMOVE 5 TO n.\ncl_abap_unit"));
+    let model = Model::playing([pricing_fix(&unreleased()), obsolete, pricing_fix(PRICING_GUARD)].map(Answer::Try));
+    use_model(&mut rig, &model);
+
+    let case = rig.json(&["analyze", "latest"]).await?;
+    assert!(case["evidence"] == "proven" && !text(&case, "test_source").contains("MOVE"), "{case}");
+    let requests = model.requests();
+    assert!(requests[1].text.contains("Use CL_NEWER") && requests[2].text.contains("ABAP language version"));
+    Ok(())
+}
+
+#[tokio::test]
 async fn an_unreleased_object_goes_back_to_the_engine_until_an_approver_allows_it() -> Result<()> {
-    const OLD: &str = "CL_ABAP_CHAR_UTILITIES";
     let mut rig = orders_lab().await?;
-    let entry =
-        serde_json::json!({ "objectKey": OLD, "state": "deprecated", "successors": [{ "objectKey": "CL_NEWER" }] });
-    std::fs::write(rig.folder().join("apis.json"), format!(r#"{{"objectReleaseInfo": [{entry}]}}"#))?;
+    list_an_unreleased_class(&rig)?;
     let policy = "writable = true\nreleased_apis = \"apis.json\"\nreleased_only = true";
     rig.edit_configuration(|text| text.replace("writable = true", policy))?;
-    let unreleased = format!("IF {OLD}=>newline IS NOT INITIAL.\n{PRICING_GUARD}\nENDIF.");
+    let unreleased = unreleased();
     let model = Model::playing([&unreleased, PRICING_GUARD, &unreleased].map(|new| Answer::Try(pricing_fix(new))));
     use_model(&mut rig, &model);
     assert!(rig.dumps(SMALL_ORDER.trigger).await?);

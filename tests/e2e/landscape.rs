@@ -12,12 +12,14 @@ use crate::support::sshd::Sshd;
 
 /// A development system, and a read-only QAS whose dumps are repaired there.
 async fn two_systems() -> Result<(Rig, Rig)> {
-    let (dev, qas) = tokio::try_join!(orders_lab(), lab_with(&["--name", "QAS"]))?;
-    let own = std::fs::read_to_string(qas.folder().join("watcher.toml"))?;
-    let system = own.split("[lab]").next().unwrap().replace("writable = true", "repair_in = \"lab\"");
+    let (mut dev, qas) = tokio::try_join!(orders_lab(), lab_with(&["--name", "QAS", "--quirk", "rearranges-classes"]))?;
+    let (url, work) = (&qas.url, qas.folder().join("work"));
+    let line = format!("init --yes --repair-in lab --name QAS --url {url} --user WATCHER --dump-users DEMO --traces");
+    dev.json(&Vec::from_iter(line.split(' ').chain(work.to_str()))).await?;
+    dev.environment.push(("QAS_PASSWORD".into(), lab::WATCHER.password.into()));
     // A second application server, on which nothing happens.
     std::fs::create_dir(dev.folder().join("quiet"))?;
-    dev.configure(&system.replace("[[system.traces]]", "[[system.traces]]\ndir = \"quiet\"\n[[system.traces]]"))?;
+    dev.configure("[[system.traces]]\ndir = \"quiet\"")?;
     Ok((dev, qas))
 }
 
@@ -32,17 +34,25 @@ async fn objects_in(rig: &Rig, request: &str) -> Result<Vec<String>> {
 #[tokio::test]
 async fn a_dump_of_a_read_only_system_is_repaired_in_its_development_system() -> Result<()> {
     let (dev, qas) = two_systems().await?;
+    let doctor = dev.run(&["doctor"]).await?;
+    assert!(doctor.code == Some(0) && doctor.stdout.contains("tried and repaired in lab"), "{doctor:?}");
+    // SAP lays the class out anew, as an import does. That is no difference.
+    qas.colleague.edit(&pricing(), Include::Main, |text| format!("\n{text}")).await?;
+    assert!(qas.dumps(SMALL_ORDER.trigger).await?);
+    let same = dev.json(&["analyze", "latest", "--system", "qas"]).await?;
+    assert!(same["evidence"] == "proven" && !same.to_string().contains("differs"), "{same}");
+
     comment(&dev, &pricing()).await?;
     let mut service = dev.service(&[]).await?;
     service.wait_for_line("watching QAS").await?;
-    assert!(qas.dumps(SMALL_ORDER.trigger).await?);
 
     let case = dev.settled(0).await?;
     assert_eq!(
         [text(&case, "system"), text(&case, "target_system"), text(&case, "evidence")],
         ["QAS", "LAB", "proven"]
     );
-    assert!(case["warnings"].to_string().contains("QAS"), "the two sources differ: {case}");
+    let page = http().get(text(&case, "url")).send().await?.text().await?;
+    assert!(page.contains("ZCL_DL_PRICING differs between QAS and LAB"), "{case}");
     let case = decide(&dev, "approve", &case).await?;
     let outcome = text(&case, "message");
     assert!(case["state"] == "fixed" && outcome.contains("LAB") && outcome.contains("QAS"), "{case}");

@@ -26,3 +26,4 @@ mod support;
 mod trials;
 mod values;
 mod whole_way;
+mod without_adt;

@@ -1,18 +1,18 @@
 //! From a dump to its end, the way that users go.
 
-use abap::Include;
+use abap::{Include, Source};
 use anyhow::Result;
 use lab::app::{SMALL_ORDER, UNKNOWN_CURRENCY, VALUE_HELP};
 use rehearsals::rig::{Process, cleared};
 
+use crate::first_run::LEAST_FRIENDLY;
 use crate::scene::*;
 use crate::support::browser::visit;
 use crate::support::sshd::Sshd;
 
 #[tokio::test]
 async fn a_dump_seen_over_ssh_is_fixed_by_the_approve_button_of_its_push() -> Result<()> {
-    let least_friendly = ["--quirk", "no-logoff,expired-is-401,decimal-comma"];
-    let (mut rig, sshd) = (lab_with(&least_friendly).await?, Sshd::start());
+    let (mut rig, sshd) = (lab_with(&["--quirk", LEAST_FRIENDLY]).await?, Sshd::start());
     let phone = Phone::for_rig(&mut rig);
     let Sshd { port, user, key_file, known_hosts, .. } = &sshd;
     let ssh = format!(
@@ -35,7 +35,9 @@ async fn a_dump_seen_over_ssh_is_fixed_by_the_approve_button_of_its_push() -> Re
     assert_eq!(tap(&push, "Approve").await?, 200);
     phone.push("Fixed").await?;
     let active = rig.colleague.active(&pricing()).await?;
-    assert_eq!(main_of(&active), text(&case, "fixed_source"));
+    let mut approved = active.clone();
+    approved.set(Include::Main, Source::new(text(&case, "fixed_source")));
+    assert!(active.is_laid_out_from(&approved), "{active:?}");
     assert!(active.get(Include::TestClasses).as_str().ends_with(text(&case, "test_source")));
     assert!(!rig.dumps(SMALL_ORDER.trigger).await?);
     assert_eq!((rig.cases().await?.len(), phone.pushes().await.len()), (1, 2));

@@ -4,11 +4,7 @@
 //! service and the commands share. A renewal can use up the refresh token, so only one process renews at a time.
 
 mod service_key;
-mod sign_in;
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -16,8 +12,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub use service_key::ServiceKey;
-pub use sign_in::SignIn;
 
+use crate::secret_file::SecretFile;
+use crate::uri::encode;
 use crate::wire::describe;
 use crate::{Error, Route};
 
@@ -30,7 +27,7 @@ pub struct OAuth(Arc<Server>);
 
 struct Server {
     key: ServiceKey,
-    file: PathBuf,
+    file: SecretFile,
     http: reqwest::Client,
 }
 
@@ -57,7 +54,24 @@ impl OAuth {
         let route = Route { socket: None, identity_pem: None, ..route.clone() };
         let http = route.http_client(&key.endpoint("token"))?.timeout(route.request_timeout()).build();
         let http = http.map_err(|error| Error::Configuration(describe(error)))?;
-        Ok(Self(Arc::new(Server { key, file: token_file, http })))
+        Ok(Self(Arc::new(Server { key, file: SecretFile(token_file), http })))
+    }
+
+    /// Where a sign-in begins, with the parameters that are the same each time.
+    pub(crate) fn authorization_address(&self) -> String {
+        format!("{}?response_type=code&client_id={}", self.0.key.endpoint("authorize"), encode(&self.0.key.client_id))
+    }
+
+    /// Fetches and saves the tokens for the code with which a sign-in has ended.
+    pub(crate) async fn redeem(&self, code: &str, redirect: &str, verifier: &str) -> Result<(), Error> {
+        let grant = [
+            ("grant_type", "authorization_code"),
+            ("code", code),
+            ("redirect_uri", redirect),
+            ("code_verifier", verifier),
+        ];
+        let _turn = self.0.file.turn().await?;
+        self.0.ask(&grant, None).await.map(drop)
     }
 
     /// A token that has not expired, and is not the one that SAP has just turned down.
@@ -66,15 +80,15 @@ impl OAuth {
             turned_down.as_ref() != Some(&tokens.access)
                 && tokens.ends.is_none_or(|ends| ends - MARGIN > Timestamp::now().as_second())
         };
-        let tokens = self.0.load()?;
+        let tokens: Tokens = self.0.file.load()?;
         if is_good(&tokens) {
             return Ok(tokens.access);
         }
         // In a task of its own, the new refresh token is saved even if the caller stops waiting.
         let server = self.0.clone();
         let renewal = tokio::spawn(async move {
-            let _turn = server.turn().await?;
-            let tokens = server.load()?;
+            let _turn = server.file.turn().await?;
+            let tokens: Tokens = server.file.load()?;
             if is_good(&tokens) {
                 return Ok(tokens.access);
             }
@@ -82,7 +96,7 @@ impl OAuth {
             let renewed = server.ask(&grant, Some(&tokens.refresh)).await;
             if renewed == Err(Error::SignInNeeded) {
                 // From now on nothing is sent until somebody has signed in.
-                fs::remove_file(&server.file).map_err(|error| server.file_error(&error))?;
+                server.file.remove()?;
             }
             renewed
         });
@@ -115,35 +129,7 @@ impl Server {
             refresh: grant.refresh_token.or(old_refresh.map(str::to_owned)).ok_or_else(no_refresh)?,
             ends: grant.expires_in.map(|seconds| Timestamp::now().as_second().saturating_add(seconds)),
         };
-        self.save(&tokens).map_err(|error| self.file_error(&error))?;
+        self.file.save(&tokens)?;
         Ok(tokens.access)
-    }
-
-    fn load(&self) -> Result<Tokens, Error> {
-        match fs::read(&self.file) {
-            Ok(bytes) => serde_json::from_slice(&bytes).map_err(|_| Error::SignInNeeded),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Error::SignInNeeded),
-            Err(error) => Err(self.file_error(&error)),
-        }
-    }
-
-    fn save(&self, tokens: &Tokens) -> io::Result<()> {
-        let beside = self.file.with_extension("new");
-        let mut file = OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(&beside)?;
-        file.write_all(&serde_json::to_vec(tokens)?)?;
-        file.sync_all()?;
-        fs::rename(beside, &self.file)
-    }
-
-    /// The turn lasts while the file is open.
-    async fn turn(&self) -> Result<File, Error> {
-        let path = self.file.with_extension("lock");
-        let locked = tokio::task::spawn_blocking(|| File::create(path).and_then(|file| file.lock().map(|()| file)));
-        locked.await.map_err(io::Error::other).flatten().map_err(|error| self.file_error(&error))
-    }
-
-    /// A full disk passes, so this is worth waiting out.
-    fn file_error(&self, error: &io::Error) -> Error {
-        Error::Unreachable(format!("the tokens in {} cannot be used: {error}", self.file.display()))
     }
 }

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::TOKEN_HEADER;
 
+const CONTEXT: &str = "sap-contextid";
+
 pub(crate) struct Jar {
     session_type: &'static str,
     contents: Mutex<Contents>,
@@ -49,7 +51,16 @@ impl Jar {
 
     /// Whether SAP has named a stateful context for these cookies. It names `0` to say that there is none.
     pub fn has_context(&self) -> bool {
-        self.contents().cookies.0.get("sap-contextid").is_some_and(|id| id != "0")
+        self.contents().cookies.0.get(CONTEXT).is_some_and(|id| id != "0")
+    }
+
+    pub fn has_security_session(&self) -> bool {
+        self.contents().cookies.0.keys().any(|name| name.starts_with("SAP_SESSIONID_"))
+    }
+
+    /// Goes on in the security session of these cookies.
+    pub(super) fn join(&self, session: Cookies) {
+        self.contents().cookies.0.extend(session.0);
     }
 
     pub(super) fn session_type(&self) -> &'static str {
@@ -87,6 +98,11 @@ impl Jar {
 }
 
 impl Cookies {
+    pub fn without_context(mut self) -> Self {
+        self.0.remove(CONTEXT);
+        self
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

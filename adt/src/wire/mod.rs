@@ -1,7 +1,8 @@
 //! One exchange with SAP: logon, token, cookies, and the few cases in which a request is repeated.
 
-mod gate;
+mod guard;
 mod jar;
+mod logon;
 mod reply;
 mod request;
 mod shape;
@@ -14,9 +15,10 @@ use std::time::Duration;
 use reqwest::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, COOKIE};
 use reqwest::{Method, RequestBuilder, StatusCode, Url};
 
-use crate::{Error, Logon, OAuth, Route};
-use gate::Gate;
+use crate::{Error, Logon, Route};
+use guard::LogonGuard;
 pub(crate) use jar::{Cookies, Jar};
+pub(crate) use logon::LogonMethod;
 use reply::Reply;
 use request::Purpose;
 pub(crate) use request::Request;
@@ -28,14 +30,14 @@ const SESSION_TYPE_HEADER: &str = "x-sap-adt-sessiontype";
 #[derive(Clone)]
 pub(crate) struct Wire {
     http: reqwest::Client,
-    origin: String,
+    pub origin: String,
     logon: Logon,
     timeout: Duration,
     pub is_read_only: bool,
-    pub gate: Arc<Gate>,
-    /// Takes the place of the password.
-    pub oauth: Option<OAuth>,
-    has_certificate: bool,
+    pub guard: Arc<LogonGuard>,
+    /// Without it, only calls of SOAP RFC are sent.
+    pub has_adt: bool,
+    pub method: LogonMethod,
     has_logoff: Arc<AtomicBool>,
     /// `None` until somebody asks for them.
     shapes: Arc<Mutex<Option<BTreeSet<Shape>>>>,
@@ -57,22 +59,19 @@ impl Wire {
         }
         let http = route.http_client(&origin)?.build();
         let http = http.map_err(|error| Error::Configuration(describe(error)))?;
+        let is_certificate_enough = route.identity_pem.is_some() && logon.password.is_empty();
         Ok(Self {
             http,
             origin,
             logon,
             timeout: route.request_timeout(),
             is_read_only: false,
-            gate: Arc::default(),
-            oauth: None,
-            has_certificate: route.identity_pem.is_some(),
+            guard: Arc::default(),
+            has_adt: true,
+            method: if is_certificate_enough { LogonMethod::Certificate } else { LogonMethod::Password },
             has_logoff: Arc::new(true.into()),
             shapes: Arc::default(),
         })
-    }
-
-    pub fn read_only(&self) -> Self {
-        Self { is_read_only: true, ..self.clone() }
     }
 
     pub fn logon(&self) -> &Logon {
@@ -88,6 +87,9 @@ impl Wire {
     pub async fn reply_to(&self, jar: &Jar, request: &Request, renewal: Renewal) -> Result<Reply, Error> {
         if self.is_read_only && !request.only_reads {
             return Err(Error::ReadOnly);
+        }
+        if !self.has_adt && request.purpose != Purpose::Rfc {
+            return Err(Error::NoAdt);
         }
         let mut reply = self.attempt(jar, request).await?;
         if reply.is_dead_context() || reply.is_stale_token() {
@@ -125,6 +127,10 @@ impl Wire {
                 reply.checked(&request)?;
             }
         }
+        // A browser's session is the only one, and must go on.
+        if matches!(self.method, LogonMethod::Browser(_)) {
+            return Ok(());
+        }
         // This only spares SAP a session that would idle out. The service is inactive as delivered, and a proxy may not
         // pass it, so its answer says nothing about the logon.
         if self.has_logoff.load(Ordering::Relaxed)
@@ -137,7 +143,7 @@ impl Wire {
     }
 
     async fn attempt(&self, jar: &Jar, request: &Request) -> Result<Reply, Error> {
-        if request.method != Method::GET && jar.token().is_none() {
+        if request.method != Method::GET && request.purpose != Purpose::Rfc && jar.token().is_none() {
             let fetch = Request::token();
             let reply = self.exchange(jar, &fetch).await?;
             if reply.is_dead_context() {
@@ -148,58 +154,8 @@ impl Wire {
         self.exchange(jar, request).await
     }
 
-    /// The only place that puts the logon on the wire.
-    async fn exchange(&self, jar: &Jar, request: &Request) -> Result<Reply, Error> {
-        let (pass, has_cookies) = (self.gate.enter().await?, !jar.cookies().is_empty());
-        if let Some(reply) = self.unless_refused(jar, request).await? {
-            pass.settle(&reply);
-            return Ok(reply);
-        }
-        if !has_cookies {
-            return Err(pass.refused());
-        }
-        // Some systems answer an expired session like a wrong password. One request without cookies tells them apart.
-        let pass = pass.alone().await?;
-        let Some(reply) = self.unless_refused(&Jar::stateless(), &Request::token()).await? else {
-            return Err(pass.refused());
-        };
-        pass.settle(&reply);
-        Ok(Reply::of_expired_session())
-    }
-
     pub fn shapes(&self) -> MutexGuard<'_, Option<BTreeSet<Shape>>> {
         self.shapes.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    async fn unless_refused(&self, jar: &Jar, request: &Request) -> Result<Option<Reply>, Error> {
-        let (builder, Logon { user, password, .. }) = (self.prepare(jar, request), &self.logon);
-        let Some(oauth) = &self.oauth else {
-            let needs_password = !(self.has_certificate && password.is_empty());
-            let builder = if needs_password { builder.basic_auth(user, Some(password)) } else { builder };
-            return self.transmit(builder, jar, request).await;
-        };
-        let token = oauth.access_token(None).await?;
-        if let Some(reply) = self.transmit(builder.bearer_auth(&token), jar, request).await? {
-            return Ok(Some(reply));
-        }
-        // SAP has not looked at the request, and the cookies keep its context. So this is safe under a lock too.
-        let token = oauth.access_token(Some(token)).await?;
-        self.transmit(self.prepare(jar, request).bearer_auth(token), jar, request).await
-    }
-
-    /// `None` if the logon is turned down.
-    async fn transmit(&self, builder: RequestBuilder, jar: &Jar, request: &Request) -> Result<Option<Reply>, Error> {
-        let response = builder.send().await.map_err(unreachable)?;
-        if response.status() == StatusCode::UNAUTHORIZED && request.purpose != Purpose::Lock {
-            // This does not wait for the body, which could break off and hide the refusal.
-            return Ok(None);
-        }
-        jar.keep(response.headers());
-        let reply = Reply::receive(response).await.map_err(unreachable)?;
-        if let Some(shapes) = &mut *self.shapes() {
-            shapes.insert(Shape::of(request, &reply));
-        }
-        Ok((!reply.refuses_logon(request)).then_some(reply))
     }
 
     fn prepare(&self, jar: &Jar, request: &Request) -> RequestBuilder {
@@ -213,6 +169,12 @@ impl Wire {
             .header(SESSION_TYPE_HEADER, jar.session_type());
         if let Some(cookies) = jar.cookies().header() {
             builder = builder.header(COOKIE, cookies);
+        }
+        if let Some(wish) = self.method.security_session(jar) {
+            builder = builder.header("x-sap-security-session", wish);
+        }
+        for (name, value) in &request.headers {
+            builder = builder.header(*name, value);
         }
         if request.purpose == Purpose::Token {
             builder = builder.header(TOKEN_HEADER, "fetch");

@@ -53,16 +53,18 @@ impl Reply {
 
     /// Gateways answer without looking at the password.
     pub fn proves_logon(&self) -> bool {
-        (self.status.is_success() && !self.is_web_page()) || self.exception().is_some()
+        (self.status.is_success() && !self.is_web_page()) || self.exception().is_some() || self.is_soap_fault()
     }
 
-    /// The reply itself, if it is SAP's answer to a request that succeeded.
+    /// The reply itself, if it is SAP's answer to a request that succeeded. A SOAP fault is the caller's to read.
     pub fn checked(self, request: &Request) -> Result<Self, Error> {
-        if self.status.is_success() && !self.is_web_page() { Ok(self) } else { Err(self.error(request)) }
+        let is_fault = request.purpose == Purpose::Rfc && self.is_soap_fault();
+        if is_fault || (self.status.is_success() && !self.is_web_page()) { Ok(self) } else { Err(self.error(request)) }
     }
 
     fn error(&self, request: &Request) -> Error {
         let (status, path) = (self.status.as_u16(), &request.path);
+        let service = if request.purpose == Purpose::Rfc { "this service" } else { "ADT" };
         if self.is_old_lock_conflict(request) {
             return Error::Locked { holder: None };
         }
@@ -82,7 +84,7 @@ impl Reply {
             (403 | 404, None) if self.is_web_page() => Error::Refused {
                 status,
                 kind: None,
-                message: format!("a web page came back for {path}. Check in transaction SICF that ADT is active"),
+                message: format!("a web page came back for {path}. Check in transaction SICF that {service} is active"),
             },
             (404, _) => Error::NotFound(path.clone()),
             (_, Some(Exception { kind, message, .. })) => Error::Refused { status, kind, message },
@@ -97,6 +99,10 @@ impl Reply {
             )),
             (_, None) => Error::Unexpected(format!("HTTP {} for {path}", self.status)),
         }
+    }
+
+    fn is_soap_fault(&self) -> bool {
+        self.status == StatusCode::INTERNAL_SERVER_ERROR && xml::parse(&self.body, &["Envelope"]).is_ok()
     }
 
     /// Release 7.50 reports a foreign lock with the page and the status of a failed logon.

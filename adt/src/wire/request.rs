@@ -15,6 +15,7 @@ pub(crate) struct Request {
     /// Already percent-encoded.
     pub(super) path: String,
     query: Vec<(&'static str, String)>,
+    pub(super) headers: Vec<(&'static str, String)>,
     pub(super) accept: &'static str,
     pub(super) content_type: Option<&'static str>,
     pub(super) body: String,
@@ -31,6 +32,7 @@ pub(super) enum Purpose {
     Token,
     Lock,
     Logoff,
+    Rfc,
 }
 
 impl Request {
@@ -59,6 +61,12 @@ impl Request {
         Self { purpose: Purpose::Lock, ..request }
     }
 
+    /// A call of a function module that only reads.
+    pub fn rfc(envelope: String) -> Self {
+        let request = Self::inquiry("/sap/bc/soap/rfc").accept("text/xml").body("text/xml; charset=utf-8", envelope);
+        Self { purpose: Purpose::Rfc, ..request }
+    }
+
     /// A GET, since some systems answer HEAD with 403.
     pub(super) fn token() -> Self {
         Self { purpose: Purpose::Token, ..Self::get(format!("{ROOT}/compatibility/graph")).accept("*/*") }
@@ -80,6 +88,7 @@ impl Request {
             method,
             path,
             query: Vec::new(),
+            headers: Vec::new(),
             accept: "application/*",
             content_type: None,
             body: String::new(),
@@ -99,6 +108,11 @@ impl Request {
             Some(value) => self.query(name, value),
             None => self,
         }
+    }
+
+    pub fn header(mut self, name: &'static str, value: impl Into<String>) -> Self {
+        self.headers.push((name, value.into()));
+        self
     }
 
     pub fn accept(self, accept: &'static str) -> Self {

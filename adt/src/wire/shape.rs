@@ -12,7 +12,7 @@ const PATH_WORDS: &str = "sap bc adt compatibility graph runtime dumps dump form
     informationsystem search usageReferences nodestructure packages oo classes classrun interfaces programs includes \
     functions groups fmodules ddic ddl sources tables structures dataelements source main testclasses definitions \
     implementations macros versions mainprograms checkruns cts transportchecks transportrequests activation \
-    inactiveobjects abapunit testruns atc worklists runs textelements symbols";
+    inactiveobjects abapunit testruns atc worklists runs textelements symbols soap rfc";
 
 /// Names only: no text, no attribute's value and no header's value but the media type.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -7,6 +7,7 @@ mod oauth;
 mod objects;
 mod read_only;
 mod replies;
+mod rfc;
 mod routes;
 mod sap;
 mod sessions;

@@ -53,10 +53,10 @@ async fn signed_in(answers: impl Into<Vec<Answer>>) -> (Sap, Sap, Client, TempDi
     .await;
     let key = ServiceKey::parse(&key(&server.url)).unwrap();
     let oauth = OAuth::new(key, folder.path().join("tokens"), &Route::default()).unwrap();
-    let sign_in = oauth.sign_in("http://localhost/callback");
+    let client = sap.client.clone().with_oauth(oauth);
+    let sign_in = client.sign_in("http://localhost/callback").await.unwrap().unwrap();
     assert_eq!(sign_in.finish("http://localhost/callback?code=1&state=another").await, Err(Error::SignInNeeded));
     sign_in.finish(&format!("{}&code=1", sign_in.address)).await.unwrap();
-    let client = sap.client.clone().with_oauth(oauth);
     (server, sap, client, folder)
 }
 

@@ -76,6 +76,17 @@ async fn code_fix(
             }
         });
     };
+    if !site.home.system.has_adt() {
+        let behaviour_change = shorten(behaviour_change, LONGEST_TEXT).into();
+        let question = "Does it compile, and do your tests pass with it?".into();
+        let suggestion = Some(Suggestion { change: proposal.change, behaviour_change, question });
+        let advice =
+            format!("There is a patch, which was neither compiled nor run, since {} has no ADT.", site.home.name());
+        return Ok(Some(Assessment::advising(
+            Diagnosis { verdict: Verdict::CodeFix, suggestion, ..diagnosis },
+            advice,
+        )));
+    }
     match (&draft.expected_from, &proposal.observed) {
         (Some(source), _) => {
             let sentence = format!("The expected result comes from {}.", shorten(&source.to_string(), LONGEST_SOURCE));

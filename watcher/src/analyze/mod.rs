@@ -218,7 +218,7 @@ async fn read_around(request: &Request<'_>, suspects: &[Examined]) -> Result<(Li
 
 /// `None` unless the object is in an allowed package.
 async fn examine_one(request: &Request<'_>, object: Object) -> Result<Option<Examined>> {
-    let Site { origin, home } = request.site;
+    let home = request.site.home;
     // Customer code at the top of the stack is nearly always allowed, so its source does not wait for the answer.
     let is_likely =
         request.dump.expose().stack.iter().take(LIKELY_FRAMES).any(|frame| frame.object().as_ref() == Some(&object))
@@ -232,10 +232,7 @@ async fn examine_one(request: &Request<'_>, object: Object) -> Result<Option<Exa
     };
     let Some(sources) = sources else { return Ok(None) };
     let (has_changed, at_origin) = match (request.site.other_origin(), request.dumped_at) {
-        (Some(_), _) => {
-            let hash = origin.active(&object).await?.unwrap_or_default().hash();
-            (hash != sources.hash(), Some(hash))
-        }
+        (Some(_), _) => request.site.compare(&object, &sources).await?,
         // Both times are whole seconds, so the same second may have been afterwards.
         (None, Some(dumped)) => (metadata.changed_at.is_some_and(|changed| changed >= dumped), None),
         (None, None) => (differs_from_extract(request.dump.expose(), &object, &sources), None),

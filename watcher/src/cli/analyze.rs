@@ -103,7 +103,12 @@ async fn with_system(
     // The trial class is emptied in the background.
     drop(watcher.store.folder.lock(Job::Trial).await?);
     watcher.store.forget_checkpoint(&id)?;
-    CaseReport::of_assessment(&id, &dump.without_values(), &assessment?, watcher.store.transcript(&id)?).print(json);
+    let assessment = assessment?;
+    let report = CaseReport::of_assessment(&id, &dump.without_values(), &assessment, watcher.store.transcript(&id)?);
+    match assessment.diagnosis.suggestion.as_ref().filter(|_| !site.home.system.has_adt()) {
+        Some(suggestion) => report.with_patch(&suggestion.change, suggestion.change.patch("")).print(json),
+        None => report.print(json),
+    }
     Ok(())
 }
 

@@ -64,7 +64,7 @@ pub enum Command {
     },
     /// Let fixes use one object that SAP has not released
     AllowApi(crate::cli::AllowApiFlags),
-    /// Sign in to a system with a service key, once, in a browser
+    /// Sign in to a cloud system in a browser
     Login {
         /// [default: the first writable one]
         #[arg(long, value_name = "NAME")]

@@ -1,4 +1,4 @@
-//! `watcher login`: the one sign-in in a browser that a system with a service key needs.
+//! `watcher login`: the sign-in in a browser that a cloud system needs.
 
 use std::net::Ipv4Addr;
 use std::sync::Arc;
@@ -13,12 +13,11 @@ use crate::config::Usage;
 use crate::sap::Sap;
 
 pub async fn run(sap: &Sap, port: u16, json: bool) -> Result<()> {
-    let no_key = || Usage::wrap(anyhow!("{} has no service_key, so it needs no sign-in", sap.name()));
-    let oauth = sap.oauth.as_ref().ok_or_else(no_key)?;
     let listener =
         TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.context("cannot listen. Name another --port")?;
     let origin = format!("http://localhost:{}", listener.local_addr()?.port());
-    let sign_in = Arc::new(oauth.sign_in(&format!("{origin}/callback")));
+    let needs_none = || anyhow!("{} has neither service_key nor browser_sign_in, so it needs no sign-in", sap.name());
+    let sign_in = Arc::new(sap.sign_in(&format!("{origin}/callback")).await?.ok_or_else(|| Usage::wrap(needs_none()))?);
     terminal::say(&format!(
         "Open this address, and sign in as {}:\n\n{}\n\nA browser on another computer ends on a page that does not \
          load. Paste that page's address here.",
@@ -43,7 +42,7 @@ pub async fn run(sap: &Sap, port: u16, json: bool) -> Result<()> {
         match addresses.recv().await.context("the sign-in was cut off")? {
             address if sign_in.ends_at(&address) => break address,
             _ => {
-                terminal::say("That is not the address. It starts with http://localhost, and holds a code and a state.")
+                terminal::say("That is not the address. It starts with http://localhost, and comes after the sign-in.")
             }
         }
     };

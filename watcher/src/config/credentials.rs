@@ -1,10 +1,11 @@
-//! What the watcher logs on with: a password, a client certificate, both, or OAuth with a service key.
+//! What the watcher logs on with: a password, a client certificate, both, or what a sign-in has given.
 
 use std::path::Path;
 
 use adt::ServiceKey;
 use anyhow::{Context, Result};
 use cases::Secret;
+use serde::Serialize;
 
 use super::text_file;
 
@@ -13,6 +14,30 @@ pub struct Credentials {
     /// With its chain and its key, as PEM.
     pub certificate: Option<Secret>,
     pub service_key: Option<ServiceKey>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum KindOfLogon {
+    Password,
+    Certificate,
+    ServiceKey,
+    Browser,
+}
+
+impl KindOfLogon {
+    pub fn needs_sign_in(self) -> bool {
+        matches!(self, Self::ServiceKey | Self::Browser)
+    }
+
+    /// What a person must look at if SAP refuses the logon.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Password => "password",
+            Self::Certificate => "certificate",
+            Self::ServiceKey | Self::Browser => "sign-in",
+        }
+    }
 }
 
 impl Credentials {

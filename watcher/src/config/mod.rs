@@ -27,7 +27,7 @@ use jiff::SignedDuration;
 use serde::Deserialize;
 
 pub use checks::UserCheck;
-pub use credentials::{Credentials, read_service_key};
+pub use credentials::{Credentials, KindOfLogon, read_service_key};
 pub use engine::{Budget, EngineChoice};
 pub use environment::Environment;
 pub use outlets::{Listen, Ntfy, Page};

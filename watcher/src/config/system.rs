@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::Environment;
 use super::Packages;
-use super::credentials::{Credentials, read_certificate, read_service_key};
+use super::credentials::{Credentials, KindOfLogon, read_certificate, read_service_key};
 use crate::config::{Ssh, TraceSource};
 
 #[derive(Debug, Clone, Deserialize)]
@@ -20,6 +20,8 @@ pub struct System {
     pub url: String,
     pub client: String,
     pub user: String,
+    #[serde(default)]
+    protocol: Protocol,
     password: Option<Secret>,
     password_env: Option<String>,
     /// A client certificate, as PEM. With it, the password may be left out.
@@ -28,6 +30,9 @@ pub struct System {
     key_file: Option<PathBuf>,
     /// The file with a BTP service key, for logon by OAuth.
     service_key: Option<PathBuf>,
+    /// Logs on with the session that `watcher login` opens, as S/4HANA Cloud Public Edition needs it.
+    #[serde(default)]
+    browser_sign_in: bool,
     /// The certificates of a private CA, as PEM.
     pub ca_file: Option<PathBuf>,
     /// An HTTP proxy. Its address may hold a password.
@@ -66,7 +71,20 @@ pub struct System {
     pub traces: Vec<TraceSource>,
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Protocol {
+    #[default]
+    Adt,
+    /// SOAP RFC, over which sources are read and nothing else is done.
+    Rfc,
+}
+
 impl System {
+    pub fn has_adt(&self) -> bool {
+        self.protocol == Protocol::Adt
+    }
+
     /// By default it is named after the trial class, so that an installation with its own class has its own program.
     pub fn trial_program(&self) -> ObjectName {
         let class = self.trial_class.as_str();
@@ -77,7 +95,7 @@ impl System {
 
     /// Looked up when it is needed, so that commands that only read the store work without it.
     pub fn credentials(&self, environment: &Environment) -> Result<Credentials> {
-        let needs_password = self.has_password() || (self.certificate_file.is_none() && self.service_key.is_none());
+        let needs_password = self.kind_of_logon() == KindOfLogon::Password;
         let password = || environment.secret("[[system]]", "password", &self.password, &self.password_env);
         let certificate = |file| read_certificate(file, self.key_file.as_deref());
         Ok(Credentials {
@@ -87,12 +105,12 @@ impl System {
         })
     }
 
-    /// What a person must look at if SAP refuses the logon.
-    pub fn kind_of_logon(&self) -> &'static str {
+    pub fn kind_of_logon(&self) -> KindOfLogon {
         match (&self.service_key, &self.certificate_file) {
-            (Some(_), _) => "sign-in",
-            (_, Some(_)) if !self.has_password() => "certificate",
-            _ => "password",
+            (Some(_), _) => KindOfLogon::ServiceKey,
+            _ if self.browser_sign_in => KindOfLogon::Browser,
+            (_, Some(_)) if !self.has_password() => KindOfLogon::Certificate,
+            _ => KindOfLogon::Password,
         }
     }
 
@@ -185,6 +203,18 @@ impl System {
             "certificate_file needs a url that starts with https://"
         );
         ensure!(self.service_key.is_none() || !self.has_password(), "a system with service_key takes no password");
+        ensure!(
+            !self.browser_sign_in || (self.service_key.is_none() && !self.has_password()),
+            "a system with browser_sign_in takes no password and no service_key"
+        );
+        if !self.has_adt() {
+            ensure!(!self.writable, "nothing can be written over RFC. Remove writable");
+            ensure!(!self.kind_of_logon().needs_sign_in(), "RFC takes a password or a certificate, and no sign-in");
+            ensure!(
+                self.packages.is_empty() || self.repair_in.is_some(),
+                "RFC does not tell an object's package, so all code named Y, Z or in namespaces is analyzed. Remove packages"
+            );
+        }
         Ok(())
     }
 }

@@ -2,12 +2,14 @@
 
 mod copy;
 mod library;
+mod readable;
 pub mod released;
 mod screen;
 pub mod test_results;
 pub mod trial;
 
 pub use library::Library;
+pub use readable::ensure_readable;
 
 use crate::error::{Result, StepError};
 

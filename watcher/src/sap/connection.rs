@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use adt::{Client, Logon, OAuth, Route};
+use abap::ObjectName;
+use adt::{ClassRun, Client, Logon, OAuth, Route};
 use anyhow::{Context, Result};
 use cases::Secret;
 use reqwest::Url;
 
-use crate::config::{Config, Credentials, System, Usage};
+use crate::config::{Config, Credentials, KindOfLogon, System, Usage};
 use crate::ssh::Tunnel;
 
 /// Its clients work only while it lives.
@@ -23,24 +24,22 @@ impl Connection {
         Self::build(config, system).with_context(|| format!("system {}", system.name)).map_err(Usage::wrap)
     }
 
-    /// As somebody else than the watcher's own user.
-    pub fn log_on(&self, user: &str, password: &Secret) -> Result<Client> {
-        self.client(user, password.reveal(), self.route.clone())
+    /// Runs a classrun as somebody else than the watcher's own user.
+    pub async fn run_class_as(&self, user: &str, password: &Secret, class: &ObjectName) -> Result<ClassRun> {
+        Ok(self.client(user, password.reveal(), self.route.clone())?.run_class(class).await?)
     }
 
-    /// As the watcher's own user. With a service key, the OAuth tokens come too.
-    pub(super) fn log_on_with(
-        &self,
-        user: &str,
-        credentials: Credentials,
-        token_file: PathBuf,
-    ) -> Result<(Client, Option<OAuth>)> {
+    /// As the watcher's own user. What a sign-in gives is kept in the file.
+    pub(super) fn log_on(&self, system: &System, credentials: Credentials, sign_in_file: PathBuf) -> Result<Client> {
         let mut route = self.route.clone();
         route.identity_pem = credentials.certificate.map(|pem| pem.reveal().into());
-        let oauth = credentials.service_key.map(|key| OAuth::new(key, token_file, &route));
-        let oauth = oauth.transpose().map_err(Usage::wrap)?;
-        let client = self.client(user, credentials.password.as_ref().map_or("", Secret::reveal), route)?;
-        Ok((oauth.clone().into_iter().fold(client, Client::with_oauth), oauth))
+        let password = credentials.password.as_ref().map_or("", Secret::reveal);
+        let client = self.client(&system.user, password, route.clone())?;
+        Ok(match (credentials.service_key, system.kind_of_logon()) {
+            (Some(key), _) => client.with_oauth(OAuth::new(key, sign_in_file, &route).map_err(Usage::wrap)?),
+            (None, KindOfLogon::Browser) => client.with_browser_session(sign_in_file),
+            (None, _) => client,
+        })
     }
 
     fn client(&self, user: &str, password: &str, route: Route) -> Result<Client> {

@@ -19,6 +19,9 @@ pub enum Fetched {
 impl Sap {
     /// What the model of the program lacks, or `None` if SAP does not have it or does not show it.
     pub async fn fetch(&self, need: &Need) -> Result<Option<Fetched>> {
+        if let Some(rfc) = self.over_rfc() {
+            return rfc.fetch(need).await;
+        }
         let candidates = match need {
             Need::Type(name) => {
                 let definition = or_nothing(self.client.dictionary_type(name).await)?;
@@ -124,7 +127,9 @@ impl Sap {
 /// An engine or the code may name what does not exist, and the user may not read everything.
 fn or_nothing<T: Default>(result: Result<T, adt::Error>) -> Result<T> {
     match result {
-        Err(adt::Error::NotFound(_) | adt::Error::Refused { status: 400..500, .. }) => Ok(T::default()),
+        Err(adt::Error::NotFound(_) | adt::Error::NoAdt | adt::Error::Refused { status: 400..500, .. }) => {
+            Ok(T::default())
+        }
         other => Ok(other?),
     }
 }

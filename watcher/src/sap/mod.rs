@@ -8,6 +8,7 @@ mod probes;
 mod refused_logon;
 mod replace;
 mod repository;
+mod rfc;
 mod session;
 mod site;
 pub mod suspects;
@@ -19,7 +20,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use abap::dump::Dump;
 use abap::values::Unmasked;
-use adt::{Client, DumpId, FeedPages, FeedQuery, OAuth};
+use adt::{Client, DumpId, FeedPages, FeedQuery, Rfc, SignIn};
 use anyhow::Context;
 use jiff::Timestamp;
 
@@ -42,8 +43,8 @@ pub struct Sap {
     pub system: Arc<System>,
     pub store: Store,
     connection: Arc<Connection>,
-    /// Set for a system with a service key.
-    pub oauth: Option<OAuth>,
+    /// Set for a system without ADT, to which the client sends nothing.
+    rfc: Option<Rfc>,
     package_trees: Arc<packages::PackageTrees>,
     /// The fingerprint of the logon.
     logon: String,
@@ -57,14 +58,19 @@ impl Sap {
         let credentials = system.credentials(&config.environment).map_err(Usage::wrap)?;
         let logon = refused_logon::fingerprint(system, &credentials);
         let connection = Connection::to(config, system)?;
-        let token_file = store.folder.path().join(format!("tokens-{}", system.name));
-        let (client, oauth) = connection.log_on_with(&system.user, credentials, token_file)?;
+        let sign_in_file = store.folder.path().join(format!("tokens-{}", system.name));
+        let client = connection.log_on(system, credentials, sign_in_file)?;
+        let client = if system.writable { client } else { client.read_only() };
+        let (client, rfc) = match system.has_adt() {
+            true => (client, None),
+            false => (client.clone().without_adt(), Some(Rfc::new(client))),
+        };
         let sap = Self {
-            client: if system.writable { client } else { client.read_only() },
+            client,
             system: Arc::new(system.clone()),
             store: store.clone(),
             connection: Arc::new(connection),
-            oauth,
+            rfc,
             package_trees: Arc::default(),
             logon,
             is_refusal_noted: Arc::default(),
@@ -80,10 +86,17 @@ impl Sap {
         &self.system.name
     }
 
+    /// Begins a sign-in that ends at this loopback address. `None` if the system needs none.
+    pub async fn sign_in(&self, redirect: &str) -> Result<Option<SignIn>> {
+        Ok(self.client.sign_in(redirect).await?)
+    }
+
     /// Why nothing can be written or run here, if that is so.
     pub fn obstacle_to_writing(&self) -> Option<String> {
         let name = self.name();
-        if !self.system.writable {
+        if !self.system.has_adt() {
+            Some(format!("{name} has no ADT"))
+        } else if !self.system.writable {
             Some(format!("{name} is not marked writable"))
         } else if self.drops_locks.load(Ordering::Relaxed) {
             Some(format!("{name} drops each lock before the write, as releases before 7.51 do"))

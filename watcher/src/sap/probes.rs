@@ -12,7 +12,10 @@ const MOST_DUMPS: usize = 20;
 impl Sap {
     /// The cheapest request that needs the logon.
     pub async fn try_logon(&self) -> Result<()> {
-        let answer = self.client.search(self.system.trial_class.as_str(), 1).await.map(drop);
+        let answer = match &self.rfc {
+            Some(rfc) => rfc.ping().await,
+            None => self.client.search(self.system.trial_class.as_str(), 1).await.map(drop),
+        };
         answer.map_err(|error| self.connection.tunnel_problem().map_or_else(|| error.into(), anyhow::Error::msg))
     }
 
@@ -22,8 +25,12 @@ impl Sap {
         Ok(self.client.dump_feed(&query).await?)
     }
 
-    pub async fn is_local(&self, package: &str) -> Result<bool> {
-        Ok(self.client.package_is_local(package).await?)
+    /// `None` if there is no such package.
+    pub async fn is_local(&self, package: &str) -> Result<Option<bool>> {
+        match self.client.package_is_local(package).await {
+            Err(adt::Error::NotFound(_)) => Ok(None),
+            other => Ok(Some(other?)),
+        }
     }
 
     pub async fn count_packages_below(&self, top: &str) -> Result<usize> {

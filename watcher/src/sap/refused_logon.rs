@@ -14,7 +14,7 @@ impl Sap {
     /// What a person must do, if SAP has refused the logon. From then on no request goes to this system.
     pub fn logon_refusal(&self) -> Option<String> {
         let System { name, user, .. } = &*self.system;
-        let kind = self.system.kind_of_logon();
+        let kind = self.system.kind_of_logon().in_words();
         self.client.is_logon_refused().then(|| {
             format!(
                 "SAP refused the logon of {user} in {name}. It is not tried again, since that would lock the user. \

@@ -18,6 +18,9 @@ impl Sap {
         if self.trial_names().has(object.name.as_str()) {
             return Ok(None);
         }
+        if let Some(rfc) = self.over_rfc() {
+            return rfc.allowed(object).await;
+        }
         let Some(metadata) = self.client.metadata(object).await? else { return Ok(None) };
         Ok(self.allows(&metadata.package).await?.then_some(metadata))
     }
@@ -28,6 +31,9 @@ impl Sap {
 
     /// The source that runs, or `None` if there is no such object.
     pub async fn active(&self, object: &Object) -> Result<Option<Sources>> {
+        if let Some(rfc) = self.over_rfc() {
+            return rfc.active(object).await;
+        }
         match self.client.sources(object, Version::Active).await {
             Err(adt::Error::NotFound(_)) => Ok(None),
             other => Ok(Some(other?)),

@@ -40,7 +40,7 @@ struct Open {
     sap: Sap,
     object: Object,
     session: EditSession,
-    /// The includes that are saved. `None` after an error, when nobody can tell.
+    /// The includes that are saved, or none for a new object. `None` after an error, when nobody can tell.
     saved: Option<BTreeMap<Include, Source>>,
     is_written: bool,
 }
@@ -167,12 +167,16 @@ impl Open {
         let (kind, package) = (object.kind.in_words(), &sap.system.trial_package);
         // An object without this description is somebody else's, and is never written.
         let description = format!("dump-watcher trial {kind}, overwritten at any time");
-        let read = || sap.client.texts(object, Version::Saved);
-        let (session, metadata, saved) = tokio::join!(EditSession::open(sap, object), sap.metadata(object), read());
+        // The session that has created a class can get 400 for its source until it has saved one.
+        let read = sap.client.texts(object, Version::Saved);
+        let (session, metadata, saved) = tokio::join!(EditSession::open(sap, object), sap.metadata(object), read);
         let session = session?;
         let saved = async {
             match metadata? {
-                Some(metadata) if metadata.description.as_ref() == Some(&description) => Ok(saved?),
+                Some(metadata) if metadata.description.as_ref() == Some(&description) => match saved {
+                    Err(adt::Error::Refused { status: 400, .. }) => Ok(BTreeMap::new()),
+                    saved => Ok(saved?),
+                },
                 Some(_) => Err(StepError::Fault(format!(
                     "the {kind} {object} exists, and the watcher did not create it. Name another trial_{kind}"
                 ))),
@@ -183,7 +187,7 @@ impl Open {
                     // A class that is left inactive would stand in the user's list of drafts.
                     sap.store.set_fact(&in_use(sap, object), &!object.is_procedural())?;
                     sap.client.create(object, package, &description).await?;
-                    Ok(read().await?)
+                    Ok(BTreeMap::new())
                 }
             }
         };
@@ -254,10 +258,14 @@ impl Open {
                 self.object
             )));
         }
-        lock.note_test_include(saved.contains_key(&Include::TestClasses));
+        if !saved.is_empty() {
+            lock.note_test_include(saved.contains_key(&Include::TestClasses));
+        }
         let old = Sources::from(saved.clone());
         self.sap.store.audit_write(self.sap.name(), &self.object, Purpose::Trial, None, (&old, text))?;
-        for include in old.differences(text) {
+        // SAP's comment in an include that is not needed can stay.
+        let is_needed = |include: &Include| *include == Include::Main || !old.has_include_of(text, *include);
+        for include in old.differences(text).into_iter().filter(is_needed) {
             self.session.write(include, text.get(include)).await?;
             saved.insert(include, text.get(include).clone());
             if include == Include::TestClasses && !text.get(include).is_empty() {

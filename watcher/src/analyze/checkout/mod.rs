@@ -6,13 +6,14 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use abap::Object;
 use abap::dump::Dump;
 use abap::semantics::Program;
-use abap::syntax::Kind;
-use abap::{Object, Sources};
 use anyhow::{Context, bail, ensure};
 use cases::{Change, ChangedObject};
 use engines::{Draft, ObjectEdits, Objection, Suspect};
+
+use crate::prove::ensure_readable;
 
 const MOST_BYTES: u64 = 128 * 1024 * 1024;
 const ENDINGS: [&str; 7] = [".abap", ".asddls", ".tabl.xml", ".dtel.xml", ".doma.xml", ".ttyp.xml", ".prog.xml"];
@@ -107,23 +108,10 @@ impl Checkout {
             let original =
                 self.program.sources(object).ok_or_else(|| refused(format!("{object} is not in the checkout")))?;
             let intended = original.edited(edits).map_err(|error| refused(error.to_string()))?;
-            let known = unreadable(object, original);
-            let new = Vec::from_iter(
-                unreadable(object, &intended).into_iter().filter(|statement| !known.contains(statement)),
-            );
             let part =
                 ChangedObject { object: object.clone(), original: original.clone(), intended, tests: Vec::new() };
-            if new.is_empty() { Ok(part) } else { Err(Objection::Syntax(new)) }
+            ensure_readable(&part).map(|()| part)
         };
         Change::new(draft.objects().map(part).collect::<Result<_, _>>()?).map_err(|error| refused(error.to_string()))
     }
-}
-
-fn unreadable(object: &Object, sources: &Sources) -> Vec<String> {
-    let program = Program::of(object, sources);
-    let places = object.includes().iter().flat_map(|&include| program.places_in(object, include));
-    places
-        .filter(|place| place.kind == Kind::Unknown)
-        .map(|place| format!("`{}` cannot be read", place.text()))
-        .collect()
 }

@@ -18,6 +18,7 @@ pub(super) async fn write(file: &Path, systems: &Systems, probes: &[Probe]) -> R
         });
         reports.push(json!({
             "logon": sap.system.kind_of_logon(),
+            "adt": sap.system.has_adt(),
             "writable": sap.system.writable,
             "probes": Vec::from_iter(own),
             "replies": sap.shapes().await,

@@ -1,11 +1,12 @@
 //! The probes of one SAP system.
 
-use abap::{Include, Source};
+use abap::semantics::Need;
+use abap::{Include, Object, ObjectName, Source};
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 
 use super::Checklist;
-use crate::config::Packages;
+use crate::config::{KindOfLogon, Packages, System};
 use crate::notice::traces;
 use crate::prove::released::ReleaseInfo;
 use crate::sap::{Sap, TrialObject, TrialRun};
@@ -23,20 +24,18 @@ ENDCLASS.";
 
 pub(super) async fn probe(sap: &Sap, checklist: &mut Checklist) {
     let part = |name: &str| format!("{} {name}", sap.name());
-    let remedy = match sap.system.kind_of_logon() {
-        "sign-in" => {
-            "Run `watcher login` as a user with the role SAP_BR_DEVELOPER, and check that url is the service key's."
+    match (checklist.add(&part("logon"), logon(sap).await, remedy_for_logon(&sap.system)), sap.system.has_adt()) {
+        (true, true) => {
+            probe_dumps(sap, checklist).await;
+            probe_repository(sap, checklist).await;
         }
-        "certificate" => {
-            "Check url and client, that SAP asks for certificates, and that CERTRULE maps this one to the user."
+        (true, false) => {
+            let remedy = "Give the user S_RFC for RPY_PROGRAM_READ and FUNCTION_EXISTS, and S_DEVELOP to display.";
+            checklist.add(&part("sources"), sources_over_rfc(sap).await, remedy);
+            checklist.skip(&part("feed, packages and trial class"), "they need ADT, so dumps come as files");
         }
-        _ => "Check url, client, user and password, and that the ICF service /sap/bc/adt is active.",
-    };
-    if checklist.add(&part("logon"), logon(sap).await, remedy) {
-        probe_dumps(sap, checklist).await;
-        probe_repository(sap, checklist).await;
-    } else {
-        checklist.skip(&part("feed, clock, rights, packages and trial class"), "they need the logon");
+        (false, true) => checklist.skip(&part("feed, clock, rights, packages and trial class"), "they need the logon"),
+        (false, false) => checklist.skip(&part("sources"), "they need the logon"),
     }
     for source in &sap.system.traces {
         let files =
@@ -50,6 +49,35 @@ pub(super) async fn probe(sap: &Sap, checklist: &mut Checklist) {
     if sap.system.traces.is_empty() {
         checklist.skip(&part("traces"), "none are configured, so dumps are noticed by the sweep only");
     }
+}
+
+fn remedy_for_logon(system: &System) -> &'static str {
+    match system.kind_of_logon() {
+        _ if !system.has_adt() => {
+            "Check url, client and logon, that the ICF service /sap/bc/soap/rfc is active, and S_RFC for RFC_PING."
+        }
+        KindOfLogon::ServiceKey => {
+            "Run `watcher login` as a user with the role SAP_BR_DEVELOPER, and check that url is the service key's."
+        }
+        KindOfLogon::Browser => "Run `watcher login` as a user with the role SAP_BR_DEVELOPER.",
+        KindOfLogon::Certificate => {
+            "Check url and client, that SAP asks for certificates, and that CERTRULE maps this one to the user."
+        }
+        KindOfLogon::Password => {
+            "Check url, client, user and password, and that the ICF service /sap/bc/adt is active. If it must stay \
+             inactive, set protocol = \"rfc\"."
+        }
+    }
+}
+
+/// Makes each kind of call once, on objects that every system has.
+async fn sources_over_rfc(sap: &Sap) -> Result<String> {
+    let class = Object::class(ObjectName::new("CX_ROOT")?);
+    let sources = sap.active(&class).await?.with_context(|| format!("SAP does not show the class {class}"))?;
+    let has_methods = sources.get(Include::Main).as_str().to_uppercase().contains("ENDMETHOD");
+    ensure!(has_methods, "SAP lists no methods for the class {class}, so no class can be analyzed");
+    sap.fetch(&Need::Function(ObjectName::new("RFC_PING")?)).await?;
+    Ok(format!("{class} was read with its methods. All code named Y, Z or in the namespaces is analyzed"))
 }
 
 async fn logon(sap: &Sap) -> Result<String> {
@@ -119,7 +147,8 @@ async fn probe_repository(sap: &Sap, checklist: &mut Checklist) {
             "Name a modifiable workbench request in `transport`.",
         );
     }
-    match sap.obstacle_to_writing().or_else(|| super::pause(&sap.store)) {
+    let elsewhere = sap.system.repair_in.as_ref().map(|home| format!("its dumps are tried and repaired in {home}"));
+    match elsewhere.or_else(|| sap.obstacle_to_writing()).or_else(|| super::pause(&sap.store)) {
         Some(obstacle) => checklist.skip(&part("rights and trial class"), &obstacle),
         None => {
             let remedy = "Give the user S_DEVELOP for trial_package, or name another trial_class. docs/setup.md lists the rights.";
@@ -132,7 +161,11 @@ async fn probe_repository(sap: &Sap, checklist: &mut Checklist) {
 async fn packages(sap: &Sap) -> Result<String> {
     let mut found = Vec::new();
     for entry in sap.system.packages() {
-        let kind = async |name| anyhow::Ok(if sap.is_local(name).await? { "local" } else { "transportable" });
+        let kind = async |name| match sap.is_local(name).await? {
+            Some(is_local) => Ok(if is_local { "local" } else { "transportable" }),
+            None if sap.system.repair_in.is_some() => Ok("not transported here yet"),
+            None => Err(anyhow::anyhow!("SAP has no package {name}")),
+        };
         found.push(match entry {
             Packages::One(name) => format!("{name} is {}", kind(name).await?),
             Packages::Tree(top) => {

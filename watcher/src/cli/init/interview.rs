@@ -9,7 +9,7 @@ use cases::Secret;
 
 use crate::config::{Listen, Packages, System, read_service_key};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Flags {
     /// What to call the system, such as DEV
     #[arg(long)]
@@ -29,7 +29,22 @@ pub struct Flags {
     /// Log on by OAuth with this BTP service key, which also gives the address
     #[arg(long, value_name = "FILE")]
     service_key: Option<PathBuf>,
-    /// The local package for the trial class [default: $TMP, which BTP does not have]
+    /// Log on through a browser, as S/4HANA Cloud Public Edition needs it
+    #[arg(long, conflicts_with_all = ["certificate", "service_key"])]
+    browser_sign_in: bool,
+    /// Trust this private CA, as PEM
+    #[arg(long, value_name = "FILE")]
+    ca_file: Option<PathBuf>,
+    /// The system has no ADT: read its sources over SOAP RFC, and only show patches
+    #[arg(long, conflicts_with_all = ["service_key", "browser_sign_in", "packages", "writable", "trial_package"])]
+    rfc: bool,
+    /// Add a quality or production system to the configuration, whose dumps are repaired in this one
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["writable", "trial_package", "ntfy_url", "listen", "agent"])]
+    pub repair_in: Option<String>,
+    /// SAP's list of released APIs, which then binds fixes in ABAP Cloud objects
+    #[arg(long, value_name = "FILE")]
+    released_apis: Option<PathBuf>,
+    /// The local package for the trial class [default: $TMP, which a cloud system does not have]
     #[arg(long, value_name = "PACKAGE")]
     trial_package: Option<String>,
     /// The users whose dumps count, with commas between them, or *
@@ -58,74 +73,105 @@ pub struct Flags {
     yes: bool,
 }
 
-pub struct Answers {
+pub struct SystemAnswers {
     pub name: String,
     pub url: String,
     pub client: String,
     pub user: String,
-    pub password: Option<Secret>,
-    /// The setting that takes the place of the password, and its file.
-    pub logon_file: Option<(&'static str, PathBuf)>,
+    pub logon: Logon,
+    pub has_adt: bool,
+    pub ca_file: Option<PathBuf>,
+    pub released_apis: Option<PathBuf>,
+    pub repair_in: Option<String>,
     pub trial_package: Option<String>,
     pub dump_users: Vec<String>,
     pub packages: Vec<String>,
     pub writable: bool,
     pub traces: Option<String>,
+}
+
+pub enum Logon {
+    /// `None` if it comes from the environment.
+    Password(Option<Secret>),
+    Certificate(PathBuf),
+    ServiceKey(PathBuf),
+    Browser,
+}
+
+/// What a configuration says once, whatever its systems.
+pub struct ServiceAnswers {
     pub ntfy_url: Option<String>,
     pub listen: String,
     pub agent: bool,
 }
 
-impl Answers {
-    pub fn needs_sign_in(&self) -> bool {
-        matches!(self.logon_file, Some(("service_key", _)))
+impl Logon {
+    pub fn is_for_cloud(&self) -> bool {
+        matches!(self, Self::ServiceKey(_) | Self::Browser)
     }
 }
 
-pub fn ask(flags: Flags) -> Result<Answers> {
+pub fn ask_about_system(flags: Flags) -> Result<SystemAnswers> {
     let interview = Interview { is_silent: flags.yes };
     let key = flags.service_key.as_deref().map(read_service_key).transpose()?;
-    let name = key.as_ref().and_then(|key| key.system_id.as_deref()).unwrap_or("DEV");
+    let is_cloud = key.is_some() || flags.browser_sign_in;
+    let usual = if flags.repair_in.is_some() { "PRD" } else { "DEV" };
+    let name = key.as_ref().and_then(|key| key.system_id.as_deref()).unwrap_or(usual);
     let name = interview.or_default(flags.name, "A name for the system", name, System::check_name)?;
     let url = flags.url.or(key.as_ref().map(|key| key.url.clone()));
     let url = interview.checked(url, "Its address, such as https://sap.example:44300", |url| {
         require(url, "--url").and_then(check_address)
     })?;
-    let client = if key.is_some() { "100" } else { "001" };
+    let client = if is_cloud { "100" } else { "001" };
     let client = interview.or_default(flags.client, "Its client", client, System::check_client)?;
-    let logon_file = match (flags.service_key, flags.certificate) {
-        (Some(file), _) => Some(("service_key", absolute(file)?)),
-        (_, Some(file)) => Some(("certificate_file", absolute(file)?)),
-        _ => None,
-    };
     let user = interview.required(flags.user, "The watcher's own SAP user", "--user")?;
-    let password = match !flags.yes && logon_file.is_none() && stdin().is_terminal() {
-        true => rpassword::prompt_password("Its password, kept in a private file (or nothing, to use SAP_PASSWORD): ")?,
-        false => String::new(),
+    let logon = match (flags.service_key, flags.certificate) {
+        (Some(file), _) => Logon::ServiceKey(existing(file)?),
+        (_, Some(file)) => Logon::Certificate(existing(file)?),
+        _ if flags.browser_sign_in => Logon::Browser,
+        _ if flags.yes || !stdin().is_terminal() => Logon::Password(None),
+        _ => {
+            let typed =
+                rpassword::prompt_password("Its password, kept in a private file (or nothing, to use a variable): ")?;
+            Logon::Password((!typed.is_empty()).then(|| typed.as_str().into()))
+        }
     };
     let dump_users = interview.required(flags.dump_users, "Whose dumps count (user names, or *)", "--dump-users")?;
-    let packages =
-        interview.checked(flags.packages, "Which packages may be repaired (NAME, NAME/** or Z*)", |answer| {
-            let entries = list(&require(answer, "--packages")?);
-            entries
-                .iter()
-                .try_for_each(|entry| Packages::try_from(entry.clone()).map(drop))
-                .map_err(anyhow::Error::msg)?;
-            Ok(entries)
-        })?;
-    let writable =
-        flags.writable || interview.agrees("May it run trials there, and write the fixes that you approve?")?;
-    let trial_package = match writable && key.is_some() {
-        true => Some(interview.required(
-            flags.trial_package,
-            "A package below ZLOCAL for the trial class",
-            "--trial-package",
-        )?),
+    let only_reads = flags.rfc || flags.repair_in.is_some();
+    let packages = match flags.packages {
+        None if only_reads => Vec::new(),
+        given => interview.checked(given, "Which packages may be repaired (NAME, NAME/** or Z*)", read_packages)?,
+    };
+    let question = "May it run trials there, and write the fixes that you approve?";
+    let writable = flags.writable || (!only_reads && interview.agrees(question)?);
+    let question = "A package below ZLOCAL for the trial class";
+    let trial_package = match writable && is_cloud {
+        true => Some(interview.required(flags.trial_package, question, "--trial-package")?),
         false => flags.trial_package,
     };
     // No cloud system has SSH.
     let question = "The work folder, as DIR or SSH_HOST:DIR (or nothing, to look every 5 minutes)";
-    let traces = if key.is_some() { flags.traces } else { interview.optional(flags.traces, question)? };
+    let traces = if is_cloud || flags.rfc { flags.traces } else { interview.optional(flags.traces, question)? };
+    Ok(SystemAnswers {
+        name,
+        url,
+        client,
+        user,
+        logon,
+        has_adt: !flags.rfc,
+        ca_file: flags.ca_file.map(existing).transpose()?,
+        released_apis: flags.released_apis.map(existing).transpose()?,
+        repair_in: flags.repair_in,
+        trial_package,
+        dump_users: list(&dump_users),
+        packages,
+        writable,
+        traces,
+    })
+}
+
+pub fn ask_about_service(flags: Flags) -> Result<ServiceAnswers> {
+    let interview = Interview { is_silent: flags.yes };
     let question = "The ntfy server, such as https://ntfy.sh (or nothing, for no pushes)";
     let ntfy_url = interview.checked(flags.ntfy_url, question, |url| url.map(check_address).transpose())?;
     let listen = match (flags.listen, &ntfy_url) {
@@ -138,23 +184,7 @@ pub fn ask(flags: Flags) -> Result<Answers> {
     };
     let offer = "Claude Code is signed in here. Let it draft fixes? Source and masked dumps then go to Anthropic";
     let agent = flags.agent || (!flags.yes && is_claude_signed_in() && interview.agrees(offer)?);
-    let password = (!password.is_empty()).then(|| password.as_str().into());
-    Ok(Answers {
-        name,
-        url,
-        client,
-        user,
-        password,
-        dump_users: list(&dump_users),
-        packages,
-        logon_file,
-        trial_package,
-        writable,
-        traces,
-        ntfy_url,
-        listen,
-        agent,
-    })
+    Ok(ServiceAnswers { ntfy_url, listen, agent })
 }
 
 struct Interview {
@@ -210,6 +240,18 @@ impl Interview {
 
 fn require(answer: Option<String>, flag: &str) -> Result<String> {
     answer.ok_or_else(|| anyhow!("this needs an answer, or {flag}"))
+}
+
+fn read_packages(answer: Option<String>) -> Result<Vec<String>> {
+    let entries = list(&require(answer, "--packages")?);
+    entries.iter().try_for_each(|entry| Packages::try_from(entry.clone()).map(drop)).map_err(anyhow::Error::msg)?;
+    Ok(entries)
+}
+
+/// The path from the root, since the configuration may lie in another folder.
+fn existing(file: PathBuf) -> Result<PathBuf> {
+    ensure!(file.is_file(), "{} is no file. Nothing was written", file.display());
+    Ok(absolute(file)?)
 }
 
 fn check_address(url: String) -> Result<String> {

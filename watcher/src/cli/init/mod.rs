@@ -15,31 +15,17 @@ use qrcode::render::unicode::Dense1x2;
 
 pub use interview::Flags;
 
+use self::interview::{Logon, SystemAnswers};
 use crate::cli::terminal;
 use crate::config;
 use crate::config::{Config, Environment, Usage};
 
-const PASSWORD_FILE: &str = "sap-password";
-
 pub fn run(file: Option<&Path>, flags: Flags, json: bool) -> Result<()> {
     let file = file.unwrap_or(Path::new(config::DEFAULT_FILE));
-    ensure!(
-        !file.exists(),
-        "{} exists, and is left as it is. Edit it, or name another file with --config",
-        file.display()
-    );
-    let answers = interview::ask(flags).map_err(Usage::wrap)?;
-    let topic = format!("dumps-{}", Secret::random().reveal());
-    let text = template::fill(&answers, &topic);
-    let placeholder = Environment::parse("SAP_PASSWORD=unknown")?;
-    Config::parse(&text, file, placeholder).context("nothing was written").map_err(Usage::wrap)?;
-
-    if let Some(password) = &answers.password {
-        write_private(&file.with_file_name(PASSWORD_FILE), password.reveal())?;
-    }
-    write_private(file, &text)?;
-
-    let subscription = answers.ntfy_url.as_ref().map(|url| format!("{}/{topic}", url.trim_end_matches('/')));
+    let (answers, subscription) = match flags.repair_in {
+        Some(_) => (add_system(file, flags)?, None),
+        None => create(file, flags)?,
+    };
     if json {
         terminal::print_json(&serde_json::json!({ "config": file, "subscription": subscription }));
         return Ok(());
@@ -52,18 +38,64 @@ pub fn run(file: Option<&Path>, flags: Flags, json: bool) -> Result<()> {
             "\nSubscribe to this topic in the ntfy app, and keep it to yourself:\n{code}\n{address}\n"
         ));
     }
-    if answers.password.is_none() && answers.logon_file.is_none() {
-        terminal::print("Put the password into SAP_PASSWORD, in the environment or in .env.");
+    if matches!(answers.logon, Logon::Password(None)) {
+        let variable = answers.password_variable();
+        terminal::print(&format!("Put the password into {variable}, in the environment or in .env."));
     }
     let flag =
         if file == Path::new(config::DEFAULT_FILE) { String::new() } else { format!(" --config {}", file.display()) };
-    if answers.needs_sign_in() {
-        terminal::print(&format!("Sign in once with `watcher login{flag}`."));
+    if answers.logon.is_for_cloud() {
+        let system = answers.repair_in.map(|_| format!(" --system {}", answers.name)).unwrap_or_default();
+        terminal::print(&format!("Sign in with `watcher login{system}{flag}`."));
     }
     terminal::print(&format!(
         "Next: `watcher doctor{flag}` tries each part, and `watcher run{flag}` starts the service."
     ));
     Ok(())
+}
+
+/// Returns the address of the ntfy topic too, if there is one.
+fn create(file: &Path, flags: Flags) -> Result<(SystemAnswers, Option<String>)> {
+    ensure!(
+        !file.exists(),
+        "{} exists, and is left as it is. Edit it, add a system with --repair-in, or name another file with --config",
+        file.display()
+    );
+    let system = interview::ask_about_system(flags.clone()).map_err(Usage::wrap)?;
+    let service = interview::ask_about_service(flags).map_err(Usage::wrap)?;
+    let topic = format!("dumps-{}", Secret::random().reveal());
+    let text = template::whole(&system, &service, &topic);
+    check_and_keep_password(&text, file, Environment::default(), &system)?;
+    write_private(file, &text)?;
+    Ok((system, service.ntfy_url.map(|url| format!("{}/{topic}", url.trim_end_matches('/')))))
+}
+
+fn add_system(file: &Path, flags: Flags) -> Result<SystemAnswers> {
+    let hint =
+        || format!("--repair-in adds to {}. Run `watcher init` for the development system first", file.display());
+    let old = config::text_file::read(file).with_context(hint).map_err(Usage::wrap)?;
+    let system = interview::ask_about_system(flags).map_err(Usage::wrap)?;
+    let text = old + &template::system(&system);
+    check_and_keep_password(&text, file, Environment::load(file.parent().unwrap_or(file))?, &system)?;
+    // The file keeps its permissions, and becomes UTF-8 if it was not.
+    std::fs::write(file, text).with_context(|| format!("cannot write {}", file.display()))?;
+    Ok(system)
+}
+
+fn check_and_keep_password(
+    text: &str,
+    file: &Path,
+    mut environment: Environment,
+    system: &SystemAnswers,
+) -> Result<()> {
+    environment.supply(&system.password_variable(), || Ok("unknown".into()))?;
+    Config::parse(text, file, environment).context("nothing was written").map_err(Usage::wrap)?;
+    match &system.logon {
+        Logon::Password(Some(password)) => {
+            write_private(&file.with_file_name(system.password_file()), password.reveal())
+        }
+        _ => Ok(()),
+    }
 }
 
 fn write_private(path: &Path, text: &str) -> Result<()> {

@@ -141,11 +141,8 @@ async fn run_class(config: &Config, class: &ObjectName, json: bool) -> Result<()
 
 pub async fn run_as_demo_user(config: &Config, class: &ObjectName) -> Result<ClassRun> {
     let (system, lab) = (config.system()?, settings(config)?);
-    let connection = Connection::to(config, system)?;
-    Ok(connection
-        .log_on(&lab.demo_user, &lab.demo_password(&config.environment).map_err(Usage::wrap)?)?
-        .run_class(class)
-        .await?)
+    let password = lab.demo_password(&config.environment).map_err(Usage::wrap)?;
+    Connection::to(config, system)?.run_class_as(&lab.demo_user, &password, class).await
 }
 
 pub fn settings(config: &Config) -> Result<&config::Lab> {

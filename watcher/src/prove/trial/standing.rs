@@ -1,6 +1,6 @@
 //! How things stand with the real objects, just before a trial.
 
-use abap::{Include, Sources};
+use abap::{Include, ObjectKind, Source, Sources};
 use adt::CheckMessage;
 use cases::{ChangedObject, Transport};
 use engines::Objection;
@@ -8,6 +8,7 @@ use futures_util::future::join_all;
 
 use super::subject::{Subject, with_test};
 use super::{Setback, Trials, not_allowed};
+use crate::prove::ensure_readable;
 
 pub(super) struct Standing {
     pub transport: Option<Transport>,
@@ -40,9 +41,13 @@ impl Trials {
     /// The object's package, and a warning if there is one.
     async fn look_at(&self, part: &ChangedObject, test: Option<&str>) -> Result<(String, Option<String>), Setback> {
         let (sap, ChangedObject { object, original, intended, .. }) = (&self.sap, part);
+        if !sap.system.has_adt() {
+            let metadata = sap.allowed(object).await?.ok_or_else(|| not_allowed(object))?;
+            return Ok(ensure_readable(part).map(|()| (metadata.package, None))?);
+        }
         // The object's language version may forbid what the trial class allows. SAP checks only an include that exists.
-        let test = test.filter(|_| !original.get(Include::TestClasses).is_empty());
-        let text = test.map_or_else(|| intended.clone(), |test| with_test(intended, test));
+        let has_tests = !original.get(Include::TestClasses).is_empty();
+        let mut text = test.filter(|_| has_tests).map_or_else(|| intended.clone(), |test| with_test(intended, test));
         let (metadata, versions, findings) =
             tokio::join!(sap.allowed(object), sap.versions(object), sap.check_syntax(object, original, &text));
         let metadata = metadata?.ok_or_else(|| not_allowed(object))?;
@@ -51,7 +56,13 @@ impl Trials {
             self.library.keep(object, &versions.active).await;
             return Err(Objection::SourceChanged.into());
         }
-        let findings = findings?;
+        let mut findings = findings?;
+        // Without a test include, the test is checked among the local classes, where test classes may stand too.
+        if let Some(test) = test.filter(|_| metadata.is_cloud && !has_tests && object.kind == ObjectKind::Class) {
+            let locals = format!("{}\n{test}", intended.get(Include::Implementations));
+            text.set(Include::Implementations, Source::new(&locals));
+            findings = sap.check_syntax(object, original, &text).await?;
+        }
         if findings.iter().any(|finding| finding.is_error) {
             return Err(Objection::Syntax(syntax_errors(&findings, &text)).into());
         }

@@ -13,7 +13,7 @@ use crate::Error;
 const TRUST: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
-pub(crate) struct Gate {
+pub(crate) struct LogonGuard {
     password: Mutex<Password>,
     turn: tokio::sync::Mutex<()>,
 }
@@ -29,11 +29,11 @@ enum Password {
 
 /// Leave to send one request. While the password is in doubt, only one pass exists.
 pub(super) struct Pass<'a> {
-    gate: &'a Gate,
+    guard: &'a LogonGuard,
     turn: Option<tokio::sync::MutexGuard<'a, ()>>,
 }
 
-impl Gate {
+impl LogonGuard {
     pub fn is_refused(&self) -> bool {
         self.is_trusted().is_err()
     }
@@ -44,12 +44,12 @@ impl Gate {
 
     pub(super) async fn enter(&self) -> Result<Pass<'_>, Error> {
         if self.is_trusted()? {
-            return Ok(Pass { gate: self, turn: None });
+            return Ok(Pass { guard: self, turn: None });
         }
         let turn = self.turn.lock().await;
         // The request before this one may have settled it.
         let in_doubt = !self.is_trusted()?;
-        Ok(Pass { gate: self, turn: in_doubt.then_some(turn) })
+        Ok(Pass { guard: self, turn: in_doubt.then_some(turn) })
     }
 
     fn is_trusted(&self) -> Result<bool, Error> {
@@ -69,9 +69,9 @@ impl Pass<'_> {
     /// Puts the password in doubt, and waits until this is the only pass that is handed out.
     pub async fn alone(mut self) -> Result<Self, Error> {
         if self.turn.is_none() {
-            self.turn = Some(self.gate.turn.lock().await);
+            self.turn = Some(self.guard.turn.lock().await);
         }
-        let mut password = self.gate.password();
+        let mut password = self.guard.password();
         if matches!(*password, Password::Refused) {
             return Err(Error::LogonRefused);
         }
@@ -80,14 +80,14 @@ impl Pass<'_> {
     }
 
     pub fn settle(self, reply: &Reply) {
-        let mut password = self.gate.password();
+        let mut password = self.guard.password();
         if reply.proves_logon() && !matches!(*password, Password::Refused) {
             *password = Password::Accepted(Instant::now());
         }
     }
 
     pub fn refused(self) -> Error {
-        self.gate.refuse();
+        self.guard.refuse();
         Error::LogonRefused
     }
 }
