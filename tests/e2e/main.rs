@@ -15,6 +15,7 @@ mod kinds;
 mod landscape;
 mod layout;
 mod logons;
+mod manual;
 #[cfg(target_os = "linux")]
 mod package;
 mod promises;
