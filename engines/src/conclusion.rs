@@ -63,7 +63,7 @@ pub struct Draft {
     /// Why the value that `test` expects is right. A draft with a test and no such source is only a suggestion.
     pub expected_from: Option<ExpectedFrom>,
     /// Takes an input that does not dump through the statement that dumped. Old and new code must agree on it: it
-    /// passes on both, or states the same [`Observed`](crate::Observed) values on both. Methods that dump on the
+    /// passes on both, or states the same [`StatedValue`](crate::StatedValue) values on both. Methods that dump on the
     /// old code do not count. It does not stay in SAP.
     pub nearby_test: Option<String>,
     /// Needed if the dump is a deliberate stop and the fix edits that procedure: an input that is really bad, at which

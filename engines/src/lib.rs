@@ -24,7 +24,7 @@ pub use conclusion::{
 pub use explain::explain;
 pub use settings::{AgentSettings, Api, InvalidSettings, ModelSettings, WhenUnreachable};
 pub use spending::{Allowance, Exchange, Usage};
-pub use trial::{Ending, Evidence, Fence, MethodRun, Objection, Observed, Trial};
+pub use trial::{Ending, Evidence, FencedStatement, MethodRun, Objection, Setback, StatedValue, Trial};
 pub use workbench::{Briefing, Hit, Interrupted, Revision, Suspect, Wait, Workbench};
 
 #[async_trait::async_trait]

@@ -6,6 +6,8 @@ use abap::Object;
 pub use cases::Evidence;
 use serde::{Deserialize, Serialize};
 
+use crate::Interrupted;
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Trial {
     pub outcome: Result<Evidence, Objection>,
@@ -23,7 +25,7 @@ pub struct Trial {
 pub struct MethodRun {
     pub name: String,
     pub ending: Ending,
-    pub observed: Vec<Observed>,
+    pub observed: Vec<StatedValue>,
     /// Whether it came to the statement that dumped, or to the one that the fix made of it.
     pub reached_statement: bool,
 }
@@ -38,7 +40,7 @@ pub enum Ending {
     LikeTheDump,
     OtherError(String),
     /// A double can take the test past it, and so raise the evidence.
-    Fenced(Fence),
+    Fenced(FencedStatement),
 }
 
 /// Why a draft is no proposal.
@@ -54,7 +56,7 @@ pub enum Objection {
     /// On the old code the new test fails, but not with the dump's error at the dump's place.
     FailsDifferently(String),
     /// A test that was tried alone met this fence before the place of the dump. A draft is then only `Checked`.
-    Fenced(Fence),
+    Fenced(FencedStatement),
     /// On the fixed code the new test still fails. `actual` is the value that a failed assertion saw.
     StillFails {
         failure: String,
@@ -69,9 +71,16 @@ pub enum Objection {
     NewFindings(Vec<String>),
 }
 
+/// Why work on a draft ends early. An objection is a trial's result, and an error is none.
+#[derive(Debug)]
+pub enum Setback<E = Interrupted> {
+    Objection(Objection),
+    Error(E),
+}
+
 /// The place at which a trial ended a test, because the next statement may have had an effect.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fence {
+pub struct FencedStatement {
     pub object: Object,
     pub procedure: String,
     pub statement: String,
@@ -82,14 +91,14 @@ pub struct Fence {
 /// A value that a test states itself, in the `msg` of an assertion that fails. SAP's own wording of a failed assertion
 /// differs by release, type and the user's number format.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Observed {
+pub struct StatedValue {
     pub name: String,
     pub value: String,
 }
 
-impl Observed {
+impl StatedValue {
     /// The ABAP for `msg` that states what `expression` holds. `name` has no blanks. To state several values, give each
-    /// assertion `quit = if_abap_unit_constant=>quit-no`, or put them into one text.
+    /// assertion `quit = 0`, or put them into one text.
     pub fn message(name: &str, expression: &str) -> String {
         format!("|observed {name} = [{{ {expression} }}]|")
     }
@@ -104,11 +113,37 @@ impl Observed {
 
 impl Trial {
     /// The fences that the new test met.
-    pub fn fences(&self) -> impl Iterator<Item = &Fence> {
+    pub fn fences(&self) -> impl Iterator<Item = &FencedStatement> {
         self.methods.iter().filter_map(|method| match &method.ending {
             Ending::Fenced(fence) => Some(fence),
             _ => None,
         })
+    }
+}
+
+impl<E> Setback<E> {
+    pub fn into_objection(self) -> Result<Objection, E> {
+        match self {
+            Self::Objection(objection) => Ok(objection),
+            Self::Error(error) => Err(error),
+        }
+    }
+
+    /// For work whose objection is of no interest.
+    pub fn passed_over<T>(result: Result<T, Self>) -> Result<Option<T>, E> {
+        result.map(Some).or_else(|setback| setback.into_objection().map(|_| None))
+    }
+}
+
+impl<E> From<Objection> for Setback<E> {
+    fn from(objection: Objection) -> Self {
+        Self::Objection(objection)
+    }
+}
+
+impl From<Interrupted> for Setback {
+    fn from(error: Interrupted) -> Self {
+        Self::Error(error)
     }
 }
 
@@ -118,7 +153,7 @@ impl From<Result<Evidence, Objection>> for Trial {
     }
 }
 
-impl fmt::Display for Fence {
+impl fmt::Display for FencedStatement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { object, procedure, statement, effect } = self;
         write!(f, "the fence before {effect} in {procedure} of {object}, `{statement}`")

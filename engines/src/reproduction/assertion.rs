@@ -5,7 +5,7 @@ use abap::semantics::Builtin;
 use super::NoCall;
 use super::call::{Call, Callee, Probe, ProbeKind};
 use super::literal::literal;
-use crate::Observed;
+use crate::StatedValue;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Expected {
@@ -15,12 +15,12 @@ pub enum Expected {
     Ends,
     /// An exception class, or a classic exception.
     Raises(String),
-    /// That every output is initial. Each part that is not states its value, as an [`Observed`].
+    /// That every output is initial. Each part that is not states its value, as an [`StatedValue`].
     Initial,
     /// That this output, or else the one nearest to the stop, has the value of this ABAP operand.
     Stated { output: Option<String>, literal: String },
     /// What a trial of [`Expected::Initial`] stated. The other parts are still initial.
-    Observed(Vec<Observed>),
+    Observed(Vec<StatedValue>),
 }
 
 pub(super) struct Assertion {
@@ -102,7 +102,8 @@ impl Assertion {
 }
 
 impl Probe {
-    /// Asserts that it is initial, and else states its value and lets the test go on.
+    /// Asserts that it is initial, and else states its value and lets the test go on. No constant for that `quit` serves
+    /// everywhere: 7.50 lacks `if_abap_unit_constant`, and ABAP Cloud deprecates `if_aunit_constants`.
     fn stating(&self) -> String {
         let value = match self.kind {
             ProbeKind::Elementary(_) => self.variable.clone(),
@@ -110,9 +111,9 @@ impl Probe {
             ProbeKind::Reference | ProbeKind::Opaque => format!("`{BOUND}`"),
         };
         format!(
-            "cl_abap_unit_assert=>assert_initial(\n  act = {}\n  msg = {}\n  quit = if_abap_unit_constant=>quit-no ).",
+            "cl_abap_unit_assert=>assert_initial(\n  act = {}\n  msg = {}\n  quit = 0 ).",
             self.variable,
-            Observed::message(&self.name, &value)
+            StatedValue::message(&self.name, &value)
         )
     }
 
@@ -139,10 +140,10 @@ impl Probe {
     }
 }
 
-fn pinned(call: &Call, observed: &[Observed]) -> Result<(Vec<String>, String), NoCall> {
+fn pinned(call: &Call, observed: &[StatedValue]) -> Result<(Vec<String>, String), NoCall> {
     let (mut statements, mut values) = (Vec::new(), Vec::new());
     for probe in call.probes() {
-        let Some(Observed { value, .. }) = observed.iter().find(|observed| observed.name == probe.name) else {
+        let Some(StatedValue { value, .. }) = observed.iter().find(|observed| observed.name == probe.name) else {
             statements.push(simple("assert_initial", &probe.variable));
             continue;
         };

@@ -5,7 +5,7 @@ use abap::semantics::Program;
 
 use super::test_class::{FOR_FUNCTIONS, FOR_TABLES};
 use super::{Call, Expected, calls, write};
-use crate::{Interrupted, Objection, Reproduction, Workbench};
+use crate::{Interrupted, Objection, Reproduction, Setback, Workbench};
 
 /// Each trial activates and runs a copy in SAP, and one that dumps leaves an entry in ST22.
 const MOST_TRIALS: usize = 10;
@@ -17,9 +17,8 @@ pub async fn first_that_repeats<'c>(
     home: &Object,
     calls: &'c [Call],
     expected: &Expected,
-) -> Result<Result<&'c Call, Objection>, Interrupted> {
-    let found = first_of(workbench, calls.iter().map(|call| (home, call)).collect(), expected).await?;
-    Ok(found.map(|(call, _)| call))
+) -> Result<&'c Call, Setback> {
+    Ok(first_of(workbench, calls.iter().map(|call| (home, call)).collect(), expected).await?.0)
 }
 
 /// The test for a conclusion that has no fix. It may join any allowed object on the stack.
@@ -32,14 +31,14 @@ pub async fn for_diagnosis(workbench: &dyn Workbench, program: &Program) -> Resu
         calls.iter().flat_map(|(home, calls)| calls.iter().filter(|call| call.is_at_home).map(move |it| (*home, it)));
     let mut own: Vec<(&Object, &Call)> = own.collect();
     own.sort_by_key(|(_, call)| (call.passes_error_on, call.way.variant));
-    Ok(first_of(workbench, own, &Expected::Open).await?.ok().map(|(_, reproduction)| reproduction))
+    Ok(Setback::passed_over(first_of(workbench, own, &Expected::Open).await)?.map(|(_, reproduction)| reproduction))
 }
 
 async fn first_of<'c>(
     workbench: &dyn Workbench,
     calls: Vec<(&Object, &'c Call)>,
     expected: &Expected,
-) -> Result<Result<(&'c Call, Reproduction), Objection>, Interrupted> {
+) -> Result<(&'c Call, Reproduction), Setback> {
     let mut objections = Vec::new();
     for (home, call) in calls {
         let Ok(test) = write(workbench.briefing(), call, expected) else { continue };
@@ -50,8 +49,8 @@ async fn first_of<'c>(
         }
         let reproduction = Reproduction { target: home.clone(), test: test.source };
         match workbench.try_test(&reproduction, &[]).await?.outcome {
-            Ok(_) => return Ok(Ok((call, reproduction))),
-            Err(Objection::SourceChanged) => return Ok(Err(Objection::SourceChanged)),
+            Ok(_) => return Ok((call, reproduction)),
+            Err(Objection::SourceChanged) => return Err(Objection::SourceChanged.into()),
             Err(objection) => objections.push(objection),
         }
     }
@@ -62,7 +61,7 @@ async fn first_of<'c>(
         _ => 3,
     });
     let none = || Objection::Screened(vec!["no call on the stack has a result that a test could assert".into()]);
-    Ok(Err(furthest.unwrap_or_else(none)))
+    Err(furthest.unwrap_or_else(none).into())
 }
 
 /// Whether a trial has shown that the release does not have it.

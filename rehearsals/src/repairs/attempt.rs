@@ -21,7 +21,7 @@ pub struct Attempt {
     title: Option<String>,
     pub runtime_error: Option<String>,
     pub expected: Option<Verdict>,
-    pub outcome: Outcome,
+    pub outcome: Judgement,
     /// Why a proposal is wrong, or why the run failed.
     pub reason: Option<String>,
     /// How long the analysis took, trials included.
@@ -38,7 +38,7 @@ pub struct Attempt {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome {
+pub enum Judgement {
     /// The proposal passes the oracle.
     Correct,
     /// The proposal fails the oracle, or the case needs no change of code.
@@ -110,7 +110,7 @@ impl Attempt {
             title: facts.map(|facts| facts.title.clone()),
             runtime_error: facts.map(|facts| facts.runtime_error.clone()),
             expected: facts.map(|facts| facts.verdict),
-            outcome: Outcome::Failed,
+            outcome: Judgement::Failed,
             reason: None,
             seconds: 0.0,
             right_origin: false,
@@ -134,7 +134,7 @@ impl Attempt {
         format!("{}: {}", self.case, super::score::word(self.outcome))
     }
 
-    async fn carry_out(&mut self, labs: &Labs<'_>, engine: &Engine, case: &Case) -> Result<(Outcome, Option<String>)> {
+    async fn carry_out(&mut self, labs: &Labs<'_>, engine: &Engine, case: &Case) -> Result<(Judgement, Option<String>)> {
         let stage = Stage::dumped(labs, case).await?;
         engine.configure(&stage.rig)?;
         let start = Instant::now();
@@ -163,16 +163,16 @@ fn printed<T: DeserializeOwned>(output: &Output) -> Result<T> {
 }
 
 /// A fix in another object than the case's target is as good as any, if the oracle then passes.
-async fn judge(stage: &Stage<'_>, answer: &Answer) -> Result<(Outcome, Option<String>)> {
+async fn judge(stage: &Stage<'_>, answer: &Answer) -> Result<(Judgement, Option<String>)> {
     if answer.evidence.is_none() || answer.changes.is_empty() {
-        return Ok((Outcome::Abstained, None));
+        return Ok((Judgement::Abstained, None));
     }
     let Some(repair) = &stage.contents.repair else {
-        return Ok((Outcome::Wrong, Some("no change of code is right for this case".into())));
+        return Ok((Judgement::Wrong, Some("no change of code is right for this case".into())));
     };
     let fix = answer.changes.iter().map(|change| (change.file.clone(), change.source.clone())).collect();
     let failures = stage.oracle_failures_with(repair, &fix).await?;
-    Ok(if failures.is_empty() { (Outcome::Correct, None) } else { (Outcome::Wrong, Some(failures.join("; "))) })
+    Ok(if failures.is_empty() { (Judgement::Correct, None) } else { (Judgement::Wrong, Some(failures.join("; "))) })
 }
 
 impl std::fmt::Display for Misconfigured {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use serde_json::json;
 
-use super::attempt::{Attempt, Outcome};
+use super::attempt::{Attempt, Judgement};
 use super::case::Verdict;
 use crate::Report;
 use crate::table::aligned;
@@ -62,14 +62,14 @@ impl<'a> Score<'a> {
             right_verdict: count(&Attempt::has_right_verdict),
             reproduced: count(&|attempt| needs(attempt, Verdict::CodeFix) && attempt.answer.reproduced),
             right_origin: count(&|attempt| attempt.right_origin),
-            proposed: ended(Outcome::Correct) + ended(Outcome::Wrong),
-            correct: ended(Outcome::Correct),
-            wrong: ended(Outcome::Wrong),
-            abstained: ended(Outcome::Abstained),
+            proposed: ended(Judgement::Correct) + ended(Judgement::Wrong),
+            correct: ended(Judgement::Correct),
+            wrong: ended(Judgement::Wrong),
+            abstained: ended(Judgement::Abstained),
             code_fixes_for_data: count(&|attempt| {
-                needs(attempt, Verdict::DataFix) && attempt.outcome == Outcome::Wrong
+                needs(attempt, Verdict::DataFix) && attempt.outcome == Judgement::Wrong
             }),
-            failed: ended(Outcome::Failed),
+            failed: ended(Judgement::Failed),
             calls: usages().map(|usage| usage.calls).sum(),
             input_tokens: usages().map(|usage| usage.input_tokens).sum(),
             output_tokens: usages().map(|usage| usage.output_tokens).sum(),

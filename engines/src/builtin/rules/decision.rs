@@ -7,12 +7,12 @@ use abap::semantics::Program;
 
 use super::note::{HOW_TO_ANSWER, Note};
 use super::reading::comments::Says;
-use super::repair::{Approach, Basis, Doubt, Outcome, Repair};
+use super::repair::{Approach, Basis, Doubt, Intended, Repair};
 use super::sequel::{self, Sequel};
 use super::survey::Survey;
 use super::trials::{Held, Trials};
 use crate::tools::already_changed;
-use crate::{Conclusion, Draft, Evidence, ExpectedFrom, Interrupted, Objection, Verdict, Workbench};
+use crate::{Conclusion, Draft, Evidence, ExpectedFrom, Interrupted, Objection, Setback, Verdict, Workbench};
 
 pub(super) enum Decision {
     Concluded(Conclusion),
@@ -57,10 +57,11 @@ pub(super) async fn weigh(
         if is_needless {
             continue;
         }
-        match trials.run(repair).await? {
+        match trials.run(repair).await {
             Ok(own) => held.push(own),
-            Err(Objection::SourceChanged) => return Ok(Decision::SourceChanged),
-            Err(objection) => {
+            Err(Setback::Error(error)) => return Err(error),
+            Err(Setback::Objection(Objection::SourceChanged)) => return Ok(Decision::SourceChanged),
+            Err(Setback::Objection(objection)) => {
                 if let Some(conclusion) = already_changed(workbench, &repair.draft(), &objection) {
                     return Ok(Decision::Concluded(conclusion));
                 }
@@ -87,7 +88,7 @@ pub(super) async fn weigh(
         && let Some(Sequel { question, both }) = sequel::find(workbench, program, &leader.repair).await?
     {
         let both = match both {
-            Some(both) => trials.run(&both).await?.ok(),
+            Some(both) => Setback::passed_over(trials.run(&both).await)?,
             None => None,
         };
         match both {
@@ -111,14 +112,14 @@ pub(super) async fn weigh(
 
 /// The repair, held to the result that a person has stated. A guard has been written for that already.
 fn as_stated(repair: Repair, stated: &Says) -> Option<Repair> {
-    let outcome = match (stated, &repair.outcome) {
-        (Says::Nothing, Outcome::Calculated | Outcome::Initial) => Outcome::Initial,
-        (Says::Value(value), Outcome::Calculated | Outcome::Value(_)) => Outcome::Value(value.clone()),
-        (Says::Raise, Outcome::Raises(_)) => repair.outcome.clone(),
-        (Says::Skip, Outcome::Calculated) if repair.skips_row => Outcome::Calculated,
+    let intended = match (stated, &repair.intended) {
+        (Says::Nothing, Intended::Calculated | Intended::Initial) => Intended::Initial,
+        (Says::Value(value), Intended::Calculated | Intended::Value(_)) => Intended::Value(value.clone()),
+        (Says::Raise, Intended::Raises(_)) => repair.intended.clone(),
+        (Says::Skip, Intended::Calculated) if repair.skips_row => Intended::Calculated,
         _ => return None,
     };
-    Some(Repair { outcome, ..repair })
+    Some(Repair { intended, ..repair })
 }
 
 fn is_rival(leader: &Held, other: &Held) -> bool {

@@ -13,9 +13,9 @@ pub(super) struct Repair {
     pub change: String,
     /// The first is the object whose tests the new test joins.
     pub objects: Vec<ObjectEdits>,
-    /// The procedure whose outcome it is.
+    /// The procedure whose result it decides.
     pub procedure: String,
-    pub outcome: Outcome,
+    pub intended: Intended,
     /// Whether it leaves out the row at which a loop dumped.
     pub skips_row: bool,
     pub basis: Basis,
@@ -32,7 +32,7 @@ pub(super) enum Approach {
 
 /// How the call that dumped ends with the fix.
 #[derive(Clone, PartialEq)]
-pub(super) enum Outcome {
+pub(super) enum Intended {
     /// With whatever the unchanged rest of the code makes of it.
     Calculated,
     Initial,
@@ -41,7 +41,7 @@ pub(super) enum Outcome {
     Raises(String),
 }
 
-/// Why that outcome is right.
+/// Why that result is right.
 #[derive(Clone)]
 pub(super) enum Basis {
     Source(ExpectedFrom),

@@ -6,7 +6,7 @@ use abap::semantics::Place;
 use abap::syntax::{Expr, Kind};
 use abap::{Edit, Include, Object, Sources};
 
-use super::repair::{Approach, Basis, Doubt, Outcome, Repair};
+use super::repair::{Approach, Basis, Doubt, Intended, Repair};
 use super::site::Site;
 use crate::ObjectEdits;
 
@@ -93,7 +93,7 @@ impl<'a> Rewrite<'a> {
             change,
             objects,
             procedure,
-            outcome: Outcome::Calculated,
+            intended: Intended::Calculated,
             skips_row: false,
             basis,
         }

@@ -6,11 +6,11 @@ use super::catalog::{RULES, Rule};
 use super::failure::Failure;
 use super::reading::expressions::references;
 use super::reading::flow::is_input;
-use super::repair::{Basis, Outcome, Repair};
+use super::repair::{Basis, Intended, Repair};
 use super::site::Site;
 use super::survey::callers;
 use crate::reproduction::{Expected, calls, first_that_repeats, write};
-use crate::{Briefing, Ending, Interrupted, Reproduction, Workbench};
+use crate::{Briefing, Ending, Interrupted, Reproduction, Setback, Workbench};
 
 /// The second dump.
 pub(super) struct Sequel {
@@ -32,11 +32,12 @@ pub(super) async fn find(
     let at_risk =
         callers(briefing, program, None).into_iter().rfind(|site| !is_repaired(site) && !risks(site).is_empty());
     let caller = at_risk.map(|site| (site.place.object().clone(), site.name().to_owned()));
-    let Some((home, name)) = caller.filter(|_| !matches!(repair.outcome, Outcome::Raises(_))) else { return Ok(None) };
+    let Some((home, name)) = caller.filter(|_| !matches!(repair.intended, Intended::Raises(_))) else { return Ok(None) };
     let mut own = calls(&briefing.dump, program, &home).unwrap_or_default();
     own.retain(|call| call.procedure == name && !call.is_innermost);
     own.truncate(2);
-    let Ok(call) = first_that_repeats(workbench, &home, &own, &Expected::Ends).await? else { return Ok(None) };
+    let found = first_that_repeats(workbench, &home, &own, &Expected::Ends).await;
+    let Some(call) = Setback::passed_over(found)? else { return Ok(None) };
     let Ok(test) = write(briefing, call, &Expected::Ends) else { return Ok(None) };
     let trial = workbench.try_test(&Reproduction { target: home, test: test.source }, &repair.objects).await?;
     let Some(Ending::OtherError(error)) = trial.methods.into_iter().next().map(|method| method.ending) else {

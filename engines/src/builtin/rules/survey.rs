@@ -8,7 +8,7 @@ use abap::syntax::Kind;
 use super::catalog::{RULES, Rule, listing};
 use super::failure::Failure;
 use super::note::Note;
-use super::repair::{Basis, Doubt, Outcome, Repair, Repairs};
+use super::repair::{Basis, Doubt, Intended, Repair, Repairs};
 use super::site::Site;
 use crate::{Briefing, Conclusion, ExpectedFrom, Revision, Suspect, Verdict};
 
@@ -196,7 +196,7 @@ pub(super) fn callers<'a>(briefing: &'a Briefing, program: &'a Program, note: Op
 
 /// A classic exception that the caller does not list is only another dump, so such a fix takes in the caller.
 fn with_caller(mut repair: Repair, caller: Option<&Site>) -> Repair {
-    let Outcome::Raises(exception) = &repair.outcome else { return repair };
+    let Intended::Raises(exception) = &repair.intended else { return repair };
     let calls_it =
         |site: &&Site| site.stop.and_then(Place::procedure).is_some_and(|callee| callee.name() == repair.procedure);
     let Some(caller) = caller.filter(calls_it).filter(|_| !exception.contains("CX_")) else { return repair };

@@ -4,9 +4,9 @@ use abap::Object;
 use abap::semantics::Program;
 
 use super::nearby::{MOST_INPUTS, Nearby, changed};
-use super::repair::{Approach, Outcome, Repair};
+use super::repair::{Approach, Intended, Repair};
 use crate::reproduction::{Call, Expected, Way, calls, first_that_repeats, is_in_framework_handler, write, write_all};
-use crate::{Draft, Evidence, ExpectedFrom, Interrupted, Objection, Trial, Workbench};
+use crate::{Draft, Evidence, ExpectedFrom, Interrupted, Objection, Setback, StatedValue, Trial, Workbench};
 
 pub(super) struct Trials<'a> {
     workbench: &'a dyn Workbench,
@@ -31,54 +31,56 @@ pub(super) struct Held {
     pub gets_through: bool,
 }
 
-type Tried<T> = Result<Result<T, Objection>, Interrupted>;
+/// One run of a repair with one test.
+struct RepairRun {
+    held: Result<Held, Objection>,
+    stated: Vec<StatedValue>,
+}
 
 impl<'a> Trials<'a> {
     pub fn new(workbench: &'a dyn Workbench, program: &'a Program, is_stated: bool) -> Self {
         Self { workbench, program, is_stated, found: Vec::new() }
     }
 
-    pub async fn run(&mut self, repair: &Repair) -> Tried<Held> {
-        let (call, expected) = match self.call_for(repair).await? {
-            Ok(Some(found)) => found,
-            Ok(None) => return self.attempt(repair, None, Expected::Ends).await.map(|(held, _)| held),
-            Err(objection) => return Ok(Err(objection)),
+    pub async fn run(&mut self, repair: &Repair) -> Result<Held, Setback> {
+        let Some((call, expected)) = self.call_for(repair).await? else {
+            return Ok(self.attempt(repair, None, Expected::Ends).await?.held?);
         };
         // The rules cannot calculate. A source that says how the code goes on leaves the value to the unchanged rest.
         let is_calculated = expected == Expected::Initial
-            && (repair.outcome == Outcome::Calculated || call.procedure != repair.procedure);
-        let expected = match self.attempt(repair, Some(&call), expected).await? {
-            (Err(Objection::StillFails { .. }), observed) if is_calculated && !observed.is_empty() => {
-                Expected::Observed(observed)
+            && (repair.intended == Intended::Calculated || call.procedure != repair.procedure);
+        let RepairRun { held, stated } = self.attempt(repair, Some(&call), expected).await?;
+        Ok(match held {
+            Err(Objection::StillFails { .. }) if is_calculated && !stated.is_empty() => {
+                self.attempt(repair, Some(&call), Expected::Observed(stated)).await?.held?
             }
             // No run has shown the value. If the test must assert one, its run after Approve decides.
-            (Ok(held), _) if is_calculated && held.evidence == Evidence::Reproduced => {
-                return Ok(self.attempt(repair, Some(&call), Expected::Ends).await?.0.or(Ok(held)));
+            Ok(held) if is_calculated && held.evidence == Evidence::Reproduced => {
+                self.attempt(repair, Some(&call), Expected::Ends).await?.held.unwrap_or(held)
             }
-            (held, _) => return Ok(held),
-        };
-        self.attempt(repair, Some(&call), expected).await.map(|(held, _)| held)
+            held => held?,
+        })
     }
 
     /// `None` where no test can exist.
-    async fn call_for(&mut self, repair: &Repair) -> Tried<Option<(Call, Expected)>> {
+    async fn call_for(&mut self, repair: &Repair) -> Result<Option<(Call, Expected)>, Setback> {
         let (dump, home) = (&self.workbench.briefing().dump, &repair.objects[0].object);
         let mut calls = match calls(dump, self.program, home) {
-            _ if !self.workbench.has_system() || is_in_framework_handler(dump, self.program) => return Ok(Ok(None)),
+            _ if !self.workbench.has_system() || is_in_framework_handler(dump, self.program) => return Ok(None),
             Ok(calls) => calls,
-            Err(_) if home.is_procedural() => return Ok(Ok(None)),
+            Err(_) if home.is_procedural() => return Ok(None),
             Err(reason) => {
-                return Ok(Err(Objection::FailsDifferently(format!("no test can repeat the call, as {reason}"))));
+                return Err(Objection::FailsDifferently(format!("no test can repeat the call, as {reason}")).into());
             }
         };
         let is_in_caller = repair.is_in_caller(dump);
         let is_direct = |call: &Call| call.procedure == repair.procedure && !(is_in_caller && call.is_innermost);
-        if is_in_caller || matches!(repair.outcome, Outcome::Initial | Outcome::Value(_)) {
+        if is_in_caller || matches!(repair.intended, Intended::Initial | Intended::Value(_)) {
             calls.retain(|call| is_direct(call) || !self.is_stated);
             calls.sort_by_key(|call| !is_direct(call));
         }
-        let expected = match &repair.outcome {
-            Outcome::Raises(exception) => Expected::Raises(exception.clone()),
+        let expected = match &repair.intended {
+            Intended::Raises(exception) => Expected::Raises(exception.clone()),
             _ if !calls.iter().any(|call| call.can_show(&Expected::Initial)) => Expected::Ends,
             _ => Expected::Initial,
         };
@@ -89,37 +91,30 @@ impl<'a> Trials<'a> {
         });
         let found = match known {
             Some(found) => found,
-            None => first_that_repeats(self.workbench, home, &calls, &expected).await?,
+            None => match first_that_repeats(self.workbench, home, &calls, &expected).await {
+                Ok(call) => Ok(call),
+                Err(setback) => Err(setback.into_objection()?),
+            },
         };
         self.found.extend((!calls.is_empty()).then(|| (home.clone(), found.clone().map(|call| call.way))));
         // A test that ends at a fence, or that may not run on this system, still shows what is meant.
-        let found = found.or_else(|objection| {
+        let call = found.or_else(|objection| {
             calls
                 .first()
                 .filter(|_| matches!(objection, Objection::Fenced(_) | Objection::Screened(_)))
                 .ok_or(objection)
-        });
-        Ok(match found {
-            Ok(call) => Ok(Some(match &repair.outcome {
-                Outcome::Value(literal) if is_direct(call) => {
-                    (call.clone(), Expected::Stated { output: None, literal: literal.clone() })
-                }
-                _ => (call.clone(), expected),
-            })),
-            Err(objection) => Err(objection),
-        })
+        })?;
+        let expected = match &repair.intended {
+            Intended::Value(literal) if is_direct(call) => Expected::Stated { output: None, literal: literal.clone() },
+            _ => expected,
+        };
+        Ok(Some((call.clone(), expected)))
     }
 
-    /// Also gives what the test stated.
-    async fn attempt(
-        &self,
-        repair: &Repair,
-        call: Option<&Call>,
-        expected: Expected,
-    ) -> Result<(Result<Held, Objection>, Vec<crate::Observed>), Interrupted> {
+    async fn attempt(&self, repair: &Repair, call: Option<&Call>, expected: Expected) -> Result<RepairRun, Interrupted> {
         let test = match call.map(|call| write(self.workbench.briefing(), call, &expected)).transpose() {
             Ok(test) => test,
-            Err(reason) => return Ok((Err(Objection::Screened(vec![reason.0])), Vec::new())),
+            Err(reason) => return Ok(RepairRun { held: Err(Objection::Screened(vec![reason.0])), stated: Vec::new() }),
         };
         let mut draft = Draft {
             test: test.as_ref().map(|test| test.source.clone()),
@@ -148,7 +143,7 @@ impl<'a> Trials<'a> {
             mended_tests,
             gets_through: !needs_input || !agreeing_tests.is_empty(),
         });
-        Ok((held, methods.into_iter().flat_map(|method| method.observed).collect()))
+        Ok(RepairRun { held, stated: methods.into_iter().flat_map(|method| method.observed).collect() })
     }
 
     fn nearby_test(&self, repair: &Repair, call: &Call) -> Option<String> {

@@ -17,7 +17,7 @@ const PROBE: &str = "CLASS zcl_rehearsal_probe DEFINITION PUBLIC FINAL CREATE PU
 ENDCLASS.
 CLASS zcl_rehearsal_probe IMPLEMENTATION.
   METHOD pass.
-    cl_abap_unit_assert=>fail( msg = name quit = if_abap_unit_constant=>quit-no ).
+    cl_abap_unit_assert=>fail( msg = name quit = 0 ).
     unchanged = subrc.
   ENDMETHOD.
 ENDCLASS.";

@@ -28,7 +28,7 @@ use std::ops::{Range, RangeInclusive};
 
 use abap::semantics::{Need, Place, Program};
 use abap::{Include, Object, Sources};
-use engines::Fence;
+use engines::FencedStatement;
 
 use self::extent::Extent;
 pub use self::extent::Scope;
@@ -64,7 +64,7 @@ pub struct FencedCopy {
     /// The objects that are in it.
     pub copied: Vec<Object>,
     /// In the order of their numbers.
-    pub fences: Vec<Fence>,
+    pub fences: Vec<FencedStatement>,
     /// Where the statement that dumped stands in it, if that is copied.
     pub stop: Option<StopInCopy>,
     pub tests: Vec<CopiedTest>,

@@ -6,7 +6,7 @@ use abap::semantics::{Class, Effect, Need, Place, Procedure, is_harmless};
 use abap::syntax::{Callee, Expr, Kind, Slot};
 use abap::{Include, Object, ObjectKind};
 use cases::text::shorten;
-use engines::Fence;
+use engines::FencedStatement;
 
 use super::doubles::{self, FUNCTION, doubled_by, written_table};
 use super::extent::{Extent, Scope};
@@ -25,7 +25,7 @@ pub(super) struct Rewrite<'a, 'p> {
     /// The copied pools, that of the target first.
     pub order: Vec<Pool>,
     pub names: Names,
-    pub fences: Vec<Fence>,
+    pub fences: Vec<FencedStatement>,
     pub lacks_text_symbols: BTreeSet<Object>,
     pub new_tests: Vec<Place<'p>>,
     uses: HashMap<Place<'p>, &'a [Use<'p>]>,
@@ -247,7 +247,7 @@ impl<'a, 'p> Rewrite<'a, 'p> {
     }
 
     fn new_fence(&mut self, place: Place<'p>, effect: &str) -> String {
-        self.fences.push(Fence {
+        self.fences.push(FencedStatement {
             object: place.object().clone(),
             procedure: place.procedure().map(|procedure| procedure.name().to_owned()).unwrap_or_default(),
             statement: shorten(&place.text(), 120).into(),

@@ -4,7 +4,7 @@
 use engines::{Ending, Objection, Trial};
 
 use super::Setback;
-use super::outcomes::{Outcome, Run};
+use super::outcomes::{RanTest, Run};
 use super::proof::{Comparison, Proof};
 use super::runs::{EVERY_SCOPE, Runs};
 use super::subject::{BAD_INPUT, NEARBY, suffixed};
@@ -33,9 +33,9 @@ pub(super) async fn prove(runs: &mut Runs<'_>, screening: &Screening, trial: &mu
     let after = runs.on_fixed_code(&[before.scope], before.atc.as_ref().is_some_and(|atc| atc.has_run())).await?;
     note_methods(&after, class, trial);
     let comparison = Comparison { task, target, before: &before, after: &after };
-    let is_mended = |(old, new): &(&Outcome, &Outcome)| !old.has_passed() && old.fence().is_none() && new.has_passed();
+    let is_mended = |(old, new): &(&RanTest, &RanTest)| !old.has_passed() && old.fence().is_none() && new.has_passed();
     trial.mended_tests = comparison.existing().filter(is_mended).map(|(old, _)| old.name.clone()).collect();
-    let gets_through = |(old, new): &(&Outcome, &Outcome)| {
+    let gets_through = |(old, new): &(&RanTest, &RanTest)| {
         agree(old, new) && old.method.reached_statement && new.method.reached_statement
     };
     trial.agreeing_tests = comparison.all().filter(gets_through).map(|(old, _)| old.name.clone()).collect();
@@ -78,8 +78,8 @@ fn note_methods(run: &Run, class: &str, trial: &mut Trial) {
 fn reproduction(run: &Run, class: &str) -> Result<(), Objection> {
     let tests = || run.of_class(class);
     match tests().find(|test| !test.has_passed()) {
-        _ if tests().any(Outcome::is_like_the_dump) => Ok(()),
-        Some(test) => Err(match tests().find_map(Outcome::fence) {
+        _ if tests().any(RanTest::is_like_the_dump) => Ok(()),
+        Some(test) => Err(match tests().find_map(RanTest::fence) {
             Some(fence) => Objection::Fenced(fence.clone()),
             None => Objection::FailsDifferently(test.in_words()),
         }),
@@ -88,11 +88,11 @@ fn reproduction(run: &Run, class: &str) -> Result<(), Objection> {
 }
 
 /// Whether the old code gave the test a result that can be compared.
-fn has_result(test: &Outcome) -> bool {
+fn has_result(test: &RanTest) -> bool {
     test.has_passed() || (matches!(test.method.ending, Ending::Failed(_)) && !test.stated.expose().is_empty())
 }
 
-fn agree(old: &Outcome, new: &Outcome) -> bool {
+fn agree(old: &RanTest, new: &RanTest) -> bool {
     has_result(old) && has_result(new) && old.has_passed() == new.has_passed() && old.stated == new.stated
 }
 
@@ -121,10 +121,10 @@ fn check_nearby(comparison: &Comparison, trial: &Trial) -> Result<(), Objection>
 fn check_still_stops(run: &Run, class: &str, stop: &str) -> Result<(), Objection> {
     let class = suffixed(class, BAD_INPUT);
     match run.of_class(&class).next() {
-        _ if run.of_class(&class).any(Outcome::is_like_the_dump) => Ok(()),
+        _ if run.of_class(&class).any(RanTest::is_like_the_dump) => Ok(()),
         test => Err(Objection::NoLongerStops(format!(
             "with the fix, bad_input_test does not end at {stop}: {}",
-            test.map_or("it did not run".into(), Outcome::in_words)
+            test.map_or("it did not run".into(), RanTest::in_words)
         ))),
     }
 }

@@ -60,11 +60,7 @@ pub struct Tried {
     pub obstacle: Option<String>,
 }
 
-/// Why a trial ends early.
-enum Setback {
-    Objection(Objection),
-    Error(StepError),
-}
+type Setback = engines::Setback<StepError>;
 
 impl Trials {
     pub fn new(sap: &Sap, config: &Config, task: Task, gate: Arc<Gate>, library: Library) -> Self {
@@ -80,7 +76,10 @@ impl Trials {
                 proposal: Some(proposal),
                 obstacle,
             }),
-            Err(setback) => Ok(Tried { trial: setback.end(trial)?, proposal: None, obstacle: None }),
+            Err(setback) => {
+                let trial = Trial { outcome: Err(setback.into_objection()?), ..trial };
+                Ok(Tried { trial, proposal: None, obstacle: None })
+            }
         }
     }
 
@@ -98,17 +97,14 @@ impl Trials {
         };
         match tried.await {
             Ok(_) => Ok(trial),
-            Err(setback) => setback.end(trial),
+            Err(setback) => Ok(Trial { outcome: Err(setback.into_objection()?), ..trial }),
         }
     }
 
     /// The draft's change as a person would see it, if its edits fit today's source. Nothing of it is judged or run.
     pub async fn change_of(&self, draft: &Draft) -> Result<Option<Change>> {
-        match self.parts(&Vec::from_iter(draft.objects().cloned())).await {
-            Ok(parts) => Ok(Change::new(parts).ok()),
-            Err(Setback::Objection(_)) => Ok(None),
-            Err(Setback::Error(error)) => Err(error),
-        }
+        let parts = Setback::passed_over(self.parts(&Vec::from_iter(draft.objects().cloned())).await)?;
+        Ok(parts.and_then(|parts| Change::new(parts).ok()))
     }
 
     async fn hold(&self, draft: &Draft, trial: &mut Trial) -> Result<(Proposal, Option<String>), Setback> {
@@ -242,24 +238,7 @@ async fn run_from_outside(sap: &Sap, gate: Arc<Gate>, proposal: &Proposal) -> Re
     }
     match run {
         Ok(run) => Ok(run.failures(first.tests.iter().map(|name| (&first.object, name.as_str())))),
-        Err(Setback::Objection(objection)) => Ok(vec![objection.to_string()]),
-        Err(Setback::Error(error)) => Err(error),
-    }
-}
-
-impl Setback {
-    /// An objection is a trial's result, and an error is none.
-    fn end(self, trial: Trial) -> Result<Trial> {
-        match self {
-            Self::Objection(objection) => Ok(Trial { outcome: Err(objection), ..trial }),
-            Self::Error(error) => Err(error),
-        }
-    }
-}
-
-impl From<Objection> for Setback {
-    fn from(objection: Objection) -> Self {
-        Self::Objection(objection)
+        Err(setback) => Ok(vec![setback.into_objection()?.to_string()]),
     }
 }
 

@@ -4,7 +4,7 @@ use abap::dump::Dump;
 use abap::values::{self, Gate, Unmasked};
 use abap::{Include, Object, ObjectName};
 use adt::{Alert, StackEntry, TestRun};
-use engines::{Ending, Fence, MethodRun, Observed};
+use engines::{Ending, FencedStatement, MethodRun, StatedValue};
 
 use super::Task;
 use super::findings::Atc;
@@ -16,11 +16,11 @@ pub(super) struct Run {
     pub copied: Vec<Object>,
     /// Whether the statement that dumped is in the copy, so that a test can tell that it came there.
     pub has_mark: bool,
-    pub tests: Vec<Outcome>,
+    pub tests: Vec<RanTest>,
     pub atc: Option<Atc>,
 }
 
-pub(super) struct Outcome {
+pub(super) struct RanTest {
     /// The changed object whose test it is.
     pub object: Object,
     /// As `CLASS=>METHOD`.
@@ -29,7 +29,7 @@ pub(super) struct Outcome {
     /// What a failed assertion saw, if that may leave.
     pub actual: Option<String>,
     /// All that it stated, to compare with another run.
-    pub stated: Unmasked<Vec<Observed>>,
+    pub stated: Unmasked<Vec<StatedValue>>,
 }
 
 struct Reader<'a> {
@@ -79,29 +79,29 @@ impl Run {
         }
     }
 
-    pub fn get(&self, object: &Object, name: &str) -> Option<&Outcome> {
+    pub fn get(&self, object: &Object, name: &str) -> Option<&RanTest> {
         self.tests.iter().find(|test| test.object == *object && test.name == name)
     }
 
-    pub fn of_class(&self, class: &str) -> impl Iterator<Item = &Outcome> {
+    pub fn of_class(&self, class: &str) -> impl Iterator<Item = &RanTest> {
         self.tests.iter().filter(move |test| test.class() == class)
     }
 
-    pub fn fences(&self) -> impl Iterator<Item = &Fence> {
-        self.tests.iter().filter_map(Outcome::fence)
+    pub fn fences(&self) -> impl Iterator<Item = &FencedStatement> {
+        self.tests.iter().filter_map(RanTest::fence)
     }
 
     /// For each of these tests that did not pass, its name and the reason.
     pub fn failures<'a>(&self, tests: impl Iterator<Item = (&'a Object, &'a str)>) -> Vec<String> {
         let failure = |(object, name)| match self.get(object, name) {
             Some(test) if test.has_passed() => None,
-            test => Some(format!("{name} ({})", test.map_or("it did not run".into(), Outcome::in_words))),
+            test => Some(format!("{name} ({})", test.map_or("it did not run".into(), RanTest::in_words))),
         };
         tests.filter_map(failure).collect()
     }
 }
 
-impl Outcome {
+impl RanTest {
     pub fn class(&self) -> &str {
         self.name.split("=>").next().unwrap_or_default()
     }
@@ -114,7 +114,7 @@ impl Outcome {
         self.method.ending == Ending::LikeTheDump
     }
 
-    pub fn fence(&self) -> Option<&Fence> {
+    pub fn fence(&self) -> Option<&FencedStatement> {
         if let Ending::Fenced(fence) = &self.method.ending { Some(fence) } else { None }
     }
 
@@ -129,14 +129,14 @@ impl Outcome {
 }
 
 impl Reader<'_> {
-    fn outcome(&self, test: &CopiedTest, mut alerts: Vec<&Alert>, has_passed: bool) -> Outcome {
+    fn outcome(&self, test: &CopiedTest, mut alerts: Vec<&Alert>, has_passed: bool) -> RanTest {
         let is_marked = alerts.iter().any(|alert| is_mark(alert));
         alerts.retain(|alert| !is_mark(alert));
-        let stated: Vec<Observed> = alerts.iter().filter_map(|alert| texts(alert).find_map(Observed::read)).collect();
+        let stated: Vec<StatedValue> = alerts.iter().filter_map(|alert| texts(alert).find_map(StatedValue::read)).collect();
         let let_out =
             |value: &String| Some(self.gate.observed(&Unmasked::new(value.clone()), self.source)?.into_inner());
         let observed =
-            stated.iter().filter_map(|one| Some(Observed { name: one.name.clone(), value: let_out(&one.value)? }));
+            stated.iter().filter_map(|one| Some(StatedValue { name: one.name.clone(), value: let_out(&one.value)? }));
         let actual = stated
             .first()
             .map(|one| one.value.clone())
@@ -149,7 +149,7 @@ impl Reader<'_> {
             ending,
         };
         let actual = actual.as_ref().and_then(let_out);
-        Outcome { object: test.object.clone(), name: test.name.clone(), method, actual, stated: Unmasked::new(stated) }
+        RanTest { object: test.object.clone(), name: test.name.clone(), method, actual, stated: Unmasked::new(stated) }
     }
 
     fn ending(&self, alerts: &[&Alert]) -> Ending {

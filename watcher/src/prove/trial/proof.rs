@@ -2,10 +2,10 @@
 
 use abap::Object;
 use cases::{Evidence, TestResult, Verification};
-use engines::Fence;
+use engines::FencedStatement;
 
 use super::Task;
-use super::outcomes::{Outcome, Run};
+use super::outcomes::{RanTest, Run};
 use super::subject::{NEARBY, suffixed};
 
 pub(super) struct Proof {
@@ -33,11 +33,11 @@ pub(super) struct Comparison<'a> {
 const MOST_NAMED: usize = 8;
 
 impl Comparison<'_> {
-    pub fn all(&self) -> impl Iterator<Item = (&Outcome, &Outcome)> {
+    pub fn all(&self) -> impl Iterator<Item = (&RanTest, &RanTest)> {
         self.before.tests.iter().filter_map(|old| Some((old, self.after.get(&old.object, &old.name)?)))
     }
 
-    pub fn existing(&self) -> impl Iterator<Item = (&Outcome, &Outcome)> {
+    pub fn existing(&self) -> impl Iterator<Item = (&RanTest, &RanTest)> {
         let own = [self.task.test_class.clone(), suffixed(&self.task.test_class, NEARBY)];
         self.all().filter(move |(old, _)| !own.iter().any(|class| class == old.class()))
     }
@@ -48,7 +48,7 @@ impl Proof {
         Self::new(Evidence::Checked, Verification::Reclick, vec!["The fix passes SAP's syntax check.".into(), reason])
     }
 
-    pub fn fenced_off(fence: &Fence) -> Self {
+    pub fn fenced_off(fence: &FencedStatement) -> Self {
         let reason = format!(
             "The test ends before the place of the dump, at {fence}. The setting trials_may_write would let it pass."
         );
@@ -77,7 +77,7 @@ impl Proof {
             "On a copy of today's {target}{with}, the new test ends in {}, like the dump.",
             error_and_place(task)
         );
-        let mut proof = match after.of_class(&task.test_class).find_map(Outcome::fence) {
+        let mut proof = match after.of_class(&task.test_class).find_map(RanTest::fence) {
             None => Self::new(
                 Evidence::Proven,
                 by_test(target),
@@ -132,7 +132,7 @@ impl Proof {
     }
 
     fn note_existing_tests(&mut self, comparison: &Comparison) {
-        let names = |fits: fn(&Outcome, &Outcome) -> bool| {
+        let names = |fits: fn(&RanTest, &RanTest) -> bool| {
             Vec::from_iter(comparison.existing().filter(|(old, new)| fits(old, new)).map(|(old, _)| old.name.clone()))
         };
         let fenced = names(|_, new| new.fence().is_some());
@@ -182,11 +182,11 @@ fn by_test(target: &Object) -> Verification {
     if target.is_procedural() { Verification::FromOutside } else { Verification::InPlace }
 }
 
-fn result(before: &Outcome, task: &Task, after: &str) -> TestResult {
+fn result(before: &RanTest, task: &Task, after: &str) -> TestResult {
     TestResult { name: before.name.clone(), before: short(before, task), after: after.into() }
 }
 
-fn short(test: &Outcome, task: &Task) -> String {
+fn short(test: &RanTest, task: &Task) -> String {
     match test.fence() {
         Some(_) => "ended at a fence",
         None if test.has_passed() => "passed",
@@ -196,7 +196,7 @@ fn short(test: &Outcome, task: &Task) -> String {
     .into()
 }
 
-fn shown(Fence { object, procedure, statement, effect }: &Fence) -> cases::Fence {
+fn shown(FencedStatement { object, procedure, statement, effect }: &FencedStatement) -> cases::Fence {
     cases::Fence {
         object: object.to_string(),
         procedure: procedure.clone(),

@@ -18,7 +18,7 @@ use crate::config::UserCheck;
 use crate::error::StepError;
 
 #[derive(Deserialize)]
-struct Finding {
+struct PrintedFinding {
     message: String,
     file: Option<String>,
 }
@@ -72,9 +72,9 @@ async fn run(check: &UserCheck, input: &Value) -> Result<Vec<String>> {
     let output = ended.await.with_context(|| format!("it took more than {:#}", check.timeout))?.0?;
     let complaint = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "it ended with {}. {}", output.status, shorten(complaint.trim(), 300));
-    let findings: Vec<Finding> =
+    let findings: Vec<PrintedFinding> =
         serde_json::from_slice(&output.stdout).context("it did not print a JSON array of findings with a message")?;
-    let in_words = |Finding { message, file }| {
+    let in_words = |PrintedFinding { message, file }| {
         format!(
             "{}{}: {}",
             check.name,

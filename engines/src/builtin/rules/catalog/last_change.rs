@@ -4,7 +4,7 @@ use abap::Include;
 use abap::semantics::{Procedure, Program};
 
 use crate::builtin::rules::reading::flow::selected_table;
-use crate::builtin::rules::repair::{Approach, Basis, Outcome, Repair, Repairs};
+use crate::builtin::rules::repair::{Approach, Basis, Intended, Repair, Repairs};
 use crate::builtin::rules::rewrite::with_main_source;
 use crate::builtin::rules::site::Site;
 use crate::{ExpectedFrom, explain};
@@ -88,7 +88,7 @@ fn revert(site: &Site) -> Option<Repair> {
         ),
         objects: vec![with_main_source(object, sources, &reverted)],
         procedure: site.name().to_owned(),
-        outcome: Outcome::Calculated,
+        intended: Intended::Calculated,
         skips_row: false,
         basis,
     })

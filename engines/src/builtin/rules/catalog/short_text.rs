@@ -10,7 +10,7 @@ use crate::builtin::rules::reading::comments::Comments;
 use crate::builtin::rules::reading::expressions::{Assignment, argument_of, contains, is_same};
 use crate::builtin::rules::reading::flow::{Linear, always_precedes, is_input, last_write, origins, raised};
 use crate::builtin::rules::reading::substring::{Substring, fixed, integer};
-use crate::builtin::rules::repair::{Approach, Basis, Doubt, Outcome, Repair, Repairs};
+use crate::builtin::rules::repair::{Approach, Basis, Doubt, Intended, Repair, Repairs};
 use crate::builtin::rules::rewrite::{Rewrite, copy_of};
 use crate::builtin::rules::site::{Site, constant};
 
@@ -232,7 +232,7 @@ fn leaving(site: &Site, failed: Substring, cause: &str) -> Option<Repair> {
         format!("When {name} is too short for \"{}\", {} now takes the way out there.", place.text(), site.name()),
         Basis::Contested(format!("Should {} go on when {name} is too short, or take the way out?", site.name())),
     );
-    Some(Repair { outcome: exception.map_or(Outcome::Calculated, Outcome::Raises), ..repair })
+    Some(Repair { intended: exception.map_or(Intended::Calculated, Intended::Raises), ..repair })
 }
 
 /// The comparison of this part with a literal that can be as long, and whether it tests for a difference.

@@ -54,10 +54,10 @@ pub(super) fn check(site: &Site) -> Repairs {
         )]);
     }
     let when = format!("{callee} raises {exception}");
-    let Handling { lines, what, outcome, basis } = Handling::of(site, &exception, &when)?;
+    let Handling { lines, what, intended, basis } = Handling::of(site, &exception, &when)?;
     let rewrite = Rewrite::of(site).catching(site.place, site.place, &exception, &lines)?;
     Ok(vec![Repair {
-        outcome,
+        intended,
         skips_row: is_in_loop(site.place),
         ..rewrite.correction(cause, format!("When {when}, {caller} {what} instead of dumping."), basis)
     }])

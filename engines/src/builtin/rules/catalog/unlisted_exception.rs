@@ -91,10 +91,10 @@ pub(in crate::builtin::rules) fn listing(site: &Site, exception: &str) -> Result
         )));
     }
     let when = format!("{} raises {exception}", method.name());
-    let Handling { lines, what, outcome, basis } = Handling::of(site, exception, &when)?;
+    let Handling { lines, what, intended, basis } = Handling::of(site, exception, &when)?;
     let rewrite = rewrite.after(site.place, &if_block(site, "sy-subrc <> 0", &lines))?;
     Ok(Some(Repair {
-        outcome,
+        intended,
         skips_row: is_in_loop(site.place),
         ..rewrite.correction(cause, format!("When {when}, {caller} {what} instead of dumping."), basis)
     }))

@@ -6,14 +6,14 @@ use crate::builtin::rules::reading::comments::{Comments, Says};
 use crate::builtin::rules::reading::expressions::last_name;
 use crate::builtin::rules::reading::flow::is_in_loop;
 use crate::builtin::rules::reading::words::Stems;
-use crate::builtin::rules::repair::{Basis, Doubt, Outcome};
+use crate::builtin::rules::repair::{Basis, Doubt, Intended};
 use crate::builtin::rules::site::Site;
 
 pub(in crate::builtin::rules) struct Handling {
     pub lines: Vec<String>,
     /// Fits after the caller's name.
     pub what: String,
-    pub outcome: Outcome,
+    pub intended: Intended,
     pub basis: Basis,
 }
 
@@ -28,32 +28,32 @@ impl Handling {
         {
             let basis = if says == Some(Says::SomethingElse) { open(site, when) } else { basis };
             let what = format!("raises {}", raising.exception);
-            return Ok(Self { lines: raising.lines, what, outcome: Outcome::Raises(raising.exception), basis });
+            return Ok(Self { lines: raising.lines, what, intended: Intended::Raises(raising.exception), basis });
         }
         let (is_in_loop, leave) = (is_in_loop(site.place), site.code("RETURN.", &[]));
-        let (lines, what, outcome, is_said) = match (&says, &site.outputs()[..]) {
+        let (lines, what, intended, is_said) = match (&says, &site.outputs()[..]) {
             (Some(Says::Value(value)), [result]) if !is_in_loop => {
                 let lines = vec![format!("{} = {value}.", result.name().to_lowercase()), leave];
-                (lines, format!("returns {value}"), Outcome::Value(value.clone()), true)
+                (lines, format!("returns {value}"), Intended::Value(value.clone()), true)
             }
             _ if is_in_loop => {
                 nothing_begun(site, site.place)?;
                 (
                     vec![site.code("CONTINUE.", &[])],
                     "goes on with the next pass of its loop".into(),
-                    Outcome::Calculated,
+                    Intended::Calculated,
                     says == Some(Says::Skip),
                 )
             }
             _ => {
                 nothing_handed_back(site, site.place)?;
-                (vec![leave], "returns with an empty result".into(), Outcome::Initial, says == Some(Says::Nothing))
+                (vec![leave], "returns with an empty result".into(), Intended::Initial, says == Some(Says::Nothing))
             }
         };
         let is_last = site.place.next().is_none();
         let remark = remark.filter(|own| is_said && (is_in_loop || is_last || own.is_about_result()));
         let basis = remark.map_or_else(|| open(site, when), |own| Basis::documentation(&own.sentence.text));
-        Ok(Self { lines, what, outcome, basis })
+        Ok(Self { lines, what, intended, basis })
     }
 }
 

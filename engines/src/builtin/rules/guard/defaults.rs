@@ -9,7 +9,7 @@ use crate::builtin::rules::reading::comments::{Remark, Says, sentences_at};
 use crate::builtin::rules::reading::expressions::{Assignment, last_name, unconverted};
 use crate::builtin::rules::reading::flow::{is_in_loop, is_input};
 use crate::builtin::rules::reading::words::{Sentence, Stems};
-use crate::builtin::rules::repair::{Basis, Outcome};
+use crate::builtin::rules::repair::{Basis, Intended};
 use crate::builtin::rules::site::{Site, constant};
 
 const DEFAULTS: &str = "default fallback standard unknown missing std dflt vorgabe";
@@ -101,7 +101,7 @@ impl<'a> Unused<'a> {
             _ => return None,
         };
         let basis = Basis::declaration(format!("\"{}\", which nothing used", self.likeliest.place().text()));
-        Some(Ruling { reactions: vec![(reaction, Outcome::Calculated)], basis })
+        Some(Ruling { reactions: vec![(reaction, Intended::Calculated)], basis })
     }
 }
 
@@ -137,7 +137,7 @@ pub(super) fn preset<'a>(site: &Site<'a>, gap: &Gap<'a>, remark: Option<&Remark>
         && (remark.is_none() || is_explained)
         && ((is_chosen && is_overwritten) || is_for_branches)
         && !matches!(gap.missing, Missing::Number | Missing::Class))
-    .then(|| Ruling { reactions: vec![(Reaction::GoOn, Outcome::Calculated)], basis: Basis::declaration(reason) })
+    .then(|| Ruling { reactions: vec![(Reaction::GoOn, Intended::Calculated)], basis: Basis::declaration(reason) })
 }
 
 /// A default can stand for one value only.

@@ -9,7 +9,7 @@ use crate::builtin::rules::reading::comments::{Comments, RAISING, Says};
 use crate::builtin::rules::reading::expressions::last_name;
 use crate::builtin::rules::reading::flow::{branches, feeding_variables, is_own, origins, raised, selected_table};
 use crate::builtin::rules::reading::words::Stems;
-use crate::builtin::rules::repair::{Basis, Outcome};
+use crate::builtin::rules::repair::{Basis, Intended};
 use crate::builtin::rules::rewrite::copy_of;
 use crate::builtin::rules::site::{Site, declared_exceptions};
 
@@ -130,8 +130,8 @@ pub(super) fn likeliest(site: &Site, when: &str) -> Option<Raising> {
 }
 
 impl Raising {
-    pub(super) fn into_reaction(self) -> (Reaction, Outcome) {
-        (Reaction::Leave(self.lines, format!("raises {}", self.exception)), Outcome::Raises(self.exception))
+    pub(super) fn into_reaction(self) -> (Reaction, Intended) {
+        (Reaction::Leave(self.lines, format!("raises {}", self.exception)), Intended::Raises(self.exception))
     }
 }
 

@@ -24,7 +24,7 @@ use super::reading::expressions::last_name;
 use super::reading::flow::{always_precedes, is_in_loop, last_write, origins, replaces, selected_table, unused};
 use super::reading::lookup::Lookup;
 use super::reading::words::Stems;
-use super::repair::{Approach, Basis, Doubt, Outcome, Repair, Repairs};
+use super::repair::{Approach, Basis, Doubt, Intended, Repair, Repairs};
 use super::site::{Site, declared_exceptions};
 use crate::ExpectedFrom;
 
@@ -77,7 +77,7 @@ pub(super) enum Check {
 
 /// The reactions that would do, best first, and why.
 struct Ruling {
-    reactions: Vec<(Reaction, Outcome)>,
+    reactions: Vec<(Reaction, Intended)>,
     basis: Basis,
 }
 
@@ -149,7 +149,7 @@ impl<'a> Gap<'a> {
 
     fn draft(&self, site: &Site<'a>, Ruling { reactions, basis }: Ruling) -> Repairs {
         let (mut repairs, mut doubt) = (Vec::new(), None);
-        for (reaction, outcome) in reactions {
+        for (reaction, intended) in reactions {
             match reaction.write(site, self) {
                 Ok((edits, what)) => repairs.push(Repair {
                     approach: Approach::Guard(self.nearby.clone()),
@@ -161,7 +161,7 @@ impl<'a> Gap<'a> {
                     ),
                     objects: vec![edits],
                     procedure: site.name().to_owned(),
-                    outcome,
+                    intended,
                     skips_row: matches!(reaction, Reaction::Continue),
                     basis: basis.clone(),
                 }),
@@ -176,11 +176,11 @@ impl<'a> Gap<'a> {
     fn by_note(&self, site: &Site<'a>) -> Option<Ruling> {
         let note = site.note?;
         let reactions = match note.says.as_ref()? {
-            Says::Nothing => vec![(Reaction::GoOn, Outcome::Initial), (Reaction::Return(None), Outcome::Initial)],
+            Says::Nothing => vec![(Reaction::GoOn, Intended::Initial), (Reaction::Return(None), Intended::Initial)],
             Says::Value(value) => [Reaction::GoOn, Reaction::Return(Some(value.clone()))]
-                .map(|own| (own, Outcome::Value(value.clone())))
+                .map(|own| (own, Intended::Value(value.clone())))
                 .into(),
-            Says::Skip => vec![(Reaction::Continue, Outcome::Calculated)],
+            Says::Skip => vec![(Reaction::Continue, Intended::Calculated)],
             Says::Raise => vec![exceptions::named(site, &note.names, &self.when)?.into_reaction()],
             Says::SomethingElse => return None,
         };
@@ -219,21 +219,21 @@ impl<'a> Gap<'a> {
         }
         let reactions = match &remark.says {
             Says::Nothing if is_result => {
-                vec![(Reaction::GoOn, Outcome::Initial), (Reaction::Return(None), Outcome::Initial)]
+                vec![(Reaction::GoOn, Intended::Initial), (Reaction::Return(None), Intended::Initial)]
             }
             Says::Nothing | Says::Skip if !is_in_loop && may_leave => {
-                vec![(Reaction::GoOn, Outcome::Calculated), (Reaction::Return(None), Outcome::Calculated)]
+                vec![(Reaction::GoOn, Intended::Calculated), (Reaction::Return(None), Intended::Calculated)]
             }
             Says::Nothing if may_leave && !skipping::adds_rows(site) => {
-                vec![(Reaction::GoOn, Outcome::Calculated), (Reaction::Continue, Outcome::Calculated)]
+                vec![(Reaction::GoOn, Intended::Calculated), (Reaction::Continue, Intended::Calculated)]
             }
-            Says::Nothing => vec![(Reaction::GoOn, Outcome::Calculated)],
-            Says::Skip if is_in_loop && !skipping::keeps_book(site) => vec![(Reaction::Continue, Outcome::Calculated)],
+            Says::Nothing => vec![(Reaction::GoOn, Intended::Calculated)],
+            Says::Skip if is_in_loop && !skipping::keeps_book(site) => vec![(Reaction::Continue, Intended::Calculated)],
             Says::Value(value) if is_result => {
-                vec![(Reaction::Return(Some(value.clone())), Outcome::Value(value.clone()))]
+                vec![(Reaction::Return(Some(value.clone())), Intended::Value(value.clone()))]
             }
             Says::Value(value) if defaults::can_stand_in(site, self, remark.sentence) => {
-                vec![(Reaction::StandIn(value.clone()), Outcome::Calculated)]
+                vec![(Reaction::StandIn(value.clone()), Intended::Calculated)]
             }
             Says::Raise => {
                 let names: Vec<String> = remark.sentence.words().map(|word| word.to_uppercase()).collect();
@@ -249,7 +249,7 @@ impl<'a> Gap<'a> {
         let Missing::Object { optional: Some(reason) } = &self.missing else { return None };
         let only_tells = self.uses.iter().all(skipping::only_tells);
         only_tells.then(|| Ruling {
-            reactions: vec![(Reaction::GoOn, Outcome::Calculated)],
+            reactions: vec![(Reaction::GoOn, Intended::Calculated)],
             basis: Basis::declaration(reason.clone()),
         })
     }
@@ -259,7 +259,7 @@ impl<'a> Gap<'a> {
         let is_optional = matches!(self.missing, Missing::Object { optional: Some(_) });
         let raising = exceptions::likeliest(site, &self.when).filter(|_| !is_optional).map(Raising::into_reaction);
         let leaving = if is_in_loop(site.place) { Reaction::Continue } else { Reaction::Return(None) };
-        let silent = [Reaction::GoOn, leaving].map(|reaction| (reaction, Outcome::Calculated));
+        let silent = [Reaction::GoOn, leaving].map(|reaction| (reaction, Intended::Calculated));
         let stored = origins(site.place, self.subject).into_iter().find_map(selected_table);
         let why = match (remark, defaults::unused(site, self), stored) {
             (_, Some(default), _) => format!("Nothing uses {}, which may be meant for this case.", default.name()),

@@ -12,7 +12,7 @@ use super::{Check, Gap, Missing, Ruling};
 use crate::builtin::rules::reading::expressions::{Assignment, argument_of, construct, is_same, last_name};
 use crate::builtin::rules::reading::flow::{branches, callees, is_in_loop, is_own, last_write, raised};
 use crate::builtin::rules::reading::lookup::Lookup;
-use crate::builtin::rules::repair::{Basis, Outcome};
+use crate::builtin::rules::repair::{Basis, Intended};
 use crate::builtin::rules::rewrite::copy_of;
 use crate::builtin::rules::site::{Site, declared_exceptions};
 
@@ -71,25 +71,25 @@ pub(super) fn ruling<'a>(site: &Site<'a>, gap: &Gap<'a>) -> Option<Ruling> {
             let lines = first
                 .copy(site)
                 .filter(|_| is_declared && (tells_it_here || !first.reaction.iter().any(|own| gives_reason(*own))))?;
-            vec![(Reaction::Leave(lines, format!("raises {exception}")), Outcome::Raises(exception))]
+            vec![(Reaction::Leave(lines, format!("raises {exception}")), Intended::Raises(exception))]
         }
         Conduct::SkipsRow if is_here && first.check.loops() == site.place.loops() && first.reaction.len() <= 1 => {
-            vec![(Reaction::Continue, Outcome::Calculated)]
+            vec![(Reaction::Continue, Intended::Calculated)]
         }
-        Conduct::Takes(value) if first.takes_the_same(gap) => vec![(Reaction::StandIn(value), Outcome::Calculated)],
+        Conduct::Takes(value) if first.takes_the_same(gap) => vec![(Reaction::StandIn(value), Intended::Calculated)],
         _ if !is_quiet(&conduct) => return None,
         _ if is_optional && is_simply_skipped => {
             let takes_answer = |places: &[Place]| places.iter().any(|place| !place.writes().is_empty());
             let has_same_form = gap.uses.iter().all(skipping::only_tells)
                 || closest.iter().any(|own| takes_answer(&own.guarded) || own.conduct() == Conduct::GivesNothing);
-            Some(vec![(Reaction::GoOn, Outcome::Calculated)]).filter(|_| has_same_form)?
+            Some(vec![(Reaction::GoOn, Intended::Calculated)]).filter(|_| has_same_form)?
         }
         _ if closest.iter().any(|own| own.conduct() == Conduct::GivesNothing)
             && !is_in_loop(site.place)
             && only_answers(site) =>
         {
             let skipped = is_simply_skipped.then_some(Reaction::GoOn);
-            skipped.into_iter().chain([Reaction::Return(None)]).map(|own| (own, Outcome::Initial)).collect()
+            skipped.into_iter().chain([Reaction::Return(None)]).map(|own| (own, Intended::Initial)).collect()
         }
         _ => return None,
     };

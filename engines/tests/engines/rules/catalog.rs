@@ -11,7 +11,7 @@ use abap::dump::{Dump, Value};
 use engines::{Conclusion, Verdict};
 use serde::Deserialize;
 
-use crate::scene::*;
+use super::scene::*;
 
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]

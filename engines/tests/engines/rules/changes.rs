@@ -2,7 +2,7 @@
 
 use engines::{Objection, Verdict};
 
-use crate::scene::*;
+use super::scene::*;
 
 const MEMBERS: &str =
     "\"! No heads, no share.\nMETHODS run IMPORTING total TYPE i heads TYPE i RETURNING VALUE(result) TYPE i.";

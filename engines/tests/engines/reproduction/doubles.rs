@@ -1,6 +1,6 @@
 //! Doubles for database tables and for other objects, filled from the dump.
 
-use crate::scene::*;
+use super::scene::*;
 
 const RATES: &str = "INTERFACE zif_rates PUBLIC.
     DATA base TYPE string READ-ONLY.

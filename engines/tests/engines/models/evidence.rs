@@ -4,8 +4,8 @@ use abap::dump::{Dump, ExceptionObject, Frame, Value, Variable};
 use abap::{Include, Object, ObjectKind, ObjectName, Source, Sources};
 use engines::{Api, Builtin, Engine, Suspect, Verdict};
 
-use crate::bench::Bench;
-use crate::case::{self, CLASS, good_fix};
+use super::bench::Bench;
+use super::case::{self, CLASS, good_fix};
 use crate::model::{Answer, Model};
 
 const ESSENTIALS: [&str; 10] = [

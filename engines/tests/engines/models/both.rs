@@ -3,8 +3,8 @@
 use engines::{Analysis, Api, Engine, KeyField, MissingRow, ModelSettings, Objection, Verdict};
 use serde_json::json;
 
-use crate::bench::Bench;
-use crate::case::{self, CLASS, bad_fix, good_fix};
+use super::bench::Bench;
+use super::case::{self, CLASS, bad_fix, good_fix};
 use crate::model::{self, Answer, Model};
 
 type Connect = fn(&Model) -> Box<dyn Engine>;

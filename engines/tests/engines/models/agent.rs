@@ -8,8 +8,8 @@ use engines::{Agent, AgentFailed, AgentSettings, Allowance, Engine, Verdict};
 use playbooks::Playbooks;
 use serde_json::json;
 
-use crate::bench::{Bench, wait};
-use crate::case::{self, CLASS, bad_fix, good_fix};
+use super::bench::{Bench, wait};
+use super::case::{self, CLASS, bad_fix, good_fix};
 use crate::model::{self, Answer, Fault, Model};
 
 fn reading() -> Answer {

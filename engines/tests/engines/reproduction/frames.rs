@@ -1,6 +1,6 @@
 //! Which frames a test starts from, and in which order.
 
-use crate::scene::*;
+use super::scene::*;
 
 const DIVIDES: &str = ">> result = 12 / heads.";
 const RUN: &str = "METHODS run IMPORTING heads TYPE i RETURNING VALUE(result) TYPE i.";

@@ -2,7 +2,7 @@
 
 use abap::ObjectKind;
 
-use crate::scene::*;
+use super::scene::*;
 
 #[test]
 fn a_guard_keeps_the_layout_and_letter_case_around_it() {

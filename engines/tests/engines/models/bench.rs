@@ -12,7 +12,7 @@ use engines::{
     Workbench,
 };
 
-use crate::case::{self, CALLER, CLASS, class};
+use super::case::{self, CALLER, CLASS, class};
 
 pub struct Bench {
     pub briefing: Briefing,

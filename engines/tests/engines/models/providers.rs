@@ -5,8 +5,8 @@ use std::process::Command;
 use engines::{Api, Engine, ModelSettings, Verdict};
 use serde_json::json;
 
-use crate::bench::Bench;
-use crate::case::{self, CLASS, bad_fix, good_fix};
+use super::bench::Bench;
+use super::case::{self, CLASS, bad_fix, good_fix};
 use crate::model::{Answer, Model};
 use crate::process::free_port;
 

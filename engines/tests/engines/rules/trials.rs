@@ -2,7 +2,7 @@
 
 use engines::{Objection, Verdict};
 
-use crate::scene::*;
+use super::scene::*;
 
 const GUARD: &str = "IF heads <> 0.";
 

@@ -4,9 +4,9 @@ use abap::Include;
 use engines::{Api, Engine, ExpectedFrom, Objection, Verdict};
 use serde_json::{Value, json};
 
-use crate::bench::Bench;
-use crate::both::{Played, play};
-use crate::case::{self, CALLER, CLASS, FAILING, MENDED, good_fix};
+use super::bench::Bench;
+use super::both::{Played, play};
+use super::case::{self, CALLER, CLASS, FAILING, MENDED, good_fix};
 use crate::model::{Answer, Model};
 
 async fn analyze(script: Vec<Answer>, bench: &Bench) -> (Verdict, String) {

@@ -7,9 +7,9 @@ use abap::semantics::{Place, Program};
 use abap::{Include, Object};
 use engines::{Api, Engine, Suspect};
 
-use crate::bench::Bench;
-use crate::case;
-use crate::evidence::inflate;
+use super::bench::Bench;
+use super::case;
+use super::evidence::inflate;
 use crate::model::{Answer, Model};
 use crate::process::repository;
 

@@ -5,7 +5,7 @@ use abap::dump::Value;
 use abap::syntax::Tree;
 use engines::reproduction::Expected;
 
-use crate::scene::*;
+use super::scene::*;
 
 /// RUN takes `input`, which is typed like this after these declarations.
 fn taking(types: &str, typing: &str) -> Scene {

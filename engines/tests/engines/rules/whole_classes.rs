@@ -8,7 +8,7 @@ use abap::ObjectKind;
 use abap::dump::Dump;
 use engines::{KeyField, MissingRow};
 
-use crate::scene::*;
+use super::scene::*;
 
 #[test]
 fn the_small_order_gets_a_guard() {

@@ -8,28 +8,13 @@ use abap::{Include, Object, ObjectKind};
 use engines::Briefing;
 use engines::reproduction::{self, Call, Expected, NoCall, Test};
 
+pub use crate::shop::*;
+
 #[derive(Clone)]
 pub struct Scene {
     pub dump: Dump,
     files: Vec<(String, String)>,
     home: Option<Object>,
-}
-
-/// The class ZCL_SHOP with these members and a method RUN. A body can close it and open further methods.
-pub fn shop(members: &str, body: &str) -> String {
-    format!(
-        "CLASS zcl_shop DEFINITION PUBLIC CREATE PUBLIC.
-           PUBLIC SECTION.
-             TYPES: BEGIN OF ty_price, item TYPE c LENGTH 4, amount TYPE i, END OF ty_price,
-                    ty_prices TYPE STANDARD TABLE OF ty_price WITH EMPTY KEY.
-             {members}
-         ENDCLASS.
-         CLASS zcl_shop IMPLEMENTATION.
-           METHOD run.
-             {body}
-           ENDMETHOD.
-         ENDCLASS."
-    )
 }
 
 /// It stopped in RUN of this ZCL_SHOP.
@@ -160,33 +145,4 @@ pub fn has(source: &str, expected: &str) -> bool {
     let normal =
         |text| Tree::parse(text).statements().iter().map(|it| format!("\n{}.", it.normal())).collect::<String>();
     normal(source).contains(&normal(expected))
-}
-
-pub fn number(digits: &str) -> Value {
-    Value::Number(digits.into())
-}
-
-pub fn text(text: &str) -> Value {
-    Value::Text(text.into())
-}
-
-pub fn object(id: u32, class: &str) -> Value {
-    Value::Reference(format!(r"{{O:{id}*\CLASS={class}}}"))
-}
-
-pub fn structure(cells: &[&str]) -> Value {
-    Value::Structure { components: strings(cells), complete: true }
-}
-
-pub fn table(rows: &[&[&str]]) -> Value {
-    table_of(rows.len(), rows)
-}
-
-/// Of which the dump prints only these rows.
-pub fn table_of(lines: usize, rows: &[&[&str]]) -> Value {
-    Value::Table { lines, rows: rows.iter().map(|cells| strings(cells)).collect() }
-}
-
-fn strings(texts: &[&str]) -> Vec<String> {
-    texts.iter().map(|&text| text.into()).collect()
 }

@@ -2,7 +2,7 @@
 
 use abap::dump::Value;
 
-use crate::scene::*;
+use super::scene::*;
 
 const RUN: &str = "METHODS run RETURNING VALUE(result) TYPE i.";
 

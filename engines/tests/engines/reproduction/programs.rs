@@ -2,7 +2,7 @@
 
 use engines::reproduction::Expected;
 
-use crate::scene::*;
+use super::scene::*;
 
 const REPORT: &str = "REPORT zshare.
     TYPES: BEGIN OF ty_guest, name TYPE string, age TYPE i, END OF ty_guest.

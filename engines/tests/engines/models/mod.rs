@@ -1,10 +1,5 @@
 //! Both engines against a scripted model and a workbench in memory.
 
-#[path = "../../../tests/support/model/mod.rs"]
-mod model;
-#[path = "../../../tests/support/process.rs"]
-mod process;
-
 mod agent;
 mod bench;
 mod both;

@@ -3,8 +3,8 @@
 use engines::{Api, Engine};
 use serde_json::{Value, json};
 
-use crate::bench::Bench;
-use crate::case::{self, bad_fix, good_fix};
+use super::bench::Bench;
+use super::case::{self, bad_fix, good_fix};
 use crate::model::{Answer, Model};
 
 type Change = fn(&mut Value);

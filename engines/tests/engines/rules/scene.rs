@@ -10,7 +10,8 @@ use abap::syntax::{Statement, Tree};
 use abap::{Include, Object, ObjectKind, ObjectName, Source, Sources};
 use engines::{Briefing, Conclusion, Draft, MissingRow, Objection, Suspect, Verdict};
 
-use crate::bench::{Bench, Script};
+use super::bench::{Bench, Script};
+pub use crate::shop::{number, shop, structure, table, text};
 
 pub const ZERO_DIVIDE: &str = "COMPUTE_INT_ZERODIVIDE";
 pub const UNASSIGNED: &str = "GETWA_NOT_ASSIGNED";
@@ -31,26 +32,6 @@ pub struct Fix {
     /// The whole include, fixed.
     pub source: String,
     pub test: String,
-}
-
-/// The class ZCL_SHOP with these members and a method RUN. A body can close it and open further methods.
-pub fn shop(members: &str, body: &str) -> String {
-    format!(
-        "CLASS zcl_shop DEFINITION PUBLIC CREATE PUBLIC.
-  PUBLIC SECTION.
-    TYPES: BEGIN OF ty_price,
-             item   TYPE c LENGTH 4,
-             amount TYPE i,
-           END OF ty_price,
-           ty_prices TYPE STANDARD TABLE OF ty_price WITH EMPTY KEY.
-    {members}
-ENDCLASS.
-CLASS zcl_shop IMPLEMENTATION.
-  METHOD run.
-    {body}
-  ENDMETHOD.
-ENDCLASS."
-    )
 }
 
 /// RUN divides, and is called with 12 and 0.
@@ -219,28 +200,8 @@ impl Fix {
     }
 }
 
-pub fn number(digits: &str) -> Value {
-    Value::Number(digits.into())
-}
-
-pub fn text(text: &str) -> Value {
-    Value::Text(text.into())
-}
-
-pub fn structure(cells: &[&str]) -> Value {
-    Value::Structure { components: strings(cells), complete: true }
-}
-
-pub fn table(rows: &[&[&str]]) -> Value {
-    Value::Table { lines: rows.len(), rows: rows.iter().map(|cells| strings(cells)).collect() }
-}
-
 pub fn prices() -> Value {
     table(&[&["TEA", "3"], &["RICE", "2"]])
-}
-
-fn strings(texts: &[&str]) -> Vec<String> {
-    texts.iter().map(|&text| text.into()).collect()
 }
 
 /// Whether the source holds this code, whatever its layout and letter case.

@@ -5,8 +5,8 @@ use std::time::Duration;
 use engines::{Analysis, Api, Engine, ModelSettings, Verdict, WhenUnreachable};
 use serde_json::json;
 
-use crate::bench::{Bench, wait};
-use crate::case::{self, CLASS, bad_fix, good_fix};
+use super::bench::{Bench, wait};
+use super::case::{self, CLASS, bad_fix, good_fix};
 use crate::model::{self, Answer, Fault, Model};
 use crate::process::free_port;
 

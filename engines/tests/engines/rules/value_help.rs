@@ -4,7 +4,7 @@ use abap::ObjectKind;
 use abap::dump::Dump;
 use engines::Verdict;
 
-use crate::scene::*;
+use super::scene::*;
 
 const OWN: &str = "{ entity: { name: 'ZI_TOWN', element: 'Id' } }";
 const OTHER: &str = "{ entity: { name: 'ZI_REGION', element: 'Id' } }";

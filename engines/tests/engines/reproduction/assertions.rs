@@ -1,9 +1,9 @@
 //! The test's call, and what it asserts.
 
-use engines::Observed;
+use engines::StatedValue;
 use engines::reproduction::{self, Expected};
 
-use crate::scene::*;
+use super::scene::*;
 
 const DIVIDES: &str = ">> result = 12 / heads.";
 
@@ -16,7 +16,7 @@ fn returning(typing: &str) -> Scene {
 }
 
 fn observed(name: &str, value: &str) -> Expected {
-    Expected::Observed(vec![Observed { name: name.into(), value: value.into() }])
+    Expected::Observed(vec![StatedValue { name: name.into(), value: value.into() }])
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn each_part_of_a_result_states_its_own_value() {
         assert_has(
             &returning(typing).test(&Expected::Initial).source,
             &format!(
-                "cl_abap_unit_assert=>assert_initial( act = {act} msg = |observed {message}| quit = if_abap_unit_constant=>quit-no )."
+                "cl_abap_unit_assert=>assert_initial( act = {act} msg = |observed {message}| quit = 0 )."
             ),
         );
     }

@@ -9,8 +9,8 @@ use engines::{Agent, AgentFailed, AgentSettings, Engine, Verdict};
 use playbooks::Playbooks;
 use serde_json::{Value, json};
 
-use crate::bench::Bench;
-use crate::case::{self, good_fix};
+use super::bench::Bench;
+use super::case::{self, good_fix};
 use crate::model::KEY;
 use crate::process::{PATIENCE, Process, wait_for};
 
@@ -23,7 +23,7 @@ fn settings(folder: &Path, calls: Value, linger_port: Option<u16>) -> AgentSetti
         ("LINGER_PORT", linger_port.map(|port| port.to_string()).unwrap_or_default()),
     ];
     let env = env.map(|(name, value)| (name.to_owned(), value)).into();
-    AgentSettings { command: Some("node tests/models/agent.js".into()), env, ..AgentSettings::default() }
+    AgentSettings { command: Some("node tests/engines/models/agent.js".into()), env, ..AgentSettings::default() }
 }
 
 fn agent(settings: AgentSettings) -> Agent {
