@@ -31,6 +31,18 @@ CLASS cl_lab_ftd_calls IMPLEMENTATION.
     self = me.
   ENDMETHOD.
 
+  METHOD if_ftd_output_config_setter~then_answer.
+    DATA(invocation) = NEW cl_lab_ftd_invocation( ).
+    DATA(own_answer) = answer.
+    WRITE '@KERNEL const ask = async (call) => {'.
+    WRITE '@KERNEL   invocation.get().call = call;'.
+    WRITE '@KERNEL   await invocation.get().ask({ answer: own_answer });'.
+    WRITE '@KERNEL   return invocation.get().outputs;'.
+    WRITE '@KERNEL };'.
+    WRITE '@KERNEL this.double.behaviours.push({ input: this.input, times: 1, ask });'.
+    self = me.
+  ENDMETHOD.
+
   METHOD if_ftd_output_config_setter~for_times.
     WRITE '@KERNEL this.double.behaviours.at(-1).times = times.get();'.
     self = me.

@@ -12,6 +12,7 @@ const TABLE = [
     undefined,
     "An exception was neither handled locally nor declared in a RAISING clause",
   ],
+  ["CX_FTD_PARAMETER_NOT_FOUND", "CX_DYNAMIC_CHECK"],
   ["CX_SY_ARITHMETIC_ERROR", "CX_DYNAMIC_CHECK"],
   ["CX_SY_ZERODIVIDE", "CX_SY_ARITHMETIC_ERROR", "COMPUTE_INT_ZERODIVIDE", "Division by zero"],
   [

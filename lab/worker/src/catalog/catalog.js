@@ -9,7 +9,10 @@ import { abapGit, kernelFiles } from "./kernel.js";
 
 const IMPLEMENTATION = /^([ \t]*CLASS\s+[\w/]+\s+IMPLEMENTATION)\b[^]*/im;
 const INTERFACE_METHOD = /(?:^|\.)[ \t]*METHOD\s+([\w/]+~[\w/]+)/gim;
-const TEST_DOUBLES = /^(CL|IF)_(OSQL_TEST_|CDS_TEST_|FUNCTION_TEST|FTD_|LAB_FTD_)/;
+/** Those of SAP's objects that 7.50 does not have yet. */
+const AFTER_750 = String.raw`(CL|IF|CX)_(OSQL_|CDS_TEST_|FUNCTION_TEST|FTD_|LAB_FTD_)|(IF_ABAP_UNIT_CONSTANT|ABAP_BOOLEAN)$`;
+/** @type {Record<string, RegExp>} */
+const ABSENT = { 740: new RegExp(`^(${AFTER_750}|IF_T100_DYN_MSG$)`), 750: new RegExp(`^(${AFTER_750})`) };
 const TESTS = ".clas.testclasses.abap";
 const OTHER_NAMES = /(?:<FUNCNAME>|sqlViewName\s*:\s*')([\w/]+)/gi;
 const COMMENT_OR_LITERAL = /^\*.*|".*|\/\/.*|'[^'\n]*'|`[^`\n]*`|[|}](?:\\.|[^|\\{\n])*[|{]/gm;
@@ -30,7 +33,7 @@ export class Catalog {
 
   /** @param {string} release */
   constructor(release) {
-    this.#absent = release < "758" ? TEST_DOUBLES : /^$/;
+    this.#absent = ABSENT[release] ?? /^$/;
   }
 
   /**

@@ -26,6 +26,8 @@ export const CONFIG = {
 
 /** @type {Record<string, string>} */
 const OLDER_RELEASES = { 740: core.Version.v740sp08, 750: core.Version.v750 };
+/** @type {Record<string, string>} */
+const TYPES_SINCE = { INT8: "750", UTCLONG: "754" };
 const NAME_LENGTH = 30;
 const LINE_LENGTH = 255;
 
@@ -64,7 +66,24 @@ export function checkRelease(objects, release) {
   /** @type {any[]} */
   const issues = registry.addFiles(code.flatMap((object) => object.getFiles())).findIssues();
   const message = `Release ${release[0]}.${release.slice(1)} does not have this form of the statement.`;
-  return [...findings, ...issues.map((issue) => finding(issue.getFilename(), issue.getStart(), message))];
+  const types = code.flatMap((object) => object.getABAPFiles().flatMap((/** @type {any} */ file) => newTypes(file, release)));
+  return [...findings, ...types, ...issues.map((issue) => finding(issue.getFilename(), issue.getStart(), message))];
+}
+
+/**
+ * The built-in types that the release does not have. To abaplint's parser they are names like any other.
+ * @param {any} file
+ * @param {string} release
+ * @returns {Finding[]}
+ */
+function newTypes(file, release) {
+  const { TypeName, Type } = core.Expressions;
+  /** @type {any[]} */
+  const typings = file.getStructure()?.findAllExpressionsMulti([TypeName, Type]) ?? [];
+  return typings
+    .map((typing) => typing.getLastToken())
+    .filter((token) => release < (TYPES_SINCE[token.getStr().toUpperCase()] ?? ""))
+    .map((token) => finding(file.getFilename(), token.getStart(), `Type "${token.getStr().toUpperCase()}" is unknown.`));
 }
 
 /**

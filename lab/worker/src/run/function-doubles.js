@@ -7,7 +7,13 @@ import { raised } from "./stack.js";
 
 /**
  * @typedef {Record<string, any>} Values By the parameter's name in lower case.
- * @typedef {{ input?: Values, times: number, output?: Values, exception?: any, classic?: string }} Behaviour
+ * @typedef {object} Behaviour
+ * @property {Values} [input]
+ * @property {number} times
+ * @property {Values} [output]
+ * @property {(call: Values) => Promise<Values>} [ask] Has the test's own answer work out the output.
+ * @property {any} [exception]
+ * @property {string} [classic]
  */
 
 /** Takes the place of a function module for the rest of the internal session. */
@@ -39,7 +45,7 @@ export class FunctionDouble {
   }
 
   /** @param {Record<string, Values>} sections */
-  #answer({ exporting, importing, changing, tables }) {
+  async #answer({ exporting, importing, changing, tables }) {
     const given = Object.entries({ ...exporting, ...changing, ...tables });
     const call = Object.fromEntries(given.map(([name, value]) => [name, resolved(value).clone()]));
     this.calls.push(call);
@@ -51,7 +57,8 @@ export class FunctionDouble {
     if (behaviour.exception) throw raised(behaviour.exception);
     if (behaviour.classic) throw new abap.ClassicError({ classic: behaviour.classic });
     const targets = { ...importing, ...changing, ...tables };
-    for (const [name, value] of Object.entries(behaviour.output ?? {})) targets[name]?.set(value);
+    const output = behaviour.ask ? await behaviour.ask(call) : behaviour.output;
+    for (const [name, value] of Object.entries(output ?? {})) targets[name]?.set(value);
   }
 }
 
