@@ -134,7 +134,12 @@ impl Attempt {
         format!("{}: {}", self.case, super::score::word(self.outcome))
     }
 
-    async fn carry_out(&mut self, labs: &Labs<'_>, engine: &Engine, case: &Case) -> Result<(Judgement, Option<String>)> {
+    async fn carry_out(
+        &mut self,
+        labs: &Labs<'_>,
+        engine: &Engine,
+        case: &Case,
+    ) -> Result<(Judgement, Option<String>)> {
         let stage = Stage::dumped(labs, case).await?;
         engine.configure(&stage.rig)?;
         let start = Instant::now();

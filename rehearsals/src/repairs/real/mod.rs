@@ -30,6 +30,7 @@ const RUNNER: &str = "zcl_rehearsal_run";
 const ENTRY: &str = "zzzz_entry";
 /// How many of the failing tests may run outside ABAP Unit before a safeguard is given up.
 const TRIES: usize = 3;
+const LABS_OWN_ERROR: &str = "LAB_NOT_SUPPORTED";
 
 struct Maker {
     rig: Rig,
@@ -118,7 +119,7 @@ impl Maker {
             parts.filter(|(class, part)| self.sources.contains_key(&Object::class(class.clone()).file_name(*part)));
         let is_this_test = |name: &String| name.to_uppercase().ends_with(&test.method);
         ["exception", "runtimeAbortion"].contains(&alert.kind.as_str())
-            && !alert.names("LAB_NOT_SUPPORTED")
+            && !alert.names(LABS_OWN_ERROR)
             && own.next().is_some_and(|(_, part)| part != Include::TestClasses)
             && alert.stack.iter().filter_map(|entry| entry.procedure.as_ref()).any(is_this_test)
     }
@@ -143,6 +144,10 @@ impl Maker {
         }
         let latest = FeedQuery { users: vec!["DEMO".into()], limit: Some(1), from: None };
         let entry = colleague.0.dump_feed(&latest).await?.entries.pop().context("the lab lists no dump")?;
+        // Outside ABAP Unit a test can take another way, and end at something that only the lab lacks.
+        if entry.runtime_error == LABS_OWN_ERROR {
+            return Ok(None);
+        }
         Ok(Some((entry.runtime_error, colleague.0.dump_text(&entry.id).await?)))
     }
 
