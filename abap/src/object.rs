@@ -165,7 +165,7 @@ impl ObjectName {
         &self.0
     }
 
-    fn of_function_pool(program: &str) -> Option<Self> {
+    pub(crate) fn of_function_pool(program: &str) -> Option<Self> {
         let (namespace, own) = split_namespace(program);
         Self::new(&format!("{namespace}{}", own.strip_prefix("SAPL")?)).ok()
     }

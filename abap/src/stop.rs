@@ -1,7 +1,9 @@
 //! Which object's code a dump, or a frame of its stack, stands in.
 
+use std::collections::BTreeSet;
+
 use crate::dump::{Dump, Frame};
-use crate::{Include, Object, ObjectName};
+use crate::{Include, Object, ObjectKind, ObjectName};
 
 impl Dump {
     /// The class whose code it stopped in, and the include of that class.
@@ -16,6 +18,21 @@ impl Dump {
 
     pub fn stopped_in(&self, object: &Object) -> bool {
         self.stop_object().is_some_and(|(stopped, _)| stopped == *object)
+    }
+
+    /// The code around each include on the stack that a function group brings in, as it does that of a customer exit.
+    /// That is the function module if the include is its body, and otherwise the group's main program.
+    pub fn holders_of_includes(&self) -> Vec<Object> {
+        let holder = |frame: &Frame| {
+            frame.object().filter(|object| object.kind == ObjectKind::ProgramInclude)?;
+            let group = ObjectName::of_function_pool(frame.program.as_deref()?)?;
+            let (name, kind) = match frame.kind.as_deref() {
+                Some("FUNCTION") => (frame.procedure.clone()?, ObjectKind::FunctionModule { group }),
+                _ => (group.function_pool(), ObjectKind::GroupInclude { group }),
+            };
+            Some(Object { kind, name: ObjectName::new(&name).ok()? })
+        };
+        Vec::from_iter(BTreeSet::from_iter(self.stack.iter().filter_map(holder)))
     }
 
     /// Whether the program ended itself on purpose.

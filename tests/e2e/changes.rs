@@ -14,11 +14,27 @@ use crate::scene::*;
 use crate::support::model::{Answer, Model};
 use crate::support::process::program;
 
-async fn proposed(lab_arguments: &[&str]) -> Result<(Rig, Process, Value)> {
+/// In a trial it ends at the fence before a dynamic name, so the fix breaks it in place only.
+const PINS_THE_DUMP: &str = "CLASS ltc_tip DEFINITION FINAL FOR TESTING RISK LEVEL HARMLESS DURATION SHORT.
+  PRIVATE SECTION.
+    METHODS refuses_an_empty_table FOR TESTING.
+ENDCLASS.
+CLASS ltc_tip IMPLEMENTATION.
+  METHOD refuses_an_empty_table.
+    DATA(class) = `ZCL_TIP`.
+    TRY.
+        CALL METHOD (class)=>per_guest EXPORTING iv_guests = 0.
+        cl_abap_unit_assert=>fail( ).
+      CATCH cx_sy_no_handler.
+    ENDTRY.
+  ENDMETHOD.
+ENDCLASS.";
+
+async fn proposed(more_files: &[(&str, &str)], lab_arguments: &[&str]) -> Result<(Rig, Process, Value)> {
     let chain = Route::Three.subject();
     let answer = chain.answer()?.to_string().replace("TEST_CLASS", "{test_class}");
     let model = Model::playing([Answer::Conclude(answer.parse()?)]);
-    let mut rig = Rig::with_sources(PROGRAM.as_ref(), chain.files(), lab_arguments).await?;
+    let mut rig = Rig::with_sources(PROGRAM.as_ref(), &[chain.files(), more_files].concat(), lab_arguments).await?;
     rig.configure("[timing]\nretry = \"50ms\"")?;
     use_model(&mut rig, &model);
     let service = rig.service(&[]).await?;
@@ -34,7 +50,7 @@ async fn saved(rig: &Rig) -> Result<Vec<Sources>> {
 
 #[tokio::test]
 async fn three_objects_have_three_diffs_one_patch_one_activation_and_one_transport() -> Result<()> {
-    let (rig, _service, case) = proposed(&["--transportable"]).await?;
+    let (rig, _service, case) = proposed(&[], &["--transportable"]).await?;
     let (chain, original) = (Route::Three.subject(), saved(&rig).await?);
     let page = http().get(text(&case, "url")).send().await?.text().await?;
     assert!(chain.files()[..3].iter().all(|(file, _)| page.contains(&format!("<span>{file}</span>"))), "{page}");
@@ -72,8 +88,23 @@ async fn three_objects_have_three_diffs_one_patch_one_activation_and_one_transpo
 }
 
 #[tokio::test]
+async fn a_change_that_fails_in_its_last_object_comes_back_whole() -> Result<()> {
+    let (rig, _service, case) = proposed(&[("zcl_tip.clas.testclasses.abap", PINS_THE_DUMP)], &[]).await?;
+    let (chain, original) = (Route::Three.subject(), saved(&rig).await?);
+    let ended = decide(&rig, "approve", &case).await?;
+    assert!(ended["state"] == "restored" && text(&ended, "message").contains("REFUSES_AN_EMPTY_TABLE"), "{ended}");
+    for (object, original) in chain.targets()?.iter().zip(&original) {
+        let source = format!("/{}/SOURCE/MAIN", object.name);
+        assert_eq!(writes(&rig)?.iter().filter(|path| path.ends_with(&source)).count(), 2, "{object}");
+        assert_eq!(rig.colleague.active(object).await?, *original);
+    }
+    assert!(saved(&rig).await? == original && rig.dumps(chain.trigger()).await?);
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_colleague_in_the_last_object_keeps_all_three_from_being_written() -> Result<()> {
-    let (rig, _service, case) = proposed(&[]).await?;
+    let (rig, _service, case) = proposed(&[], &[]).await?;
     let (last, original) = (&Route::Three.subject().targets()?[2], saved(&rig).await?);
     let editor = rig.colleague.lock(last).await?;
     assert_eq!(decide(&rig, "approve", &case).await?["state"], "applying");

@@ -1,6 +1,7 @@
 //! Code that is no tidy class: each kind is repaired with the best evidence that it allows.
 
 use anyhow::Result;
+use rehearsals::rig::Rig;
 use serde_json::Value;
 
 use crate::scene::*;
@@ -42,12 +43,23 @@ ENDCLASS."
 
 /// Takes the dump of `statement` to `fixed`, and back by an undo. Returns the case as it was proposed.
 async fn repaired(files: &[(&str, &str)], statement: &str) -> Result<Value> {
-    let run = classrun("zcl_run", statement);
-    let rig = lab_of(&[files, &[("zcl_run.clas.abap", &run)]].concat()).await?;
-    let _service = rig.service(&[]).await?;
+    repaired_beside(&[], files, statement).await
+}
+
+/// `standard` are files that the lab runs as SAP's own.
+async fn repaired_beside(standard: &[(&str, &str)], files: &[(&str, &str)], statement: &str) -> Result<Value> {
+    let (run, library) = (classrun("zcl_run", statement), tempfile::tempdir()?);
+    standard.iter().try_for_each(|(name, text)| std::fs::write(library.path().join(name), text))?;
+    let (files, flag) =
+        ([files, &[("zcl_run.clas.abap", &run)]].concat(), format!("--lib={}", library.path().display()));
+    let flags = Vec::from_iter((!standard.is_empty()).then_some(flag.as_str()));
+    let rig = Rig::with_sources(PROGRAM.as_ref(), &files, &flags).await?;
     assert!(rig.dumps("ZCL_RUN").await?);
+    let effects = || std::fs::read_to_string(rig.folder().join("effects.jsonl")).unwrap_or_default();
+    let (of_the_run, _service) = (effects(), rig.service(&[]).await?);
     let case = rig.settled(0).await?;
     assert!(case["state"] == "awaiting_approval" && writes_outside_trial(&rig)?.is_empty(), "{case}");
+    assert_eq!(effects(), of_the_run, "a trial had an effect");
     let mut outcome = decide(&rig, "approve", &case).await?;
     if case["evidence"] == "checked" {
         outcome = decide(&rig, "works", &case).await?;
@@ -124,5 +136,30 @@ async fn an_event_block_is_checked_since_no_test_may_start_its_report() -> Resul
     let report = "REPORT zshare.\nDATA: gv_count TYPE i, gv_share TYPE i.\nSTART-OF-SELECTION.\n  \" Returns 0 if the count is 0.\n  gv_share = 60 / gv_count.";
     let case = repaired(&[("zshare.prog.abap", report)], "SUBMIT zshare AND RETURN.").await?;
     assert_eq!(target_and_evidence(&case), ["ZSHARE", "checked"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_dump_inside_saps_code_is_repeated_on_a_fenced_copy_of_that_code() -> Result<()> {
+    let ratio = "CLASS cl_ratio DEFINITION PUBLIC.
+  PUBLIC SECTION.
+    CLASS-METHODS percent IMPORTING part TYPE i whole TYPE i RETURNING VALUE(result) TYPE i.
+ENDCLASS.
+CLASS cl_ratio IMPLEMENTATION.
+  METHOD percent.
+    result = part * 100 / whole.
+    IF result > 100. COMMIT WORK. ENDIF.
+  ENDMETHOD.
+ENDCLASS.";
+    let report = "REPORT zscrap.
+DATA: gv_part TYPE i, gv_whole TYPE i VALUE 400, gv_percent TYPE i.
+START-OF-SELECTION.
+  PERFORM scrap USING gv_part gv_whole CHANGING gv_percent.
+FORM scrap USING part TYPE i whole TYPE i CHANGING percent TYPE i.
+  percent = cl_ratio=>percent( part = whole whole = part ).
+ENDFORM.";
+    let (standard, files) = ([("cl_ratio.clas.abap", ratio)], [("zscrap.prog.abap", report)]);
+    let case = repaired_beside(&standard, &files, "SUBMIT zscrap AND RETURN.").await?;
+    assert_eq!(target_and_evidence(&case), ["ZSCRAP", "proven"]);
     Ok(())
 }

@@ -34,6 +34,13 @@ async fn the_rules_repair_code_and_leave_data_alone() -> Result<()> {
 }
 
 #[tokio::test]
+async fn the_include_of_a_customer_exit_is_proven_below_saps_own_frames() -> Result<()> {
+    let report = rehearse(&["--only", "exit-short-reference"]).await?;
+    assert!(outcomes(&report) == ["correct"] && report["runs"][0]["evidence"] == "proven", "{report:#}");
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_fix_that_passes_its_own_test_and_fails_the_oracle_is_wrong() -> Result<()> {
     let (original, copy) =
         (Path::new(env!("CARGO_MANIFEST_DIR")).join("../rehearsals/cases/tuning/meter-average"), tempfile::tempdir()?);

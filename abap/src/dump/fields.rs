@@ -27,6 +27,7 @@ pub(super) const PROGRAM: &[&str] = &[
     "Programme ABAP",
 ];
 pub(super) const OBJECT: &[&str] = &["Development Object", "Entwicklungsobjekt"];
+pub(super) const RELEASE: &[&str] = &["SAP Release", "SAP-Release", "Release SAP"];
 pub(super) const SHORT_TEXT: &[&str] = &["Short Text", "Kurztext"];
 pub(super) const USER: &[&str] = &["User", "Benutzer", "Anwender", "Usuario", "Usuário", "Utilisateur"];
 

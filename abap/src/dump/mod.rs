@@ -29,6 +29,7 @@ mod stack;
 mod syntax_error;
 mod text;
 mod titles;
+mod trace;
 mod unformatted;
 mod value;
 mod variables;
@@ -40,6 +41,8 @@ use serde::{Deserialize, Serialize};
 
 pub use references::Target;
 pub use syntax_error::SyntaxError;
+
+use crate::Release;
 
 /// The largest dump that is read. Real ones stay below a megabyte.
 pub const MAX_BYTES: usize = 32 * 1024 * 1024;
@@ -63,6 +66,9 @@ pub struct Dump {
     /// The header's `Development Object`, such as `CLAS ZCL_A`.
     pub development_object: Option<String>,
     pub user: Option<String>,
+    /// That of the system, from the chapter "System environment".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub release: Option<Release>,
     /// The chapter "Error analysis", with its wraps joined.
     pub error_analysis: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -121,7 +127,10 @@ impl Dump {
         let dump = if markup::is_markup(text) {
             markup::read(text)
         } else {
-            unformatted::read(text).or_else(|| text::read(text))
+            match unformatted::read(text).or_else(|| text::read(text)) {
+                Some(dump) if dump.line.is_some() => Some(dump),
+                partial => Self::from_trace(text).or(partial),
+            }
         };
         let mut dump = dump.ok_or(NotADump::Unrecognised)?;
         references::share_table_rows(&mut dump.stack);

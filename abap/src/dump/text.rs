@@ -41,6 +41,7 @@ pub(super) fn read(text: &str) -> Option<Dump> {
         development_object: fields::find(header(), fields::OBJECT, fields::text),
         user: fields::find(chapters.rows(&[User, Header, Loose]), fields::USER, fields::user)
             .or_else(|| fields::user_after_client(chapters.first(User))),
+        release: fields::find(chapters.rows(&[Unread, Unknown, Loose]), fields::RELEASE, |value| value.parse().ok()),
         error_analysis: prose::join(chapters.first(Analysis)),
         syntax_error: [WhatHappened, Analysis]
             .into_iter()

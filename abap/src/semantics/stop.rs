@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::index::last_name;
+use super::trace::can_fail_like;
 use super::{Place, Procedure, ProcedureKind, Program};
 use crate::dump::{Dump, Frame, SourceLine};
 use crate::syntax::Callee;
@@ -41,6 +42,25 @@ impl Program {
             line: dump.line?,
             extract: &dump.source,
         })
+    }
+
+    /// The procedure of a dump that names only its include and line, as a trace does.
+    ///
+    /// The include of a global class's method has a number that no source shows. So that method must be the only one
+    /// whose statement in that line can fail in the dump's way.
+    pub fn procedure_at(&self, dump: &Dump) -> Option<Procedure<'_>> {
+        let (object, include) = dump.stop_object()?;
+        let (line, places) = (dump.line?, self.places_in(&object, include));
+        let is_global_method = !object.is_procedural() && include == Include::Main;
+        let is_in_line = |place: &&Place| {
+            let above = place.procedure().filter(|_| is_global_method).map_or(0, |method| method.lines().start() - 1);
+            place.position().is_some() && place.lines.contains(&above.saturating_add(line))
+        };
+        let fitting =
+            places.iter().filter(is_in_line).filter(|place| !is_global_method || can_fail_like(**place, dump));
+        let mut procedures = Vec::from_iter(fitting.filter_map(|place| place.procedure()));
+        procedures.dedup();
+        procedures.pop().filter(|_| procedures.is_empty())
     }
 
     /// Where a frame stands, going by its line alone. [`Program::stack`] is surer.

@@ -132,6 +132,7 @@ fn each_text(dump: &Dump, mut replace: impl FnMut(&str, &str, Kind) -> String) -
         procedure: dump.procedure.clone(),
         main_program: dump.main_program.clone(),
         development_object: dump.development_object.clone(),
+        release: dump.release,
         source: dump.source.clone(),
         syntax_error: dump.syntax_error.clone(),
         stack_depth: dump.stack_depth,

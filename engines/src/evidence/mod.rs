@@ -12,7 +12,7 @@ pub(crate) mod text;
 mod types;
 
 use abap::semantics::{Program, Slice, Stop, trace};
-use abap::{Include, Object, ObjectKind, Sources};
+use abap::{Include, Object, ObjectKind, Release, Sources};
 
 use self::text::{clipped, fenced, first_lines, size};
 use crate::tools::Tools;
@@ -104,11 +104,21 @@ fn introduction(briefing: &Briefing) -> String {
         format!("- {} ({kind}{changed})", suspect.object)
     });
     format!(
-        "# The case\nName of the new test class: {}\nObjects in the allowed packages that the dump points at, likeliest \
+        "# The case\n{}Name of the new test class: {}\nObjects in the allowed packages that the dump points at, likeliest \
          first:\n{}\n",
+        briefing.dump.release.map(about_release).unwrap_or_default(),
         briefing.test_class,
         first_lines(suspects, 500)
     )
+}
+
+fn about_release(release: Release) -> String {
+    match &release.lacks()[..] {
+        [] => format!("SAP release: {release}\n"),
+        newer => {
+            format!("SAP release: {release}. Fix and tests must keep to it. It does not have: {}.\n", newer.join(", "))
+        }
+    }
 }
 
 /// The latest note is the one that counts most.

@@ -68,11 +68,10 @@ impl<'p> Stack<'p> {
         let is_trigger = |object: &Object| {
             self.frames().any(|(_, run)| run.procedure.object() == object && starts_program(run.procedure))
         };
-        let from_home = self.frames().skip_while(|(_, run)| run.procedure.object() != home);
+        let from_home = self.frames().skip_while(|(_, run)| !run.lies_in(home));
         let below_trigger = from_home.take_while(|(_, run)| !starts_program(run.procedure));
-        let frames: Vec<(usize, &Run)> = below_trigger
-            .filter(|(_, run)| run.procedure.object() == home || !is_trigger(run.procedure.object()))
-            .collect();
+        let frames: Vec<(usize, &Run)> =
+            below_trigger.filter(|(_, run)| run.lies_in(home) || !is_trigger(run.procedure.object())).collect();
         // Of a recursion, the innermost call has the smallest input, and the outermost the one that was given.
         let ends = frames.iter().filter(|(index, run)| {
             let has_same = |others: &dyn Fn(usize) -> bool| {
@@ -101,6 +100,11 @@ impl<'p> Stack<'p> {
 }
 
 impl<'p> Run<'p> {
+    /// The body of a procedure can be an include, as that of a customer exit is.
+    pub fn lies_in(&self, object: &Object) -> bool {
+        self.procedure.object() == object || self.place.is_some_and(|place| place.object() == object)
+    }
+
     /// The statements up to the one at which it stood.
     pub fn passed(&self) -> Vec<Place<'p>> {
         let mut body = self.procedure.body();

@@ -4,6 +4,8 @@
 mod model;
 #[path = "../../../tests/support/process.rs"]
 mod process;
+#[path = "../../../tests/support/shared.rs"]
+mod shared;
 
 mod models;
 mod reproduction;

@@ -51,7 +51,7 @@ async fn fix(
     {
         return Ok(Event::RequestLost { reason: format!("request {number} was released or no longer takes it") });
     }
-    let verifier = Verifier::new(sap, privacy, proposal, journal).await?;
+    let verifier = Verifier::new(sap, privacy, id, proposal, journal).await?;
     let begin = || sap.store.record(id, Event::WriteBegins { passed_before: verifier.passed_before.clone() }).map(drop);
     let (mut failures, mut at) = (Vec::new(), None);
     let test = async {

@@ -15,6 +15,7 @@ use crate::sap::Sap;
 pub struct Verifier<'a> {
     sap: &'a Sap,
     privacy: &'a Privacy,
+    case_id: &'a str,
     proposal: &'a Proposal,
     /// For each object, the tests that passed in place before the first write.
     pub passed_before: Vec<Vec<String>>,
@@ -23,7 +24,13 @@ pub struct Verifier<'a> {
 
 impl<'a> Verifier<'a> {
     /// Call it before the write.
-    pub async fn new(sap: &'a Sap, privacy: &'a Privacy, proposal: &'a Proposal, journal: &Journal) -> Result<Self> {
+    pub async fn new(
+        sap: &'a Sap,
+        privacy: &'a Privacy,
+        case_id: &'a str,
+        proposal: &'a Proposal,
+        journal: &Journal,
+    ) -> Result<Self> {
         let mut passed_before = Vec::new();
         for (part, entry) in proposal.change.parts().iter().zip(&journal.entries) {
             passed_before.push(match !journal.touched && has_untried_tests(part) {
@@ -31,7 +38,7 @@ impl<'a> Verifier<'a> {
                 false => entry.passed_before.clone(),
             });
         }
-        Ok(Self { sap, privacy, proposal, passed_before, runner: OnceCell::new() })
+        Ok(Self { sap, privacy, case_id, proposal, passed_before, runner: OnceCell::new() })
     }
 
     /// Lets the test run's logon happen during the write.
@@ -44,8 +51,8 @@ impl<'a> Verifier<'a> {
     /// Each test that does not pass, with the reason.
     pub async fn failures(&self) -> Result<Vec<String>> {
         let Proposal { change, verification, .. } = self.proposal;
-        let gate =
-            self.privacy.gate(&Unmasked::default(), change.parts().iter().map(|part| (&part.object, &part.intended)));
+        let dump = Unmasked::new(self.sap.store.case(self.case_id)?.map(|case| case.summary).unwrap_or_default());
+        let gate = self.privacy.gate(&dump, change.parts().iter().map(|part| (&part.object, &part.intended)));
         let (gate, mut failures) = (std::sync::Arc::new(gate), Vec::new());
         if *verification == Verification::FromOutside {
             failures = trial::failures_from_outside(self.sap, gate.clone(), self.proposal).await?;

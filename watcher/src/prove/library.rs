@@ -100,6 +100,7 @@ impl Library {
         let mut seen = HashSet::new();
         let objects = Vec::from_iter(suspects.chain(named).filter(|it| seen.insert(it.clone())).take(MOST_OF_DUMP));
         self.add(&objects).await?;
+        self.add_holders_of_includes(dump).await?;
         loop {
             let (program, objects) = (self.program().await?, objects.to_vec());
             let (program, needs) = off_thread(move || {
@@ -128,6 +129,11 @@ impl Library {
             Ok(())
         };
         stream::iter(objects.to_vec()).map(add).buffer_unordered(AT_ONCE).try_collect().await
+    }
+
+    /// The include of a customer exit means nothing without the function module that it is the body of.
+    pub async fn add_holders_of_includes(&self, dump: &Dump) -> Result<()> {
+        self.supply(dump.holders_of_includes().into_iter().map(Need::Source).collect()).await.map(drop)
     }
 
     /// Fetches what it may of these, and says whether there was anything to settle. None of them is named again.

@@ -336,3 +336,8 @@ fn is_number(of: &Type) -> bool {
     of.builtin().is_some_and(Builtin::is_numeric)
         || matches!(of.shape, Shape::Table(_) | Shape::Object(_) | Shape::Data(_))
 }
+
+/// Whether it takes a line of a table or a piece of a text.
+pub(super) fn takes_a_part(place: Place) -> bool {
+    place.statement().expressions().any(|expr| matches!(expr.kind, ExprKind::Line { .. }) || !measures(expr).is_empty())
+}

@@ -96,6 +96,21 @@ pub fn trace<'p>(program: &'p Program, dump: &Dump) -> Option<Slice<'p>> {
     Some(slice)
 }
 
+/// Whether the statement has an operand that can bring about the dump's error, or raises an error itself.
+pub(super) fn can_fail_like(place: Place, dump: &Dump) -> bool {
+    match Fault::of(dump, place) {
+        Fault::Classic | Fault::Uncaught | Fault::Stop => {
+            matches!(
+                place.kind,
+                Kind::Raise | Kind::RaiseException | Kind::RaiseShortdump | Kind::Assert | Kind::Message
+            )
+        }
+        // Its operands may all be constants.
+        Fault::MissingLine | Fault::Bounds if fault::takes_a_part(place) => true,
+        fault => !fault.suspects(place, None).is_empty(),
+    }
+}
+
 /// The customer's frames, innermost first, and whether the first is the one that stopped.
 fn active<'a, 'p>(program: &'p Program, dump: &'a Dump) -> (Vec<Active<'a, 'p>>, bool) {
     let own = |stop: Option<Stop<'p>>| stop?.place.filter(|place| !place.is_standard());

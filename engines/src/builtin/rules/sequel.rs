@@ -32,7 +32,9 @@ pub(super) async fn find(
     let at_risk =
         callers(briefing, program, None).into_iter().rfind(|site| !is_repaired(site) && !risks(site).is_empty());
     let caller = at_risk.map(|site| (site.place.object().clone(), site.name().to_owned()));
-    let Some((home, name)) = caller.filter(|_| !matches!(repair.intended, Intended::Raises(_))) else { return Ok(None) };
+    let Some((home, name)) = caller.filter(|_| !matches!(repair.intended, Intended::Raises(_))) else {
+        return Ok(None);
+    };
     let mut own = calls(&briefing.dump, program, &home).unwrap_or_default();
     own.retain(|call| call.procedure == name && !call.is_innermost);
     own.truncate(2);

@@ -78,7 +78,10 @@ impl<'a> Site<'a> {
     /// For a caller, the call that led to the stop, and the declaration of what it calls.
     pub fn failed_call(&self) -> Option<(Invocation<'a>, Method<'a>)> {
         let callee = self.stop?.procedure()?;
-        let leads_there = |call: &Invocation| call.procedures().any(|own| own == callee);
+        // Of SAP's code only the declaration is followed.
+        let leads_there = |call: &Invocation| {
+            call.procedures().any(|own| own == callee) || (callee.is_standard() && call.method() == callee.method())
+        };
         let invocation = self.place.invocations().into_iter().find(leads_there)?;
         invocation.method().map(|method| (invocation, method))
     }

@@ -111,7 +111,12 @@ impl<'a> Trials<'a> {
         Ok(Some((call.clone(), expected)))
     }
 
-    async fn attempt(&self, repair: &Repair, call: Option<&Call>, expected: Expected) -> Result<RepairRun, Interrupted> {
+    async fn attempt(
+        &self,
+        repair: &Repair,
+        call: Option<&Call>,
+        expected: Expected,
+    ) -> Result<RepairRun, Interrupted> {
         let test = match call.map(|call| write(self.workbench.briefing(), call, &expected)).transpose() {
             Ok(test) => test,
             Err(reason) => return Ok(RepairRun { held: Err(Objection::Screened(vec![reason.0])), stated: Vec::new() }),

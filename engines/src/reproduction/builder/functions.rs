@@ -1,5 +1,6 @@
 //! Doubles for SAP's function modules, which a trial may not call. Each gives back what the dump shows that it gave.
 
+use abap::Release;
 use abap::semantics::Place;
 use abap::syntax::{Call, Passing};
 
@@ -9,7 +10,9 @@ use crate::reproduction::reach::foreign_function;
 
 impl<'p> Builder<'p> {
     pub(super) fn double_functions(&mut self) {
-        if matches!(self.variant, Variant::WithoutDoubles | Variant::WithoutFunctionDoubles) {
+        if matches!(self.variant, Variant::WithoutDoubles | Variant::WithoutFunctionDoubles)
+            || self.is_older_than(Release::WITH_FUNCTION_DOUBLES)
+        {
             return;
         }
         let (stack, depth) = (self.memory.stack, self.run.depth);

@@ -12,7 +12,7 @@ mod value;
 use std::collections::HashMap;
 
 use abap::semantics::{Class, Method, ProcedureKind, Shape, Type, Variable, VariableKind};
-use abap::{Direction, Object, Visibility};
+use abap::{Direction, Object, Release, Visibility};
 
 use super::NoCall;
 use super::assertion::EXPECTED;
@@ -67,7 +67,7 @@ impl<'p> Builder<'p> {
             exceptions: signature.exceptions.clone(),
             has_classic_exceptions: signature.is_classic,
             passes_error_on: is_classic_raise || dump.exception.as_ref().is_some_and(|it| is_own(it, method)),
-            is_at_home: procedure.object() == home,
+            is_at_home: run.lies_in(home),
             is_plain: (is_constructor || method.visibility() == Visibility::Public)
                 && (run.depth == 0 || (reach.tables.is_empty() && procedure.effect().is_none())),
             ..Call::default()
@@ -212,13 +212,15 @@ impl<'p> Builder<'p> {
     fn is_inside(&self, object: &Object) -> bool {
         let stack = self.memory.stack;
         let program_of = |object: &Object| {
-            stack
-                .frames()
-                .find(|(_, run)| run.procedure.object() == object)
-                .and_then(|(_, run)| run.frame?.program.as_ref())
+            stack.frames().find(|(_, run)| run.lies_in(object)).and_then(|(_, run)| run.frame?.program.as_ref())
         };
         let is_same_program = program_of(object).is_none_or(|program| Some(program) == program_of(self.home));
         object == self.home || (self.home.is_procedural() && object.is_procedural() && is_same_program)
+    }
+
+    /// Where the release is not known, a trial shows what it lacks.
+    fn is_older_than(&self, release: Release) -> bool {
+        self.memory.stack.dump.release.is_some_and(|own| own < release)
     }
 
     fn can_name(&self, class: Class<'p>) -> bool {

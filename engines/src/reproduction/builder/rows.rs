@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 
+use abap::Release;
 use abap::semantics::{Place, Shape, Type};
 use abap::syntax::{Comparison, Expr, ExprKind, Slot};
 
@@ -17,7 +18,7 @@ type Row = BTreeMap<String, String>;
 
 impl<'p> Builder<'p> {
     pub(super) fn double_tables(&mut self) {
-        if self.variant == Variant::WithoutDoubles {
+        if self.variant == Variant::WithoutDoubles || self.is_older_than(Release::WITH_TABLE_DOUBLES) {
             return;
         }
         self.call.tables = self.reach.tables.iter().cloned().collect();

@@ -11,7 +11,7 @@ use super::bench::Bench;
 use super::case;
 use super::evidence::inflate;
 use crate::model::{Answer, Model};
-use crate::process::repository;
+use crate::shared::shared;
 
 const LARGEST: [(&str, &str); 4] = [
     ("abap2xlsx/src", "zcl_excel_writer_2007"),
@@ -22,12 +22,7 @@ const LARGEST: [(&str, &str); 4] = [
 
 #[tokio::test]
 async fn the_first_request_on_a_large_real_class_stays_under_40_kb() {
-    let real = repository().join("../shared/real");
-    if !real.exists() {
-        assert!(std::env::var_os("CI").is_none(), "there is no {}", real.display());
-        // Written past the test harness, which hides what a passing test prints.
-        return std::io::Write::write_all(&mut std::io::stderr(), b"LEFT OUT: there is no ../shared/real\n").unwrap();
-    }
+    let Some(real) = shared("real") else { return };
     for (folder, name) in LARGEST {
         let (program, object) = (read(&real.join(folder), name), case::class(name));
         let mut procedures = program.procedures_in(&object);

@@ -62,9 +62,7 @@ fn each_part_of_a_result_states_its_own_value() {
     ] {
         assert_has(
             &returning(typing).test(&Expected::Initial).source,
-            &format!(
-                "cl_abap_unit_assert=>assert_initial( act = {act} msg = |observed {message}| quit = 0 )."
-            ),
+            &format!("cl_abap_unit_assert=>assert_initial( act = {act} msg = |observed {message}| quit = 0 )."),
         );
     }
 }

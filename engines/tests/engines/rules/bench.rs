@@ -9,7 +9,7 @@ use abap::semantics::Program;
 use abap::{Object, Source, Sources};
 use engines::{
     Allowance, Briefing, Builtin, Conclusion, Draft, Ending, Engine, Evidence, Exchange, Hit, Interrupted, MethodRun,
-    ObjectEdits, Objection, StatedValue, Reproduction, Revision, Trial, Workbench,
+    ObjectEdits, Objection, Reproduction, Revision, StatedValue, Trial, Workbench,
 };
 
 use super::scene::has_code;
@@ -97,7 +97,8 @@ impl Workbench for Bench {
             }
             None => Ok(Evidence::Proven),
         });
-        let observed = Vec::from_iter((given != "0").then(|| StatedValue { name: "RESULT".into(), value: given.into() }));
+        let observed =
+            Vec::from_iter((given != "0").then(|| StatedValue { name: "RESULT".into(), value: given.into() }));
         trial.methods =
             vec![MethodRun { name: "CALL".into(), ending: Ending::Passed, observed, reached_statement: true }];
         trial.agreeing_tests = Vec::from_iter((!self.script.nothing_gets_through).then(|| "LTC_SHOP=>USUAL".into()));

@@ -66,15 +66,6 @@ fn each_rule_gives_what_its_cases_say() {
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }
 
-#[test]
-fn the_manual_names_each_rule() {
-    let manual = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/rules.md")).unwrap();
-    for rule in rules() {
-        let name = rule.file_stem().unwrap().to_str().unwrap();
-        assert!(manual.contains(&format!("| `{name}` |")), "docs/rules.md has no row for {name}");
-    }
-}
-
 fn rules() -> Vec<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/builtin/rules/catalog");
     let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

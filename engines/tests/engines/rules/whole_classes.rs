@@ -1,7 +1,6 @@
 //! Whole classes that were not written for these tests: the lab's app, and the repair cases in `../shared`.
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use abap::ObjectKind;
@@ -77,14 +76,5 @@ fn lab(file: &str) -> String {
 }
 
 fn shared(file: &str) -> Option<String> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/cases");
-    if folder.is_dir() {
-        return Some(fs::read_to_string(folder.join(file)).unwrap());
-    }
-    assert!(std::env::var_os("CI").is_none(), "CI needs the repair cases in {}", folder.display());
-    // The test harness would hide `eprintln!`.
-    std::io::stderr()
-        .write_all(format!("left out: {file}, because {} is absent\n", folder.display()).as_bytes())
-        .unwrap();
-    None
+    Some(fs::read_to_string(crate::shared::shared("cases")?.join(file)).unwrap())
 }

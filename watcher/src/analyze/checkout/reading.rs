@@ -8,8 +8,8 @@ use abap::values::{Masked, Privacy, Unmasked};
 use abap::{Object, Sources};
 use cases::{Diagnosis, Secret, Suggestion, Verdict, test_class};
 use engines::{
-    Allowance, Analysis, Briefing, Draft, Engine, Evidence, Exchange, FencedStatement, Hit, Interrupted, ObjectEdits, Objection,
-    Reproduction, Revision, Trial, Usage, Verdict as Claim, Workbench,
+    Allowance, Analysis, Briefing, Draft, Engine, Evidence, Exchange, FencedStatement, Hit, Interrupted, ObjectEdits,
+    Objection, Reproduction, Revision, Trial, Usage, Verdict as Claim, Workbench,
 };
 
 use super::Checkout;
@@ -151,8 +151,13 @@ impl Workbench for Reading<'_> {
 
     async fn try_test(&self, test: &Reproduction, _: &[ObjectEdits]) -> Result<Trial, Interrupted> {
         let (procedure, effect) = ("every procedure".into(), "any code, since there is no system to run it".into());
-        Ok(Err(Objection::Fenced(FencedStatement { object: test.target.clone(), procedure, statement: "METHOD".into(), effect }))
-            .into())
+        Ok(Err(Objection::Fenced(FencedStatement {
+            object: test.target.clone(),
+            procedure,
+            statement: "METHOD".into(),
+            effect,
+        }))
+        .into())
     }
 
     async fn checkpoint(&self) -> Result<Option<String>, Interrupted> {

@@ -1,9 +1,12 @@
 //! SAP's doubles for tables and function modules, which open a fence while they are there.
 
+use std::collections::BTreeSet;
+
 use abap::semantics::Place;
 use abap::syntax::{Callee, ExprKind, Kind, Slot};
 
-use super::rewrite::{is_plain, opening};
+use super::reach::Reach;
+use super::rewrite::{Rewrite, is_plain, opening};
 use super::signals;
 use super::splices::Splices;
 
@@ -49,4 +52,15 @@ pub(super) fn written_table(place: Place) -> Option<String> {
     let is_sql = matches!(place.kind, Kind::DatabaseWrite | Kind::Insert | Kind::Modify | Kind::Delete);
     let table = place.get(Slot::Database).or(place.get(Slot::Table))?.name()?;
     (is_sql && !place.tokens().iter().any(|token| token.is("CONNECTION"))).then(|| table.to_owned())
+}
+
+/// The database tables that the new tests may read, and give no double.
+pub(super) fn undoubled_tables(rewrite: &Rewrite) -> Vec<String> {
+    let reach = Reach::of_tests(&rewrite.plan, rewrite.pools, |test| rewrite.new_tests.contains(&test.header()));
+    let places = Vec::from_iter(reach.procedures.iter().flat_map(|procedure| procedure.body()));
+    let selects = places.iter().filter(|place| matches!(place.kind, Kind::Select | Kind::Cursor));
+    let read =
+        BTreeSet::from_iter(selects.flat_map(|select| select.all(Slot::Database)).filter_map(|table| table.path()));
+    let doubled = BTreeSet::from_iter(places.iter().filter_map(|place| doubled_by(*place)).flatten());
+    read.difference(&doubled).cloned().collect()
 }

@@ -41,6 +41,9 @@ impl Extent {
     pub fn of<'p>(plan: &Plan<'p>, pools: &Pools<'p>, reach: &Reach<'p>, scope: Scope) -> Self {
         let changed: BTreeSet<Pool> = plan.changed.iter().map(|object| pools.of_object(object)).collect();
         let (mut used, mut unsafe_pools) = used_and_unsafe(pools, reach);
+        // The real ones may hold enhancements, which no source shows.
+        let standard = plan.standard.iter().map(|object| pools.of_object(object));
+        unsafe_pools.extend(standard.filter(|pool| reach.pools.contains(pool)));
         if scope == Scope::Changed {
             // Uncopied code would call the real ones, which have no fences.
             unsafe_pools.extend(&changed);

@@ -46,6 +46,8 @@ pub struct Plan<'p> {
     pub program: &'p Program,
     /// The objects that the fix changes, the target first.
     pub changed: &'p [Object],
+    /// Those of SAP's that the program holds as code. They count as having effects, so they run only as a copy.
+    pub standard: &'p [Object],
     /// The new tests by themselves.
     pub tests: &'p str,
     /// The statement that dumped, or the one that the fix made of it.
@@ -76,6 +78,10 @@ pub struct FencedCopy {
     pub other_lines: Vec<(Include, Range<u32>)>,
     /// Whether a result can hold anything that the tests did not put in.
     pub reads_data: bool,
+    /// The database tables that the new tests may read, and give no double.
+    pub undoubled_tables: Vec<String>,
+    /// The keys of the text symbols that are blank in it, since SAP did not show their texts.
+    pub blank_symbols: Vec<String>,
 }
 
 #[derive(Debug, Clone)]

@@ -34,6 +34,11 @@ const UNASKED: [&str; 6] = ["CONSTRUCTOR", "CLASS_CONSTRUCTOR", "SETUP", "TEARDO
 
 impl<'p> Reach<'p> {
     pub fn of(plan: &Plan<'p>, pools: &Pools<'p>) -> Self {
+        Self::of_tests(plan, pools, |_| true)
+    }
+
+    /// Of the test classes that are wanted.
+    pub fn of_tests(plan: &Plan<'p>, pools: &Pools<'p>, is_wanted: impl Fn(Class<'p>) -> bool) -> Self {
         let program = plan.program;
         let mut reach = Self {
             program,
@@ -48,7 +53,7 @@ impl<'p> Reach<'p> {
         };
         for pool in plan.changed.iter().map(|object| pools.of_object(object)) {
             reach.load(pool, pools);
-            for test in pools.classes(pool).filter(|class| class.is_for_testing()) {
+            for test in pools.classes(pool).filter(|class| class.is_for_testing() && is_wanted(*class)) {
                 let tests =
                     test.lineage().into_iter().flat_map(|class| class.methods()).map(|method| method.signature());
                 tests.filter(|method| method.is_test).for_each(|method| reach.call(&method.name));

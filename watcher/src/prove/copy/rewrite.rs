@@ -27,6 +27,7 @@ pub(super) struct Rewrite<'a, 'p> {
     pub names: Names,
     pub fences: Vec<FencedStatement>,
     pub lacks_text_symbols: BTreeSet<Object>,
+    pub blank_symbols: BTreeSet<String>,
     pub new_tests: Vec<Place<'p>>,
     uses: HashMap<Place<'p>, &'a [Use<'p>]>,
     /// Whether a test gives any database table or function module a double.
@@ -60,6 +61,7 @@ impl<'a, 'p> Rewrite<'a, 'p> {
             names,
             fences: Vec::new(),
             lacks_text_symbols: BTreeSet::new(),
+            blank_symbols: BTreeSet::new(),
             new_tests: places_of_test(plan.program, target, plan.tests),
             uses,
             has_doubles,
@@ -92,7 +94,12 @@ impl<'a, 'p> Rewrite<'a, 'p> {
             if text_symbols::are_used(&place) {
                 let owner = &self.pools.objects(pool)[0];
                 match self.plan.text_symbols.get(owner) {
-                    Some(texts) => text_symbols::put_in(&place, texts, &mut splices),
+                    Some(texts) => {
+                        text_symbols::put_in(&place, texts, &mut splices);
+                        if place.procedure().is_some_and(|procedure| self.reach.has(procedure)) {
+                            self.blank_symbols.extend(text_symbols::left_blank(&place, texts));
+                        }
+                    }
                     None => self.lacks_text_symbols.extend([owner.clone()]),
                 }
             }

@@ -30,6 +30,7 @@ fn copy_marked(files: &[(String, String)], scope: Scope, line: Option<u32>) -> F
     let plan = Plan {
         program,
         changed: &changed,
+        standard: &[],
         tests: tests.as_str(),
         stop: line.and_then(|line| program.place_at(&changed[0], Include::Main, line)),
         text_symbols: &TextSymbols::new(),

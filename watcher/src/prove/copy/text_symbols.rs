@@ -21,6 +21,12 @@ pub(super) fn put_in(statement: &Statement, texts: &BTreeMap<String, String>, sp
     }
 }
 
+/// The keys that have no text. `'Text'(001)` is then its literal, and so is not among them.
+pub(super) fn left_blank(statement: &Statement, texts: &BTreeMap<String, String>) -> Vec<String> {
+    let keys = statement.tokens().iter().filter_map(|token| token.word()?.strip_prefix("TEXT-"));
+    keys.filter(|key| key.len() == 3 && !texts.contains_key(*key)).map(str::to_owned).collect()
+}
+
 /// Each `TEXT-001` and `'Text'(001)`, where a literal could stand as well.
 fn symbols(statement: &Statement) -> impl Iterator<Item = (&str, Range<usize>)> {
     let tokens = if statement.kind.is_declaration() && statement.kind != abap::syntax::Kind::MacroBody {

@@ -7,6 +7,7 @@ mod outcomes;
 mod proof;
 mod released;
 mod runs;
+mod standard_code;
 mod standing;
 mod subject;
 mod user_check;
@@ -199,6 +200,7 @@ impl Trials {
 
 /// Runs an approved test that has no test include to stay in, and returns what did not pass. It calls the real code if
 /// it can do that from outside and without an effect, and otherwise a copy of the code that is active now.
+/// The gate's dump tells which of SAP's code that copy needs.
 pub fn failures_from_outside(
     sap: &Sap,
     gate: Arc<Gate>,
@@ -209,7 +211,8 @@ pub fn failures_from_outside(
 }
 
 async fn run_from_outside(sap: &Sap, gate: Arc<Gate>, proposal: &Proposal) -> Result<Vec<String>> {
-    let (library, task, first) = (Library::new(sap, []), Arc::default(), proposal.change.first());
+    let (library, first) = (Library::new(sap, []), proposal.change.first());
+    let task = Arc::new(Task { dump: gate.dump().clone(), ..Task::default() });
     let trials = Trials {
         library,
         sap: sap.clone(),

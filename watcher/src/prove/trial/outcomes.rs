@@ -16,6 +16,8 @@ pub(super) struct Run {
     pub copied: Vec<Object>,
     /// Whether the statement that dumped is in the copy, so that a test can tell that it came there.
     pub has_mark: bool,
+    pub undoubled_tables: Vec<String>,
+    pub blank_symbols: Vec<String>,
     pub tests: Vec<RanTest>,
     pub atc: Option<Atc>,
 }
@@ -74,6 +76,8 @@ impl Run {
             scope,
             copied: copy.copied.clone(),
             has_mark: copy.stop.is_some(),
+            undoubled_tables: copy.undoubled_tables.clone(),
+            blank_symbols: copy.blank_symbols.clone(),
             tests: copy.tests.iter().map(read).collect(),
             atc,
         }
@@ -132,7 +136,8 @@ impl Reader<'_> {
     fn outcome(&self, test: &CopiedTest, mut alerts: Vec<&Alert>, has_passed: bool) -> RanTest {
         let is_marked = alerts.iter().any(|alert| is_mark(alert));
         alerts.retain(|alert| !is_mark(alert));
-        let stated: Vec<StatedValue> = alerts.iter().filter_map(|alert| texts(alert).find_map(StatedValue::read)).collect();
+        let stated: Vec<StatedValue> =
+            alerts.iter().filter_map(|alert| texts(alert).find_map(StatedValue::read)).collect();
         let let_out =
             |value: &String| Some(self.gate.observed(&Unmasked::new(value.clone()), self.source)?.into_inner());
         let observed =

@@ -64,7 +64,8 @@ impl Proof {
         Self {
             tests: new().map(|test| (target.clone(), test.name.clone())).collect(),
             results: new().map(|test| result(test, task, "not run yet")).collect(),
-            ..Self::new(Evidence::Reproduced, by_test(target), details)
+            warnings: limits_of(run),
+            ..Self::new(Evidence::Reproduced, by_test(target, run), details)
         }
     }
 
@@ -80,7 +81,7 @@ impl Proof {
         let mut proof = match after.of_class(&task.test_class).find_map(RanTest::fence) {
             None => Self::new(
                 Evidence::Proven,
-                by_test(target),
+                by_test(target, after),
                 vec![reproduced, "With the fix in that copy, the new test passes.".into()],
             ),
             Some(fence) => {
@@ -90,6 +91,7 @@ impl Proof {
                 Self::new(Evidence::Reproduced, Verification::Reclick, vec![reproduced, stopped])
             }
         };
+        proof.warnings = limits_of(after);
         proof.note_existing_tests(comparison);
         if after.has_mark {
             proof.details.push(match agreeing {
@@ -102,9 +104,13 @@ impl Proof {
         let new = comparison.all().filter(|(old, _)| old.class() == task.test_class);
         for (old, now) in new.chain(comparison.existing()) {
             let is_new = old.class() == task.test_class;
-            // Only a class's tests can be run by its name.
-            let runs_in_place =
-                if is_new { proof.verification != Verification::Reclick } else { !old.object.is_procedural() };
+            let runs_in_place = match proof.verification {
+                verification if is_new => verification != Verification::Reclick,
+                // The target's list is then that of the new tests. Its old ones run in place before and after the write.
+                Verification::FromOutside if old.object == *target => false,
+                // Only a class's tests can be run by its name.
+                _ => !old.object.is_procedural(),
+            };
             if now.has_passed() && runs_in_place && (is_new || old.has_passed()) {
                 proof.tests.push((old.object.clone(), old.name.clone()));
             }
@@ -177,9 +183,27 @@ fn error_and_place(task: &Task) -> String {
     format!("{} in {}", error(task), task.dump.place())
 }
 
-/// Only a class has a test include in which the new test can stay.
-fn by_test(target: &Object) -> Verification {
-    if target.is_procedural() { Verification::FromOutside } else { Verification::InPlace }
+/// Only a class has a test include in which the new test can stay, and only one that needs no rows of the system may.
+fn by_test(target: &Object, run: &Run) -> Verification {
+    let can_stay = !target.is_procedural() && run.undoubled_tables.is_empty();
+    if can_stay { Verification::InPlace } else { Verification::FromOutside }
+}
+
+/// What the run could not be told or kept from.
+fn limits_of(run: &Run) -> Vec<String> {
+    let rows = (!run.undoubled_tables.is_empty()).then(|| {
+        format!(
+            "The new test has no double for {}, so it may depend on the rows that are there today. It stays with the case, and not in SAP.",
+            list(&run.undoubled_tables)
+        )
+    });
+    let symbols = (!run.blank_symbols.is_empty()).then(|| {
+        format!(
+            "SAP showed no text for the text symbols {}, so they were blank in the copy. If the result holds one, the test fails once you approve, and the old code comes back.",
+            list(&run.blank_symbols)
+        )
+    });
+    rows.into_iter().chain(symbols).collect()
 }
 
 fn result(before: &RanTest, task: &Task, after: &str) -> TestResult {

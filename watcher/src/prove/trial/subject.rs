@@ -26,8 +26,9 @@ pub(super) struct Subject {
     new: Program,
     /// The new tests as they run, on the old and on the fixed code.
     test_texts: [String; 2],
-    /// The programs with those tests.
+    /// The programs with those tests, and with SAP's code in which the dump stopped.
     tested: [Program; 2],
+    standard: Vec<Object>,
     names: TrialNames,
     may_write: bool,
 }
@@ -70,11 +71,15 @@ impl Trials {
         }
         parts.sort_by_key(|part| part.object != *target);
         self.library.add(&Vec::from_iter(parts.iter().map(|part| part.object.clone()))).await?;
+        self.library.add_holders_of_includes(&self.task.dump).await?;
+        let mut standard = self.standard_code_of(&self.task.dump).await?;
+        standard.retain(|(object, _)| parts.iter().all(|part| part.object != *object));
         loop {
             let (program, parts, tests) = (self.library.program().await?, parts.clone(), tests.clone());
+            let standard = standard.clone();
             let (names, may_write) = (self.sap.trial_names(), self.sap.system.trials_may_write);
             let (subject, needs) = off_thread(move || {
-                let subject = Subject::new(program, parts, tests, names, may_write);
+                let subject = Subject::new(program, parts, &standard, tests, names, may_write);
                 let needs = subject.lacks();
                 (subject, needs)
             })
@@ -102,7 +107,14 @@ impl Trials {
 }
 
 impl Subject {
-    fn new(mut old: Program, parts: Vec<ChangedObject>, tests: Tests, names: TrialNames, may_write: bool) -> Self {
+    fn new(
+        mut old: Program,
+        parts: Vec<ChangedObject>,
+        standard: &[(Object, Sources)],
+        tests: Tests,
+        names: TrialNames,
+        may_write: bool,
+    ) -> Self {
         // The library takes an allowed object under one of SAP's names for SAP's.
         for part in parts.iter().filter(|part| !part.object.name.as_str().starts_with(['Z', 'Y'])) {
             old.add(&part.object, &part.original);
@@ -120,8 +132,13 @@ impl Subject {
                 .to_string()
         };
         let test_texts = [joined(2), joined(3)];
-        let tested = [with_tests(&old, &objects[0], &test_texts[0]), with_tests(&new, &objects[0], &test_texts[1])];
-        Self { objects, parts, tests, old, new, test_texts, tested, names, may_write }
+        let tested = [(&old, &test_texts[0]), (&new, &test_texts[1])].map(|(program, tests)| {
+            let mut program = with_tests(program, &objects[0], tests);
+            standard.iter().for_each(|(object, sources)| program.add(object, sources));
+            program
+        });
+        let standard = standard.iter().map(|(object, _)| object.clone()).collect();
+        Self { objects, parts, tests, old, new, test_texts, tested, standard, names, may_write }
     }
 
     pub fn screen(&self, task: &Task, role: Role) -> Screening {
@@ -145,6 +162,7 @@ impl Subject {
         Plan {
             program,
             changed: &self.objects,
+            standard: &self.standard,
             tests: self.test_text(side),
             stop: old_stop.and_then(|stop| if side == Side::Old { Some(stop) } else { counterpart(stop, program) }),
             text_symbols,

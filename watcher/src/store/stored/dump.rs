@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use abap::dump as live;
+use abap::{Release, dump as live};
 
 use super::conversion::{Stored, stored};
+
+stored!(as they are: Release);
 
 stored! {
     #[derive(Default)]
@@ -14,7 +16,8 @@ stored! {
         program: Option<String>, include: Option<String>, line: Option<u32>, procedure: Option<String>,
         main_program: Option<String>, development_object: Option<String>, user: Option<String>,
         error_analysis: Option<String>, syntax_error: Option<SyntaxError>, exceptions: Vec<ExceptionObject>,
-        source: Vec<SourceLine>, system_fields: Vec<(String, String)>, stack_depth: Option<u32>, stack: Vec<Frame>
+        source: Vec<SourceLine>, system_fields: Vec<(String, String)>, stack_depth: Option<u32>, stack: Vec<Frame>,
+        release: Option<Release>
     }
     #[derive(Default)]
     #[serde(default)]

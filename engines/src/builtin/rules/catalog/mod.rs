@@ -1,7 +1,7 @@
 //! Every rule, in the order in which its drafts are tried.
 //!
 //! To add one, write `<name>.rs` here with a function `check`, put its cases into `<name>.toml` beside it, and give it
-//! a line in [`RULES`] and a row in `docs/rules.md`.
+//! a line in [`RULES`].
 
 mod append_to_sorted;
 mod decimal_comma;
