@@ -41,7 +41,7 @@ pub async fn watch(site: Site<'_>, timing: &Timing, mut report: impl AsyncFnMut(
             // Markers that have piled up are counted first, and a due read is not starved by them.
             biased;
             Some(event) = events.recv(), if !events.is_empty() || due > Instant::now() => match event {
-                TraceEvent::Marker => schedule.marker(Instant::now()),
+                TraceEvent::Marker(_) => schedule.marker(Instant::now()),
                 TraceEvent::Following => schedule.sweep_now(Instant::now()),
             },
             () = sleep_until(due) => {

@@ -15,7 +15,7 @@ use notify::{Event, RecursiveMode, Watcher};
 use tokio::sync::Notify;
 use tokio::task::spawn_blocking;
 
-use super::scanner::{Scanner, is_trace_name};
+use super::scanner::{Marker, Scanner, is_trace_name};
 use super::{Report, TraceSource};
 
 /// Network file systems send no events for what another host writes, so any but these is polled: Linux's magic numbers
@@ -89,8 +89,8 @@ impl Folder {
         Ok(folder)
     }
 
-    /// How many markers were written since the last call.
-    pub fn new_markers(&mut self) -> io::Result<usize> {
+    /// Those that were written since the last call.
+    pub fn new_markers(&mut self) -> io::Result<Vec<Marker>> {
         if Identity::of(&fs::metadata(&self.dir)?) != self.identity {
             return Err(io::Error::other("the folder was replaced"));
         }
@@ -101,8 +101,12 @@ impl Folder {
         }
         // What is left was rotated away, perhaps with a last marker in it.
         let mut rotated = std::mem::replace(&mut self.traces, current);
-        let last_words: usize = rotated.values_mut().map(|trace| trace.new_markers().unwrap_or(0)).sum();
-        Ok(last_words + self.traces.values_mut().map(Trace::new_markers).sum::<io::Result<usize>>()?)
+        let mut markers =
+            Vec::from_iter(rotated.values_mut().flat_map(|trace| trace.new_markers().unwrap_or_default()));
+        for trace in self.traces.values_mut() {
+            markers.extend(trace.new_markers()?);
+        }
+        Ok(markers)
     }
 
     fn list(&self) -> io::Result<HashMap<Identity, File>> {
@@ -156,20 +160,20 @@ impl Trace {
         Ok(trace)
     }
 
-    fn new_markers(&mut self) -> io::Result<usize> {
+    fn new_markers(&mut self) -> io::Result<Vec<Marker>> {
         if self.read_landmark()? != self.landmark {
             self.offset = 0;
             self.landmark.clear();
         }
-        let mut count = 0;
+        let mut markers = Vec::new();
         let mut buffer = [0; 16 * 1024];
         while let length @ 1.. = self.file.read_at(&mut buffer, self.offset)? {
-            count += self.scanner.count(&buffer[..length]);
+            markers.extend(self.scanner.scan(&buffer[..length]));
             self.offset += length as u64;
             self.landmark.extend_from_slice(&buffer[..length]);
             self.landmark.drain(..self.landmark.len().saturating_sub(Self::LANDMARK_BYTES as usize));
         }
-        Ok(count)
+        Ok(markers)
     }
 
     fn read_landmark(&self) -> io::Result<Vec<u8>> {

@@ -1,7 +1,7 @@
 //! Follows the work process traces `dev_w<n>` of one SAP instance, in a local folder or over SSH.
 //!
-//! SAP writes a marker line there when it saves a dump. A marker is only a reason to read the dump feed, so one too
-//! many costs a request, and one that is lost is made up for by the next sweep.
+//! SAP writes a marker line there when it saves a dump. Where there is a dump feed, a marker is only a reason to read
+//! it: one too many costs a request, and one that is lost is made up for by the next sweep.
 
 mod local;
 mod remote;
@@ -15,14 +15,14 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::Sender;
 
+use self::scanner::Marker;
 use crate::config::TraceSource;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum TraceEvent {
     /// Markers are seen from now on. Sent at the start and after each interruption, during which some may be lost.
     Following,
-    /// A dump was saved.
-    Marker,
+    Marker(Marker),
 }
 
 /// Reports what happens in the traces until it is dropped or the receiver closes.
@@ -83,9 +83,9 @@ impl<'a> Report<'a> {
         self.events.send(TraceEvent::Following).await.ok();
     }
 
-    async fn markers(&self, count: usize) {
-        for _ in 0..count {
-            self.events.send(TraceEvent::Marker).await.ok();
+    async fn markers(&self, markers: Vec<Marker>) {
+        for marker in markers {
+            self.events.send(TraceEvent::Marker(marker)).await.ok();
         }
     }
 }

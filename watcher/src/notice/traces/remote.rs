@@ -8,7 +8,7 @@ use russh::client::Msg;
 use russh::{Channel, ChannelMsg};
 use tokio::time::{Instant, MissedTickBehavior, interval, timeout_at};
 
-use super::{Report, TraceSource, tail};
+use super::{Marker, Report, TraceSource, tail};
 use crate::config::Ssh;
 use crate::ssh::Connection;
 
@@ -41,7 +41,7 @@ pub async fn follow(source: &TraceSource, ssh: &Ssh, pulse: Pulse, report: &mut 
     loop {
         tokio::select! {
             message = channel.wait() => match message {
-                Some(ChannelMsg::Data { data }) => report.markers(output.count(&data)).await,
+                Some(ChannelMsg::Data { data }) => report.markers(output.scan(&data)).await,
                 Some(ChannelMsg::ExitStatus { .. } | ChannelMsg::ExitSignal { .. }) => {
                     bail!("tail ended on the host. The watcher starts it again by itself.")
                 }
@@ -63,7 +63,7 @@ struct Tail {
     channel: Channel<Msg>,
     output: tail::Output,
     traces: usize,
-    early_markers: usize,
+    early_markers: Vec<Marker>,
     _connection: Connection,
 }
 
@@ -77,10 +77,10 @@ impl Tail {
 
         let deadline = Instant::now() + START_WITHIN;
         let (mut output, mut complaints) = (tail::Output::new(&source.marker), Complaints::default());
-        let (mut early_markers, mut has_exited) = (0, false);
+        let (mut early_markers, mut has_exited) = (Vec::new(), false);
         while let Ok(message) = timeout_at(deadline, channel.wait()).await {
             match message {
-                Some(ChannelMsg::Data { data }) => early_markers += output.count(&data),
+                Some(ChannelMsg::Data { data }) => early_markers.extend(output.scan(&data)),
                 Some(ChannelMsg::ExtendedData { data, .. }) => {
                     if let Some(traces) = tail::ready(&complaints.note(&data)).filter(|_| !has_exited) {
                         return Ok(Self { channel, output, traces, early_markers, _connection: connection });

@@ -1,24 +1,37 @@
 //! Finds markers in a trace that arrives in pieces. It works on bytes, as a trace can mix encodings.
 
-/// Counts the markers in one trace file.
+use abap::dump::Dump;
+
+/// A saved dump, with its error and place if the lines before the marker state them.
+pub type Marker = Option<Box<Dump>>;
+
+/// Finds the markers in one trace file.
 pub struct Scanner {
     marker: Vec<u8>,
-    /// The end of what came so far, too short to hold a whole marker.
-    carry: Vec<u8>,
+    /// The end of what came since the last marker.
+    recent: Vec<u8>,
 }
 
 impl Scanner {
+    /// Some dozens of lines lie between what is said about a dump and its marker.
+    const KEPT_BYTES: usize = 8 * 1024;
+
     pub fn new(marker: &str) -> Self {
-        Self { marker: marker.into(), carry: Vec::new() }
+        Self { marker: marker.into(), recent: Vec::new() }
     }
 
-    /// How many markers end in `piece`.
-    pub fn count(&mut self, piece: &[u8]) -> usize {
-        let length = self.marker.len().max(1);
-        self.carry.extend_from_slice(piece);
-        let count = self.carry.windows(length).filter(|window| *window == self.marker).count();
-        self.carry.drain(..self.carry.len().saturating_sub(length - 1));
-        count
+    /// The markers that end in `piece`.
+    pub fn scan(&mut self, piece: &[u8]) -> Vec<Marker> {
+        let (length, mut markers) = (self.marker.len().max(1), Vec::new());
+        let (mut start, mut unseen) = (0, self.recent.len().saturating_sub(length - 1));
+        self.recent.extend_from_slice(piece);
+        while let Some(at) = self.recent[unseen..].windows(length).position(|window| *window == self.marker) {
+            unseen += at + length;
+            markers.push(Dump::from_trace(&String::from_utf8_lossy(&self.recent[start..unseen])).map(Box::new));
+            start = unseen;
+        }
+        self.recent.drain(..start.max(self.recent.len().saturating_sub(Self::KEPT_BYTES + length)));
+        markers
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::scanner::{Scanner, is_trace_name};
+use super::scanner::{Marker, Scanner, is_trace_name};
 
 /// Sent as the command's input, where no login shell can mangle it.
 pub const SCRIPT: &str = include_str!("tail.sh");
@@ -26,7 +26,7 @@ fn quote(word: &str) -> String {
     format!("'{}'", word.replace('\'', r"'\''").replace('!', r"'\!'"))
 }
 
-/// Sorts the output of `tail` back into its files, and counts their markers.
+/// Sorts the output of `tail` back into its files, and finds their markers.
 ///
 /// When it turns to another file, `tail` prints a line break and `==> dev_w3 <==`, even in the middle of a line.
 pub struct Output {
@@ -44,9 +44,9 @@ impl Output {
         Self { marker: marker.into(), scanners: HashMap::new(), file: String::new(), line: Vec::new() }
     }
 
-    /// How many markers are in the lines that end in `piece`.
-    pub fn count(&mut self, piece: &[u8]) -> usize {
-        let mut count = 0;
+    /// The markers in the lines that end in `piece`.
+    pub fn scan(&mut self, piece: &[u8]) -> Vec<Marker> {
+        let mut markers = Vec::new();
         for &byte in piece {
             if byte == b'\n'
                 && let Some(file) = header(&self.line)
@@ -57,12 +57,12 @@ impl Output {
             }
             if byte == b'\n' || self.line.len() >= Self::LONGEST_LINE {
                 let scanner = self.scanners.entry(self.file.clone()).or_insert_with(|| Scanner::new(&self.marker));
-                count += scanner.count(&self.line);
+                markers.extend(scanner.scan(&self.line));
                 self.line.clear();
             }
             self.line.push(byte);
         }
-        count
+        markers
     }
 }
 

@@ -41,19 +41,19 @@ async fn a_day_in_the_work_folder(work: &Work, source: TraceSource) {
     let mut follower = Follower::start(source).await;
 
     work.append("dev_w0", &format!("{NOISE}{DUMP}"));
-    follower.expect(Marker).await;
+    follower.expect(Marker(None)).await;
 
     fs::rename(work.dir.join("dev_w0"), work.dir.join("dev_w0.old")).unwrap();
     work.append("dev_w0", DUMP);
-    follower.expect(Marker).await;
+    follower.expect(Marker(None)).await;
 
     fs::copy(work.dir.join("dev_w1"), work.dir.join("dev_w1.old")).unwrap();
     fs::write(work.dir.join("dev_w1"), DUMP).unwrap();
-    follower.expect(Marker).await;
+    follower.expect(Marker(None)).await;
 
     work.append("dev_wdisp", DUMP);
     work.append("dev_w117", DUMP);
-    follower.expect(Marker).await;
+    follower.expect(Marker(None)).await;
 
     let surplus = timeout(Duration::from_millis(1500), follower.events.recv()).await;
     assert!(surplus.is_err(), "an old or foreign line counted: {surplus:?}");
@@ -68,7 +68,7 @@ async fn a_folder_that_is_replaced_is_followed_again() {
         fs::create_dir(&work.dir).unwrap();
         follower.expect(Following).await;
         work.append("dev_w0", DUMP);
-        follower.expect(Marker).await;
+        follower.expect(Marker(None)).await;
     }
 }
 
@@ -81,16 +81,16 @@ fn nothing_is_lost_between_two_looks_at_a_local_folder() {
     work.append("dev_w0", DUMP);
     fs::rename(work.dir.join("dev_w0"), work.dir.join("dev_w0.old")).unwrap();
     work.append("dev_w0", NOISE);
-    assert_eq!(folder.new_markers().unwrap(), 1, "written just before a rotation");
+    assert_eq!(folder.new_markers().unwrap().len(), 1, "written just before a rotation");
 
     fs::write(work.dir.join("dev_w0"), format!("{DUMP}{NOISE}")).unwrap();
-    assert_eq!(folder.new_markers().unwrap(), 1, "emptied, then grown past its old size");
+    assert_eq!(folder.new_markers().unwrap().len(), 1, "emptied, then grown past its old size");
 
     work.append("dev_w0", &DUMP[..20]);
-    assert_eq!(folder.new_markers().unwrap(), 0);
+    assert_eq!(folder.new_markers().unwrap().len(), 0);
     work.append("dev_w0", &DUMP[20..]);
-    assert_eq!(folder.new_markers().unwrap(), 1, "written in two halves");
-    assert_eq!(folder.new_markers().unwrap(), 0);
+    assert_eq!(folder.new_markers().unwrap().len(), 1, "written in two halves");
+    assert_eq!(folder.new_markers().unwrap().len(), 0);
 }
 
 #[test]
@@ -110,7 +110,21 @@ fn a_marker_counts_once_however_tail_cuts_it() {
     let bytes = [text.as_bytes(), b"\xfc\xff", DUMP.as_bytes()].concat();
     for size in [1, 7, bytes.len()] {
         let mut output = tail::Output::new(&parse("dir = 'work'").unwrap().marker);
-        assert_eq!(bytes.chunks(size).map(|piece| output.count(piece)).sum::<usize>(), 3, "pieces of {size}");
+        assert_eq!(bytes.chunks(size).map(|piece| output.scan(piece).len()).sum::<usize>(), 3, "pieces of {size}");
+    }
+}
+
+#[test]
+fn a_marker_has_the_error_and_the_place_that_its_own_trace_states_before_it() {
+    let block = "A  ABAP Program ZBILL                  .\r\nA  Source ZBILL_F01          Line 12.\r\nA  Error Code BCD_ZERODIVIDE.\r\n";
+    let text = format!("==> dev_w0 <==\n{block}\n==> dev_w1 <==\n{DUMP}\n==> dev_w0 <==\n{NOISE}{DUMP}{DUMP}");
+    for size in [1, 7, text.len()] {
+        let mut output = tail::Output::new(&parse("dir = 'work'").unwrap().marker);
+        let markers = text.as_bytes().chunks(size).flat_map(|piece| output.scan(piece));
+        let stated =
+            Vec::from_iter(markers.map(|dump| dump.map(|dump| (dump.place(), dump.include, dump.runtime_error))));
+        let expected = ("ZBILL, line 12".to_owned(), Some("ZBILL_F01".to_owned()), Some("BCD_ZERODIVIDE".to_owned()));
+        assert_eq!(stated, [None, Some(expected), None], "pieces of {size}");
     }
 }
 
@@ -122,7 +136,7 @@ async fn a_lost_connection_is_made_again_and_leaves_no_tail_behind() {
     sshd.drop_connections();
     follower.expect(Following).await;
     work.append("dev_w0", DUMP);
-    follower.expect(Marker).await;
+    follower.expect(Marker(None)).await;
     ended(first).await;
 }
 
@@ -166,7 +180,7 @@ async fn a_frozen_connection_is_given_up_and_made_again() {
     sshd.freeze_connections();
     follower.expect(Following).await;
     work.append("dev_w0", DUMP);
-    follower.expect(Marker).await;
+    follower.expect(Marker(None)).await;
 }
 
 #[tokio::test]
