@@ -16,7 +16,7 @@ mod tools;
 mod trial;
 mod workbench;
 
-pub use agent::{Agent, AgentFailed};
+pub use agent::Agent;
 pub use builtin::Builtin;
 pub use conclusion::{
     Analysis, Conclusion, Draft, ExpectedFrom, KeyField, MissingRow, ObjectEdits, Reproduction, Verdict,
@@ -25,7 +25,7 @@ pub use explain::explain;
 pub use settings::{AgentSettings, Api, InvalidSettings, ModelSettings, WhenUnreachable};
 pub use spending::{Allowance, Exchange, Usage};
 pub use trial::{Ending, Evidence, FencedStatement, MethodRun, Objection, Setback, StatedValue, Trial};
-pub use workbench::{Briefing, Hit, Interrupted, Revision, Suspect, Wait, Workbench};
+pub use workbench::{Briefing, Hit, Interrupted, Revision, Suspect, Workbench};
 
 #[async_trait::async_trait]
 pub trait Engine: Send + Sync {

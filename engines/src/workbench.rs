@@ -69,17 +69,18 @@ pub trait Workbench: Send + Sync {
     async fn note(&self, text: &str) -> Result<(), Interrupted>;
 }
 
-/// The workbench could not serve a call. The engine passes this on, and the watcher decides whether to try again.
+/// Why an analysis ends without a conclusion.
 #[derive(Debug, thiserror::Error)]
-#[error(transparent)]
-pub struct Interrupted(pub Box<dyn std::error::Error + Send + Sync>);
-
-/// Inside an [`Interrupted`], asks the watcher to let the case rest and to call the engine again afterwards.
-#[derive(Debug, thiserror::Error)]
-#[error("{reason}")]
-pub struct Wait {
-    pub reason: String,
-    pub duration: Duration,
+pub enum Interrupted {
+    /// It could not serve a call. The engine passes this on, and the workbench's owner knows what follows from it.
+    #[error("{0}")]
+    WorkbenchFailed(String),
+    /// The case is to rest, and the engine to be called again afterwards.
+    #[error("{reason}")]
+    Wait { reason: String, duration: Duration },
+    /// It does not work as it is set up, and waiting will not change that.
+    #[error("{0}")]
+    AgentFailed(String),
 }
 
 #[derive(Debug, Clone)]

@@ -6,6 +6,7 @@ use std::time::Duration;
 use abap::Object;
 use cases::IllegalMove;
 use cases::text::shorten;
+use engines::Interrupted;
 
 pub type Result<T, E = StepError> = std::result::Result<T, E>;
 
@@ -77,23 +78,13 @@ impl From<rusqlite::Error> for StepError {
     }
 }
 
-/// An engine hands the workbench's errors back in a box, beside its own. This is the one place that looks inside.
-impl From<engines::Interrupted> for StepError {
-    fn from(engines::Interrupted(error): engines::Interrupted) -> Self {
-        match error.downcast::<Self>() {
-            Ok(own) => *own,
-            Err(error) => match error.downcast_ref() {
-                Some(engines::Wait { reason, duration }) => Self::Wait { reason: reason.clone(), duration: *duration },
-                None if error.is::<engines::AgentFailed>() => Self::Hopeless(error.to_string()),
-                None => Self::fault(anyhow::Error::from_boxed(error)),
-            },
+impl From<Interrupted> for StepError {
+    fn from(interrupted: Interrupted) -> Self {
+        match interrupted {
+            Interrupted::WorkbenchFailed(what) => Self::Fault(what),
+            Interrupted::Wait { reason, duration } => Self::Wait { reason, duration },
+            Interrupted::AgentFailed(what) => Self::Hopeless(what),
         }
-    }
-}
-
-impl From<StepError> for engines::Interrupted {
-    fn from(error: StepError) -> Self {
-        Self(Box::new(error))
     }
 }
 

@@ -19,7 +19,7 @@ use self::run::{AgentCheckpoint, Run};
 use self::server::Server;
 use crate::settings::{checked_key, http_url, proxy_url, require};
 use crate::tools::{Tools, offered};
-use crate::{AgentSettings, Analysis, Conclusion, Engine, Interrupted, InvalidSettings, Wait, Workbench, evidence};
+use crate::{AgentSettings, Analysis, Conclusion, Engine, Interrupted, InvalidSettings, Workbench, evidence};
 
 /// The whole prompt. The dump comes through a tool, where no agent takes its text for a command or a file name.
 const TASK: &str = "Analyze the short dump. Start with the tool read_case.";
@@ -33,11 +33,6 @@ pub struct Agent {
     playbooks: Playbooks,
     time: Duration,
 }
-
-/// Inside an [`Interrupted`]: the agent does not work as it is set up, and waiting will not change that.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct AgentFailed(String);
 
 impl Agent {
     /// `api_key` is the value of [`AgentSettings::key_variable`]. Without one the agent uses its own sign-in.
@@ -77,7 +72,7 @@ impl Agent {
         }
         workbench.note(&format!("Starting the {} (playbooks: {}).", self.name(), self.playbooks.versions())).await?;
         let not_started = |error: io::Error| {
-            AgentFailed::interrupt(format!("the agent could not be started: {error}. Check its program and TMPDIR"))
+            Interrupted::AgentFailed(format!("the agent could not be started: {error}. Check its program and TMPDIR"))
         };
         let folder = tempfile::Builder::new().prefix("dump-watcher-agent-").tempdir().map_err(not_started)?;
         let mut server = Server::start().await.map_err(not_started)?;
@@ -134,7 +129,7 @@ impl Engine for Agent {
                     RunEnd::Stopped(reason) => reason,
                     RunEnd::Unreachable { reason, needs_person } => {
                         let duration = if needs_person { AFTER_REJECTION } else { AFTER_OUTAGE };
-                        return Err(Interrupted(Box::new(Wait { reason: self.without_secrets(&reason), duration })));
+                        return Err(Interrupted::Wait { reason: self.without_secrets(&reason), duration });
                     }
                 };
                 checkpoint.conclusion = Some(self.without_conclusion(workbench, &checkpoint.tools, &reason));
@@ -148,12 +143,6 @@ impl Engine for Agent {
     async fn first_prompt(&self, workbench: &dyn Workbench) -> Result<Option<String>, Interrupted> {
         let case = evidence::gather(workbench, &mut Tools::default()).await?;
         Ok(Some(format!("{}\n\n{TASK}\n\n(What {} returns:)\n\n{case}", self.playbooks.agent(), offered::READ_CASE)))
-    }
-}
-
-impl AgentFailed {
-    fn interrupt(text: String) -> Interrupted {
-        Interrupted(Box::new(Self(text)))
     }
 }
 

@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep_until};
 use super::events::{self, Event, RunEnd};
 use super::process::{Output, ProcessGroup};
 use super::server::{Server, ToolRequest};
-use super::{Agent, AgentFailed, TASK};
+use super::{Agent, TASK};
 use crate::evidence::text::{clipped, quoted};
 use crate::tools::{Round, ToolError, Tools, offered};
 use crate::{Allowance, Conclusion, Exchange, Interrupted, Usage, Verdict, Workbench, evidence};
@@ -103,7 +103,7 @@ impl<'a> Run<'a> {
         match events::read(line) {
             None => {}
             Some(Event::Started { flaw: Some(flaw), .. }) => {
-                return Err(AgentFailed::interrupt(format!(
+                return Err(Interrupted::AgentFailed(format!(
                     "Claude Code was stopped before it saw the dump, because it must have the workbench and nothing \
                      else, but {flaw}. Check its version and its managed settings"
                 )));
@@ -231,7 +231,7 @@ impl<'a> Run<'a> {
             return Ok(RunEnd::Done);
         }
         let status = status.map_or_else(|error| error.to_string(), |status| status.to_string());
-        Err(AgentFailed::interrupt(format!("the agent failed ({status}). Run it by hand to see why. {last_output}")))
+        Err(Interrupted::AgentFailed(format!("the agent failed ({status}). Run it by hand to see why. {last_output}")))
     }
 }
 

@@ -118,7 +118,7 @@ pub async fn assess(engine: &dyn Engine, request: &Request<'_>) -> Result<Assess
         }
         crash::on_entering("analyze");
         let workbench = workbench_for(request, library, gate, &suspects);
-        let program = engines::Workbench::program(&workbench).await?;
+        let program = engines::Workbench::program(&workbench).await.map_err(|cause| workbench.error_of(cause))?;
         let find_cause = || Cause::in_system(request.site.home, &program, workbench.gate.dump());
         if is_runaway(request.dump.expose()) {
             let cause = find_cause().await?;
@@ -127,7 +127,7 @@ pub async fn assess(engine: &dyn Engine, request: &Request<'_>) -> Result<Assess
             }
         }
         let (analysis, cause) = tokio::join!(engine.analyze(&workbench), find_cause());
-        let (analysis, cause) = (analysis?, cause?);
+        let (analysis, cause) = (analysis.map_err(|interrupted| workbench.error_of(interrupted))?, cause?);
         crash::on_entering("propose");
         if let Some(assessment) = claims::check(request, &workbench, analysis, &suspects).await? {
             return Ok(assessment.with(cause));
@@ -146,7 +146,8 @@ pub async fn first_prompt(engine: &dyn Engine, request: &Request<'_>) -> Result<
         return Ok(None);
     }
     let (library, gate) = read_around(request, &suspects).await?;
-    Ok(engine.first_prompt(&workbench_for(request, library, gate, &suspects)).await?)
+    let workbench = workbench_for(request, library, gate, &suspects);
+    engine.first_prompt(&workbench).await.map_err(|interrupted| workbench.error_of(interrupted))
 }
 
 /// With no system to read from, the dump has to speak for itself.

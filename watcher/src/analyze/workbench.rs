@@ -12,6 +12,7 @@ use engines::{
 };
 use jiff::{SignedDuration, Timestamp};
 use tokio::sync::Mutex;
+use tracing::Instrument;
 
 use super::Request;
 use crate::config::crash;
@@ -38,6 +39,8 @@ pub struct Workbench<'a> {
     tried: Mutex<Vec<(Draft, Tried, Instant)>>,
     /// The tests that have repeated the dump.
     reproductions: Mutex<Vec<Reproduction>>,
+    /// Why the last call of the engine failed. The engine is told only the words.
+    failure: std::sync::Mutex<Option<StepError>>,
 }
 
 impl<'a> Workbench<'a> {
@@ -58,6 +61,23 @@ impl<'a> Workbench<'a> {
             trials,
             tried: Mutex::default(),
             reproductions: Mutex::default(),
+            failure: Default::default(),
+        }
+    }
+
+    /// The step's error, for an engine that was interrupted at this workbench.
+    pub fn error_of(&self, interrupted: Interrupted) -> StepError {
+        match (interrupted, self.failure.lock().expect("no holder panics").take()) {
+            (Interrupted::WorkbenchFailed(_), Some(own)) => own,
+            (interrupted, _) => interrupted.into(),
+        }
+    }
+
+    fn keeping(&self) -> impl FnOnce(StepError) -> Interrupted {
+        |error| {
+            let interrupted = Interrupted::WorkbenchFailed(error.to_string());
+            *self.failure.lock().expect("no holder panics") = Some(error);
+            interrupted
         }
     }
 
@@ -125,7 +145,7 @@ impl<'a> Workbench<'a> {
     {
         let loses_lock =
             |result: &Result<T>| matches!(result, Err(StepError::Sap(adt::Error::LockLost | adt::Error::LocksNotKept)));
-        let run = |trial: F| async move { tokio::spawn(trial).await.map_err(StepError::fault)? };
+        let run = |trial: F| async move { tokio::spawn(trial.in_current_span()).await.map_err(StepError::fault)? };
         let mut result = run(trial()).await;
         // A session can expire at any moment, but not twice within seconds of its lock.
         if loses_lock(&result) {
@@ -173,54 +193,54 @@ impl engines::Workbench for Workbench<'_> {
     }
 
     async fn read_source(&self, object: &Object) -> Result<Option<Sources>, Interrupted> {
-        Ok(self.trials.library.source(object).await?)
+        self.trials.library.source(object).await.map_err(self.keeping())
     }
 
     async fn program(&self) -> Result<Arc<Program>, Interrupted> {
-        Ok(self.trials.library.program().await?.into())
+        Ok(self.trials.library.program().await.map_err(self.keeping())?.into())
     }
 
     async fn search(&self, pattern: &str) -> Result<Vec<Hit>, Interrupted> {
-        Ok(hits(self.sap.search(pattern, MOST_HITS).await?))
+        Ok(hits(self.sap.search(pattern, MOST_HITS).await.map_err(self.keeping())?))
     }
 
     async fn where_used(&self, object: &Object) -> Result<Vec<Hit>, Interrupted> {
-        Ok(hits(self.sap.where_used(object).await?))
+        Ok(hits(self.sap.where_used(object).await.map_err(self.keeping())?))
     }
 
     async fn revisions(&self, object: &Object) -> Result<Vec<Revision>, Interrupted> {
-        let revisions = self.sap.revisions(object, MOST_REVISIONS).await?;
+        let revisions = self.sap.revisions(object, MOST_REVISIONS).await.map_err(self.keeping())?;
         Ok(revisions.into_iter().map(|(id, source)| Revision { id, source }).collect())
     }
 
     async fn try_repair(&self, draft: &Draft) -> Result<Trial, Interrupted> {
-        Ok(self.try_draft(draft).await?.trial)
+        Ok(self.try_draft(draft).await.map_err(self.keeping())?.trial)
     }
 
     async fn try_test(&self, test: &Reproduction, edits: &[ObjectEdits]) -> Result<Trial, Interrupted> {
-        Ok(self.run_test(test, edits).await?)
+        self.run_test(test, edits).await.map_err(self.keeping())
     }
 
     async fn checkpoint(&self) -> Result<Option<String>, Interrupted> {
-        self.sap.store.checkpoint(self.case_id).map_err(interrupted)
+        self.sap.store.checkpoint(self.case_id).map_err(self.keeping())
     }
 
     async fn save_checkpoint(&self, step: &str, state: String) -> Result<(), Interrupted> {
-        self.sap.store.save_checkpoint(self.case_id, &state).map_err(interrupted)?;
+        self.sap.store.save_checkpoint(self.case_id, &state).map_err(self.keeping())?;
         crash::on_entering(step);
         Ok(())
     }
 
     async fn allowance(&self) -> Result<Allowance, Interrupted> {
-        self.left_to_spend().map_err(interrupted)
+        self.left_to_spend().map_err(self.keeping())
     }
 
     async fn record(&self, exchange: Exchange, checkpoint: Option<String>) -> Result<(), Interrupted> {
-        self.sap.store.add_exchange(self.case_id, &exchange, checkpoint.as_deref()).map_err(interrupted)
+        self.sap.store.add_exchange(self.case_id, &exchange, checkpoint.as_deref()).map_err(self.keeping())
     }
 
     async fn note(&self, text: &str) -> Result<(), Interrupted> {
-        self.tell(text).map_err(interrupted)
+        self.tell(text).map_err(self.keeping())
     }
 }
 
@@ -232,8 +252,4 @@ fn hits(found: Vec<adt::SearchHit>) -> Vec<Hit> {
         object: found.object,
     };
     found.into_iter().take(MOST_HITS).map(hit).collect()
-}
-
-fn interrupted(error: impl Into<StepError>) -> Interrupted {
-    error.into().into()
 }

@@ -15,8 +15,7 @@ use self::wire::{Reply, StopReason, ToolCall, Turn};
 use crate::evidence::text::clipped;
 use crate::tools::{Round, ToolError, Tools, offered};
 use crate::{
-    Conclusion, Exchange, Interrupted, InvalidSettings, ModelSettings, Verdict, Wait, WhenUnreachable, Workbench,
-    evidence,
+    Conclusion, Exchange, Interrupted, InvalidSettings, ModelSettings, Verdict, WhenUnreachable, Workbench, evidence,
 };
 
 /// Ends a model that only reads, even where no budget does.
@@ -126,7 +125,7 @@ impl Model {
         let (reply, usage) = match self.client.send(request).await {
             Ok(answered) => answered,
             Err(RequestError::Unreachable { reason, rest }) if !self.falls_back() => {
-                return Err(Interrupted(Box::new(Wait { reason, duration: rest })));
+                return Err(Interrupted::Wait { reason, duration: rest });
             }
             Err(RequestError::Unreachable { reason, .. } | RequestError::Rejected { reason }) => {
                 return Ok(Step::NoAnswer(reason));

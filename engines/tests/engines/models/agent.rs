@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::time::Duration;
 
 use abap::dump::{Value, Variable};
-use engines::{Agent, AgentFailed, AgentSettings, Allowance, Engine, Verdict};
+use engines::{Agent, AgentSettings, Allowance, Engine, Interrupted, Verdict};
 use playbooks::Playbooks;
 use serde_json::json;
 
@@ -61,7 +61,11 @@ async fn an_agent_with_other_tools_is_stopped_before_it_sees_the_dump() {
         let model = Model::playing([Answer::Try(good_fix())]);
         let agent = case::claude(AgentSettings { claude, ..case::claude_settings(&model) });
         let error = agent.analyze(&Bench::new()).await.unwrap_err();
-        assert!(error.0.is::<AgentFailed>() && error.to_string().contains("stopped before it saw the dump"), "{error}");
+        assert!(
+            matches!(error, Interrupted::AgentFailed(_))
+                && error.to_string().contains("stopped before it saw the dump"),
+            "{error}"
+        );
         assert!(model.requests().iter().all(|request| !request.text.contains(CLASS)));
     }
 }
@@ -110,7 +114,7 @@ async fn without_a_key_or_a_sign_in_the_case_waits_and_says_what_to_check() {
     let settings = AgentSettings { env, ..case::claude_settings(&model) };
     let agent = Agent::new(settings, None, Playbooks::load(None).unwrap()).unwrap();
     let wait = wait(agent.analyze(&Bench::new()).await.unwrap_err());
-    assert!(wait.reason.contains("check its sign-in") && wait.reason.contains("Not logged in"), "{wait}");
+    assert!(wait.reason.contains("check its sign-in") && wait.reason.contains("Not logged in"), "{wait:?}");
     assert!(model.requests().is_empty());
 }
 

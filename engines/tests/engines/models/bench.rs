@@ -8,7 +8,7 @@ use abap::semantics::Program;
 use abap::values::Masked;
 use abap::{Include, Object, Source, Sources};
 use engines::{
-    Allowance, Briefing, Draft, Evidence, Exchange, Hit, Interrupted, Objection, Revision, Suspect, Trial, Usage, Wait,
+    Allowance, Briefing, Draft, Evidence, Exchange, Hit, Interrupted, Objection, Revision, Suspect, Trial, Usage,
     Workbench,
 };
 
@@ -82,12 +82,19 @@ impl Bench {
 impl State {
     fn written(&mut self) -> Result<(), Interrupted> {
         self.writes += 1;
-        if self.crash_after == Some(self.writes) { Err(Interrupted("crash".into())) } else { Ok(()) }
+        if self.crash_after == Some(self.writes) { Err(Interrupted::WorkbenchFailed("crash".into())) } else { Ok(()) }
     }
 }
 
-pub fn wait(interrupted: Interrupted) -> Wait {
-    *interrupted.0.downcast().unwrap_or_else(|other| panic!("this is no wait: {other}"))
+#[derive(Debug)]
+pub struct Rest {
+    pub reason: String,
+    pub duration: std::time::Duration,
+}
+
+pub fn wait(interrupted: Interrupted) -> Rest {
+    let Interrupted::Wait { reason, duration } = interrupted else { panic!("this is no wait: {interrupted}") };
+    Rest { reason, duration }
 }
 
 #[async_trait::async_trait]

@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use engines::{Agent, AgentFailed, AgentSettings, Engine, Verdict};
+use engines::{Agent, AgentSettings, Engine, Interrupted, Verdict};
 use playbooks::Playbooks;
 use serde_json::{Value, json};
 
@@ -126,7 +126,12 @@ async fn a_command_that_fails_is_an_error_with_its_last_words_and_no_secret() {
     let agent = agent(AgentSettings { command, api_key_env: Some("AGENT_KEY".into()), ..settings });
     let error = agent.analyze(&Bench::new()).await.unwrap_err();
     let text = error.to_string();
-    assert!(error.0.is::<AgentFailed>() && text.contains("status: 3") && text.contains("bad [key] [token]"), "{text}");
+    assert!(
+        matches!(error, Interrupted::AgentFailed(_))
+            && text.contains("status: 3")
+            && text.contains("bad [key] [token]"),
+        "{text}"
+    );
 }
 
 #[tokio::test(flavor = "multi_thread")]

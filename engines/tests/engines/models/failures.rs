@@ -49,7 +49,7 @@ async fn a_model_out_of_reach_makes_the_case_wait_and_then_go_on() {
             let engine = case::builtin(case::model_settings(&model, api));
             model.fail_always(fault);
             let wait = wait(engine.analyze(&bench).await.unwrap_err());
-            assert!(wait.reason.contains(reason) && !wait.reason.contains(model::KEY), "{wait}");
+            assert!(wait.reason.contains(reason) && !wait.reason.contains(model::KEY), "{wait:?}");
             assert_eq!((model.requests().len(), wait.duration), (requests, Duration::from_mins(minutes)), "{fault:?}");
             model.recover();
             assert_fixed(&engine.analyze(&bench).await.unwrap());
@@ -66,7 +66,7 @@ async fn a_server_that_is_down_or_silent_makes_the_case_wait() {
     let down = ModelSettings { url: Some(format!("http://127.0.0.1:{}", free_port())), retries: 0, ..silent.clone() };
     for (settings, reason) in [(silent, "no answer in 1 seconds"), (down, "cannot be reached")] {
         let wait = wait(case::builtin(settings).analyze(&Bench::new()).await.unwrap_err());
-        assert!(wait.reason.contains(reason), "{wait}");
+        assert!(wait.reason.contains(reason), "{wait:?}");
     }
     assert!(model.requests().len() <= 1, "a request that may be billed is not repeated");
 }
