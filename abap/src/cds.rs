@@ -33,7 +33,7 @@ pub struct AnnotationValue {
     pub entry: Option<Range<usize>>,
 }
 
-struct Token {
+struct CdsToken {
     text: String,
     span: Range<usize>,
 }
@@ -85,7 +85,7 @@ impl CdsView {
 }
 
 /// Reads the annotation whose `@` is just before `at`.
-fn annotation(tokens: &[Token], at: &mut usize) -> Annotation {
+fn annotation(tokens: &[CdsToken], at: &mut usize) -> Annotation {
     let start = tokens[*at - 1].span.start;
     let name = tokens.get(*at).map(|token| token.text.clone()).unwrap_or_default();
     *at = (*at + 1).min(tokens.len());
@@ -96,13 +96,13 @@ fn annotation(tokens: &[Token], at: &mut usize) -> Annotation {
     Annotation { name, span: start..tokens[*at - 1].span.end, values, element: None }
 }
 
-fn take(tokens: &[Token], at: &mut usize, text: &str) -> bool {
+fn take(tokens: &[CdsToken], at: &mut usize, text: &str) -> bool {
     let found = tokens.get(*at).is_some_and(|token| token.text == text);
     *at += usize::from(found);
     found
 }
 
-fn value(tokens: &[Token], at: &mut usize, path: &str, depth: usize, values: &mut Vec<AnnotationValue>) {
+fn value(tokens: &[CdsToken], at: &mut usize, path: &str, depth: usize, values: &mut Vec<AnnotationValue>) {
     const DEEPEST: usize = 32;
     if depth < DEEPEST && take(tokens, at, "{") {
         while *at < tokens.len() && !take(tokens, at, "}") {
@@ -132,7 +132,7 @@ fn value(tokens: &[Token], at: &mut usize, path: &str, depth: usize, values: &mu
     }
 }
 
-fn tokens(source: &str) -> Vec<Token> {
+fn tokens(source: &str) -> Vec<CdsToken> {
     let is_name = |c: char| c.is_alphanumeric() || "_.#$/".contains(c);
     let starts_comment = |rest: &str| ["//", "/*", "--"].iter().any(|start| rest.starts_with(start));
     let mut tokens = Vec::new();
@@ -154,7 +154,7 @@ fn tokens(source: &str) -> Vec<Token> {
         };
         if !first.is_whitespace() && !starts_comment(rest) {
             let text = if first == '\'' { rest[..length].to_owned() } else { rest[..length].to_ascii_uppercase() };
-            tokens.push(Token { text, span: at..at + length });
+            tokens.push(CdsToken { text, span: at..at + length });
         }
         at += length;
     }

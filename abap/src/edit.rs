@@ -47,8 +47,8 @@ impl Sources {
         let mut places = Vec::new();
         for edit in edits {
             let start = find_once(self.get(edit.include).as_str(), &edit.old).map_err(|found| match found {
-                Found::Never => EditError::NotFound(edit.include, edit.old.clone()),
-                Found::Often => EditError::Ambiguous(edit.include, edit.old.clone()),
+                Misfit::Never => EditError::NotFound(edit.include, edit.old.clone()),
+                Misfit::Often => EditError::Ambiguous(edit.include, edit.old.clone()),
             })?;
             places.push((edit.include, start..start + edit.old.len(), edit.new.as_str()));
         }
@@ -76,14 +76,14 @@ impl Sources {
     }
 }
 
-enum Found {
+enum Misfit {
     Never,
     Often,
 }
 
-fn find_once(text: &str, part: &str) -> Result<usize, Found> {
-    let first = text.find(part).ok_or(Found::Never)?;
-    if text.rfind(part) == Some(first) { Ok(first) } else { Err(Found::Often) }
+fn find_once(text: &str, part: &str) -> Result<usize, Misfit> {
+    let first = text.find(part).ok_or(Misfit::Never)?;
+    if text.rfind(part) == Some(first) { Ok(first) } else { Err(Misfit::Often) }
 }
 
 /// `None` if the replacements, which must be in order, overlap.

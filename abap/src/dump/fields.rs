@@ -1,6 +1,6 @@
 //! Rows that are a label and a value: the header, the user, the short form of the position, the system fields.
 
-use super::prose::Stop;
+use super::prose::StatedStop;
 use super::rows::Row;
 use super::{messages, names};
 
@@ -100,7 +100,7 @@ pub(super) fn user_after_client(rows: &[Row]) -> Option<String> {
 
 /// The short form of the position: the program, `Include`, the line, and perhaps the procedure's kind and name. Of
 /// several such blocks the last is the stop; those before it name callers.
-pub(super) fn trigger<'a>(rows: impl Iterator<Item = &'a Row<'a>>) -> Option<Stop> {
+pub(super) fn trigger<'a>(rows: impl Iterator<Item = &'a Row<'a>>) -> Option<StatedStop> {
     let rows: Vec<&str> = rows.filter(|row| !row.is_blank()).map(Row::trimmed).collect();
     let value = |at: usize| {
         let (label, value) = rows.get(at)?.rsplit_once([' ', '\t'])?;
@@ -112,7 +112,7 @@ pub(super) fn trigger<'a>(rows: impl Iterator<Item = &'a Row<'a>>) -> Option<Sto
         let line = names::line(value(at + 1)?)?;
         let has_kind = value(at + 2).is_some_and(|kind| kind.starts_with('('));
         let labelled = rows.get(at + 2).and_then(|row| value_after("Module Name", row));
-        Some(Stop {
+        Some(StatedStop {
             program: at.checked_sub(1).and_then(value).and_then(names::program),
             procedure: if has_kind { value(at + 3) } else { labelled }.and_then(names::name),
             include: Some(include),

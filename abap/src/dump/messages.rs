@@ -4,14 +4,14 @@ use super::names;
 
 /// What a program reports of a dump that it ran into.
 #[derive(Default)]
-pub(super) struct Report {
+pub(super) struct DumpMessage {
     pub error: Option<String>,
     pub short_text: Option<String>,
     pub program: Option<String>,
 }
 
 /// The message of an OData service, the job log, ABAP Unit or an RFC client.
-pub(super) fn report(text: &str) -> Report {
+pub(super) fn report(text: &str) -> DumpMessage {
     // XML and JSON escape the quotes around the name.
     let named = pattern!(
         r#"(?x) (?: (?i: untime \s error) :? \s (?: ' | < | &apos; | &\#39; | &\#x27; | &lt; | \\u0027 )
@@ -19,13 +19,13 @@ pub(super) fn report(text: &str) -> Report {
            ([A-Z][A-Z0-9_]+) ['>&\\\ ]"#
     );
     if let Some(found) = named.captures(text) {
-        return Report { error: names::identifier(&found[1]), ..Report::default() };
+        return DumpMessage { error: names::identifier(&found[1]), ..DumpMessage::default() };
     }
     rfc_failure(text).or_else(|| odata_error(text)).unwrap_or_default()
 }
 
 /// Clients of SAP's RFC library pass on its code, a key and the short text. JCo's group for a dump is 104.
-fn rfc_failure(text: &str) -> Option<Report> {
+fn rfc_failure(text: &str) -> Option<DumpMessage> {
     let (key, message) = if pattern!(r"RFC_ABAP_RUNTIME_FAILURE|ABAPRuntimeError").is_match(text) {
         let key = pattern!(r#"\b[Kk]ey"?\s*[=:]\s*["']?([A-Z][A-Z0-9_]+)"#).captures(text)?;
         let message =
@@ -42,7 +42,7 @@ fn rfc_failure(text: &str) -> Option<Report> {
     let place = pattern!(r"\bin program (\S+?) ?\.?$");
     let program =
         short_text.as_deref().filter(|text| !text.starts_with("Syntax")).and_then(|text| place.captures(text));
-    Some(Report {
+    Some(DumpMessage {
         error: key.and_then(|key| names::identifier(key.as_str())).filter(|key| !key.contains("_ERROR_SYSTEM_FAILURE")),
         program: program.and_then(|found| names::program(&found[1])),
         short_text,
@@ -50,9 +50,9 @@ fn rfc_failure(text: &str) -> Option<Report> {
 }
 
 /// Other errors of a service have a code too, so only a known runtime error counts.
-fn odata_error(text: &str) -> Option<Report> {
+fn odata_error(text: &str) -> Option<DumpMessage> {
     let code = pattern!(r#"(?:<code>|"code"\s*:\s*")([A-Z][A-Z0-9_]+)["<]"#).captures(text)?;
-    is_runtime_error(&code[1]).then(|| Report { error: Some(code[1].to_owned()), ..Report::default() })
+    is_runtime_error(&code[1]).then(|| DumpMessage { error: Some(code[1].to_owned()), ..DumpMessage::default() })
 }
 
 /// The runtime error that a person names as such, unless they name several.

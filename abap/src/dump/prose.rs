@@ -12,7 +12,7 @@ pub(super) struct Sentences(String);
 
 /// Where a dump stopped, as far as one source says.
 #[derive(Default)]
-pub(super) struct Stop {
+pub(super) struct StatedStop {
     pub program: Option<String>,
     pub procedure: Option<String>,
     pub include: Option<String>,
@@ -26,7 +26,7 @@ impl Sentences {
     }
 
     /// Other sentences name lines too: where the procedure begins, and where earlier exceptions were raised.
-    pub fn stop(&self) -> Stop {
+    pub fn stop(&self) -> StatedStop {
         let place = pattern!(
             r#"(?ix) (?: ermination occurred (?: in | during (?:the)? generation of) (?:the)? ABAP (?:/4)? program (?:or include)?
                        | Abbruch trat (?: im | (?:bei | während) der Generierung des) ABAP (?:/4)? - Programms? (?:bzw\. Include)? )
@@ -39,7 +39,7 @@ impl Sentences {
         );
         let (place, point) = (place.captures(&self.0), point.captures(&self.0));
         let group = |found: &Option<regex::Captures>, name| Some(found.as_ref()?.name(name)?.as_str().to_owned());
-        Stop {
+        StatedStop {
             program: group(&place, "program").and_then(|text| names::name(&text)),
             procedure: group(&place, "procedure").and_then(|text| names::class_and_procedure(&text).1),
             include: group(&point, "include").and_then(|text| names::name(&text)),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::chapters::Chapter::{self, *};
 use super::chapters::Chapters;
-use super::prose::{self, Sentences, Stop};
+use super::prose::{self, Sentences, StatedStop};
 use super::rows::{self, Row};
 use super::{Dump, Frame, SourceLine, SyntaxError, exceptions, extract, fields, messages, stack, variables};
 
@@ -91,7 +91,7 @@ fn is_evidently_a_dump(dump: &Dump, chapters: &Chapters) -> bool {
 }
 
 /// The position from the termination sentence, or from the labelled rows of the short form.
-fn stated_stop(chapters: &Chapters, sentences: &Sentences) -> Stop {
+fn stated_stop(chapters: &Chapters, sentences: &Sentences) -> StatedStop {
     let stop = sentences.stop();
     let untitled: &[Chapter] = &[Loose, ShortText, WhatHappened, Analysis, Unknown];
     let trigger =
@@ -101,7 +101,7 @@ fn stated_stop(chapters: &Chapters, sentences: &Sentences) -> Stop {
     else {
         return stop;
     };
-    Stop {
+    StatedStop {
         program: stop.program.or(trigger.program),
         procedure: stop.procedure.or(trigger.procedure),
         include: trigger.include,
@@ -129,7 +129,7 @@ fn system_fields(chapters: &Chapters) -> Vec<(String, String)> {
 }
 
 /// Fills the gaps from the top frame, unless that is elsewhere, as when a program could not be generated.
-fn complete(stop: Stop, top: Option<&Frame>) -> Stop {
+fn complete(stop: StatedStop, top: Option<&Frame>) -> StatedStop {
     // For a call from outside, the sentence names the program that was called and the line of the one that calls.
     let is_same_line = |top: &Frame| stop.line.is_some() && stop.line == top.line;
     let is_there =
@@ -137,7 +137,7 @@ fn complete(stop: Stop, top: Option<&Frame>) -> Stop {
     let Some(top) = top.filter(is_there) else {
         return stop;
     };
-    Stop {
+    StatedStop {
         program: stop.program.or_else(|| top.program.clone()),
         procedure: stop.procedure.or_else(|| top.procedure.clone()),
         include: stop.include.or_else(|| top.include.clone()),
@@ -146,7 +146,7 @@ fn complete(stop: Stop, top: Option<&Frame>) -> Stop {
 }
 
 /// The frames with their variables, and the number of the top frame if the first one is known to be it.
-fn frames(chapters: &Chapters, stop: &Stop) -> (Vec<Frame>, Option<u32>) {
+fn frames(chapters: &Chapters, stop: &StatedStop) -> (Vec<Frame>, Option<u32>) {
     let titled = stack::read(chapters.first(Stack));
     let is_titled = !titled.is_empty();
     let other_rows = || chapters.rows(OPEN_ENDED);

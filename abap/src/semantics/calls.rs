@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::dispatch::Search;
+use super::dispatch::Dispatch;
 use super::index::Summary;
 use super::{Method, Need, Place, Procedure, Variable};
 use crate::syntax::{Call, Expr};
@@ -63,12 +63,12 @@ impl<'p> Place<'p> {
     /// Built-in functions are not among them.
     pub fn invocations(self) -> Vec<Invocation<'p>> {
         let mut all = Vec::new();
-        let mut implicit = Search::new(self);
+        let mut implicit = Dispatch::new(self);
         for statement in self.parts().iter().filter(|statement| !statement.kind.is_declaration()) {
             implicit.statement(statement);
             for expr in statement.expressions() {
                 implicit.access(expr);
-                all.extend(expr.call().and_then(|call| Search::new(self).call(call, expr, &mut implicit)));
+                all.extend(expr.call().and_then(|call| Dispatch::new(self).call(call, expr, &mut implicit)));
             }
         }
         all.extend(Some(implicit.finish(None, None)).filter(|found| !found.targets.is_empty()));

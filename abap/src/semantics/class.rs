@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::index::{ClassData, Index, MethodData};
-use super::scope::{Declared, Names, Scope};
+use super::scope::{Declared, NameTable, Scope};
 use super::{Place, Procedure, Variable};
 use crate::syntax::{Expr, Kind, Signature, Slot};
 use crate::{Direction, Include, Object, Visibility};
@@ -189,7 +189,7 @@ impl<'p> Class<'p> {
         }
     }
 
-    pub(super) fn declared(self, name: &str, names: fn(&Scope) -> &Names) -> Option<&'p Declared> {
+    pub(super) fn declared(self, name: &str, names: fn(&Scope) -> &NameTable) -> Option<&'p Declared> {
         self.member(name, 0, &|class, name| names(&class.data().scope).get(name))
     }
 

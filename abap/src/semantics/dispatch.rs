@@ -13,13 +13,13 @@ use crate::{Object, ObjectKind, ObjectName};
 const CONSTRUCTOR: &str = "CONSTRUCTOR";
 const CLASS_CONSTRUCTOR: &str = "CLASS_CONSTRUCTOR";
 
-pub(super) struct Search<'p> {
+pub(super) struct Dispatch<'p> {
     place: Place<'p>,
     targets: Vec<Target<'p>>,
     needs: Vec<Need>,
 }
 
-impl<'p> Search<'p> {
+impl<'p> Dispatch<'p> {
     pub fn new(place: Place<'p>) -> Self {
         Self { place, targets: Vec::new(), needs: Vec::new() }
     }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use super::index::{Index, Way};
+use super::index::{Index, WayToEffect};
 use super::{Class, Invocation, Need, Place, Procedure, Shape, Target, VariableKind, calls, standard};
 use crate::Object;
 use crate::syntax::{Call, Callee, Expr, ExprKind, Kind, Slot, Statement};
@@ -206,8 +206,8 @@ impl<'p> Procedure<'p> {
         loop {
             through.push(index.procedure(id));
             match ways[id]? {
-                Way::Here(effect, at) => return Some(Reached { effect, place: index.place(at), through }),
-                Way::Through(next) => id = next,
+                WayToEffect::Here(effect, at) => return Some(Reached { effect, place: index.place(at), through }),
+                WayToEffect::Through(next) => id = next,
             }
         }
     }
@@ -243,19 +243,19 @@ fn originals_in_use(index: &Index, copied: &[Object]) -> bool {
 }
 
 /// Spreads from each procedure that has an effect to its callers, so every call is looked at once.
-fn ways_to_effects(index: &Index) -> Vec<Option<Way>> {
+fn ways_to_effects(index: &Index) -> Vec<Option<WayToEffect>> {
     let mut ways = vec![None; index.procedures.len()];
     let (mut callers, mut pending) = (vec![Vec::new(); ways.len()], VecDeque::new());
     for procedure in index.customer_procedures() {
         let summary = procedure.summary();
         summary.calls.iter().for_each(|&(_, callee)| callers[callee].push(procedure.id));
-        ways[procedure.id] = summary.effect.map(|(effect, at)| Way::Here(effect, at));
+        ways[procedure.id] = summary.effect.map(|(effect, at)| WayToEffect::Here(effect, at));
         pending.extend(summary.effect.map(|_| procedure.id));
     }
     while let Some(callee) = pending.pop_front() {
         for &caller in &callers[callee] {
             if ways[caller].is_none() {
-                ways[caller] = Some(Way::Through(callee));
+                ways[caller] = Some(WayToEffect::Through(callee));
                 pending.push_back(caller);
             }
         }

@@ -27,7 +27,7 @@ pub(super) struct Index {
     pub subtypes: OnceLock<Vec<Vec<usize>>>,
     pub handlers: OnceLock<HashMap<String, Vec<usize>>>,
     pub callers: OnceLock<Vec<Vec<At>>>,
-    pub ways_to_effects: OnceLock<Vec<Option<Way>>>,
+    pub ways_to_effects: OnceLock<Vec<Option<WayToEffect>>>,
     /// By the objects that a trial copies.
     pub originals_in_use: Mutex<HashMap<Vec<Object>, bool>>,
     /// By the address of a declaration.
@@ -126,7 +126,7 @@ pub(super) struct Summary {
 
 /// The first step of a shortest way from a procedure to an effect.
 #[derive(Clone, Copy)]
-pub(super) enum Way {
+pub(super) enum WayToEffect {
     Here(Effect, At),
     Through(usize),
 }

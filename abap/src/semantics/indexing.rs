@@ -18,7 +18,7 @@ const DEEPEST_INCLUDE: usize = 32;
 
 pub(super) fn index(program: &Program) -> Index {
     let mut index = Index { absent: &program.absent - &program.unread, ..Index::default() };
-    let mut walk = Walk::new(program, &mut index, None);
+    let mut walk = UnitWalk::new(program, &mut index, None);
     for (name, tree) in [("ABAP", &*PRELUDE)].into_iter().chain(program.dictionary.iter().map(|(n, t)| (&**n, t))) {
         let Ok(name) = ObjectName::new(name.trim_start_matches('%')) else { continue };
         walk.text(&Object { kind: ObjectKind::ProgramInclude, name }, Include::Main, tree, true);
@@ -35,22 +35,22 @@ pub(super) fn index(program: &Program) -> Index {
             }
             ObjectKind::Program if !program.tree(object, Include::Main).is_some_and(is_report) => includes.push(object),
             ObjectKind::ProgramInclude => includes.push(object),
-            _ => Walk::new(program, &mut index, None).root(object),
+            _ => UnitWalk::new(program, &mut index, None).root(object),
         }
     }
     for (group, members) in groups {
-        Walk::new(program, &mut index, Some(group)).group(group, &members);
+        UnitWalk::new(program, &mut index, Some(group)).group(group, &members);
     }
     for include in includes {
         if !index.text_of.contains_key(&(include.clone(), Include::Main)) {
-            Walk::new(program, &mut index, None).root(include);
+            UnitWalk::new(program, &mut index, None).root(include);
         }
     }
     index
 }
 
 /// The walk through one unit.
-struct Walk<'a> {
+struct UnitWalk<'a> {
     program: &'a Program,
     index: &'a mut Index,
     group: Option<&'a ObjectName>,
@@ -65,7 +65,7 @@ struct Walk<'a> {
     procedure: Option<usize>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> UnitWalk<'a> {
     fn new(program: &'a Program, index: &'a mut Index, group: Option<&'a ObjectName>) -> Self {
         let (unit, seen, macros, collector) =
             (index.units.len(), HashSet::new(), Macros::default(), Collector::default());

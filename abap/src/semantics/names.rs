@@ -1,7 +1,7 @@
 //! What a name means where it stands, and the type that a declaration spells.
 
 use super::index::{DICTIONARY, Index, PRELUDE};
-use super::scope::{Declared, Makeup, Member, Names, Scope};
+use super::scope::{Declared, Makeup, Member, NameTable, Scope};
 use super::{Builtin, Class, Place, Shape, Table, Type, Variable, VariableKind};
 use crate::Visibility;
 use crate::syntax::{Expr, ExprKind, Typing, Wrapping};
@@ -49,7 +49,7 @@ impl<'p> Place<'p> {
         self,
         name: &str,
         own: Option<&Declared>,
-        names: fn(&Scope) -> &Names,
+        names: fn(&Scope) -> &NameTable,
         parameter: &dyn Fn() -> Option<&'p Declared>,
     ) -> Option<&'p Declared> {
         let member = || {
@@ -230,7 +230,7 @@ impl Resolver<'_> {
     }
 
     fn single(&self, name: &str) -> Type {
-        let types: fn(&Scope) -> &Names = |scope| &scope.types;
+        let types: fn(&Scope) -> &NameTable = |scope| &scope.types;
         let declared = || match name.split_once("=>") {
             Some((class, name)) => self.place.resolve_class(class)?.declared(name, types),
             None => self.place.lookup(name, self.own, types, &|| None),

@@ -13,12 +13,12 @@ const DEEPEST_STRUCTURE: usize = 32;
 /// Data objects and types may have the same name.
 #[derive(Default)]
 pub(super) struct Scope {
-    pub data: Names,
-    pub types: Names,
+    pub data: NameTable,
+    pub types: NameTable,
 }
 
 #[derive(Default)]
-pub(super) struct Names {
+pub(super) struct NameTable {
     pub all: Vec<Declared>,
     by_name: HashMap<String, usize>,
 }
@@ -60,7 +60,7 @@ pub(super) enum Level {
     Global,
 }
 
-impl Names {
+impl NameTable {
     pub fn get(&self, name: &str) -> Option<&Declared> {
         self.by_name.get(name).map(|&at| &self.all[at])
     }

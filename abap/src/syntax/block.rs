@@ -39,7 +39,7 @@ pub(super) struct Blocks {
 
 /// A block whose end is still to come.
 #[derive(Default)]
-struct Open {
+struct OpenBlock {
     heads: Vec<usize>,
     /// Only its `ENDSELECT` shows that a `SELECT` is a loop.
     selects: Vec<usize>,
@@ -49,12 +49,12 @@ impl Blocks {
     pub fn of(statements: &[Statement]) -> Self {
         use Kind::*;
         let mut all = Vec::new();
-        let mut outer: Vec<Open> = Vec::new();
-        let mut open = Open::default();
+        let mut outer: Vec<OpenBlock> = Vec::new();
+        let mut open = OpenBlock::default();
         for (at, statement) in statements.iter().enumerate() {
             match statement.kind {
                 If | Case | Try | Loop | Do | While | At | CatchSystem | Begin => {
-                    outer.push(std::mem::replace(&mut open, Open { heads: vec![at], selects: Vec::new() }));
+                    outer.push(std::mem::replace(&mut open, OpenBlock { heads: vec![at], selects: Vec::new() }));
                 }
                 Select if can_loop(statement) => open.selects.push(at),
                 ElseIf | Else | When | Catch | Cleanup if !outer.is_empty() => {
@@ -71,7 +71,7 @@ impl Blocks {
                 }
                 Method | EndMethod | Form | EndForm | Function | EndFunction | Module | EndModule | Event => {
                     outer.clear();
-                    open = Open::default();
+                    open = OpenBlock::default();
                 }
                 _ => {}
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::chain::Link;
+use super::chain::ChainLink;
 use super::statement::{Detail, join};
 use super::token::{Token, TokenKind};
 use super::{Expr, ExprKind, Kind, Operand, Slot, Statement, Usage, pattern};
@@ -13,7 +13,7 @@ const DEEPEST: usize = 120;
 /// How often each token may be looked at before the statement counts as unknown. This keeps reading linear.
 const TRIES_PER_TOKEN: usize = 40;
 
-pub(super) fn read(link: Link, in_macro: bool) -> Statement {
+pub(super) fn read(link: ChainLink, in_macro: bool) -> Statement {
     let mut parser = Parser::new(&link.tokens);
     let kind = match () {
         () if link.is_native => Kind::NativeSql,
@@ -21,7 +21,7 @@ pub(super) fn read(link: Link, in_macro: bool) -> Statement {
         () => parser.statement(),
     };
     let Parser { operands, keywords, detail, .. } = parser;
-    let Link { tokens, span, whole, lines, chained, .. } = link;
+    let ChainLink { tokens, span, whole, lines, chained, .. } = link;
     Statement { kind, span, lines, chained, whole, operands, tokens, keywords, detail }
 }
 

@@ -18,32 +18,32 @@ use super::grammar::{FORMS, FRAGMENTS};
 use super::parser::Parser;
 use super::{Comparison, Expr, ExprKind, Kind, Slot, Usage};
 
-pub(super) struct Form {
+pub(super) struct StatementForm {
     pub kind: Kind,
-    pub pattern: Vec<Element>,
+    pub pattern: Vec<PatternElement>,
 }
 
-pub(super) enum Element {
+pub(super) enum PatternElement {
     Keyword(&'static str),
     Not(&'static str),
-    Choice { choices: Vec<Vec<Element>>, optional: bool, repeated: bool },
-    Operand(Reader<Expr>, Usage, Slot),
-    Special(Reader<()>),
+    Choice { choices: Vec<Vec<PatternElement>>, optional: bool, repeated: bool },
+    Operand(PatternReader<Expr>, Usage, Slot),
+    Special(PatternReader<()>),
 }
 
-type Reader<T> = fn(&mut Parser) -> Option<T>;
-type Words = std::str::SplitWhitespace<'static>;
+type PatternReader<T> = fn(&mut Parser) -> Option<T>;
+type FormWords = std::str::SplitWhitespace<'static>;
 
 /// The forms that start with this keyword, in the order in which they are tried.
-pub(super) fn forms_of(keyword: &str) -> &'static [Form] {
-    static BY_KEYWORD: LazyLock<HashMap<&str, Vec<Form>>> = LazyLock::new(|| {
-        let mut all: HashMap<&str, Vec<Form>> = HashMap::new();
+pub(super) fn forms_of(keyword: &str) -> &'static [StatementForm] {
+    static BY_KEYWORD: LazyLock<HashMap<&str, Vec<StatementForm>>> = LazyLock::new(|| {
+        let mut all: HashMap<&str, Vec<StatementForm>> = HashMap::new();
         for &(kind, text) in FORMS {
             let (keywords, rest) = text.split_once(' ').unwrap_or((text, ""));
             for keyword in keywords.split('/') {
-                let mut pattern = vec![Element::Keyword(keyword)];
+                let mut pattern = vec![PatternElement::Keyword(keyword)];
                 pattern.extend(choices(&mut rest.split_whitespace()).into_iter().flatten());
-                all.entry(keyword).or_default().push(Form { kind, pattern });
+                all.entry(keyword).or_default().push(StatementForm { kind, pattern });
             }
         }
         all
@@ -52,32 +52,36 @@ pub(super) fn forms_of(keyword: &str) -> &'static [Form] {
 }
 
 /// Compiles up to the next closing bracket.
-fn choices(words: &mut Words) -> Vec<Vec<Element>> {
+fn choices(words: &mut FormWords) -> Vec<Vec<PatternElement>> {
     let (mut all, mut current) = (Vec::new(), Vec::new());
     while let Some(word) = words.next().filter(|word| !matches!(*word, ")" | "]" | "}")) {
         match (word, word.split_at(1)) {
             ("|", _) => all.push(std::mem::take(&mut current)),
             ("(" | "[" | "{", _) => {
-                current.push(Element::Choice { choices: choices(words), optional: word != "(", repeated: word == "{" });
+                current.push(PatternElement::Choice {
+                    choices: choices(words),
+                    optional: word != "(",
+                    repeated: word == "{",
+                });
             }
             (_, ("$", name)) => {
                 let (_, text) = FRAGMENTS.iter().find(|(own, _)| *own == name).expect("the grammar has its fragments");
                 let choices = choices(&mut text.split_whitespace());
-                current.push(Element::Choice { choices, optional: false, repeated: false });
+                current.push(PatternElement::Choice { choices, optional: false, repeated: false });
             }
-            (_, ("@", name)) => current.push(Element::Special(special(name))),
-            (_, ("!", keyword)) => current.push(Element::Not(keyword)),
+            (_, ("@", name)) => current.push(PatternElement::Special(special(name))),
+            (_, ("!", keyword)) => current.push(PatternElement::Not(keyword)),
             _ if word.starts_with(char::is_lowercase) => current.push(operand(word)),
-            _ => current.push(Element::Keyword(word)),
+            _ => current.push(PatternElement::Keyword(word)),
         }
     }
     all.push(current);
     all
 }
 
-fn operand(word: &str) -> Element {
+fn operand(word: &str) -> PatternElement {
     let (how, slot) = word.split_once(':').unwrap_or((word, "other"));
-    let (reader, usage): (Reader<Expr>, _) = match how {
+    let (reader, usage): (PatternReader<Expr>, _) = match how {
         "read" => (|parser| parser.value(), Usage::Read),
         "write" => (|parser| parser.operand(), Usage::Write),
         "change" => (|parser| parser.operand(), Usage::Change),
@@ -94,10 +98,10 @@ fn operand(word: &str) -> Element {
     let slots = [Target, Source, Table, Database, Into, Assigning, Index, From, To, Key, Where, Condition, Times];
     let mut slots = slots.into_iter().chain([Component, Class, Friend, Type, Name, Other]);
     let slot = slots.find(|own| format!("{own:?}").eq_ignore_ascii_case(slot)).expect("the grammar names real slots");
-    Element::Operand(reader, usage, slot)
+    PatternElement::Operand(reader, usage, slot)
 }
 
-fn special(name: &str) -> Reader<()> {
+fn special(name: &str) -> PatternReader<()> {
     match name {
         "reads" => |parser| parser.rest(Usage::Read),
         "changes" => |parser| parser.rest(Usage::Change),
@@ -122,17 +126,17 @@ fn special(name: &str) -> Reader<()> {
 }
 
 impl Parser<'_> {
-    pub fn sequence(&mut self, pattern: &[Element]) -> Option<()> {
+    pub fn sequence(&mut self, pattern: &[PatternElement]) -> Option<()> {
         pattern.iter().try_for_each(|element| self.element(element))
     }
 
-    fn element(&mut self, element: &Element) -> Option<()> {
+    fn element(&mut self, element: &PatternElement) -> Option<()> {
         match element {
-            Element::Keyword(word) => self.keyword(word),
-            Element::Not(word) => (!self.sees(word)).then_some(()),
-            Element::Special(read) => read(self),
-            Element::Operand(read, usage, slot) => read(self).map(|expr| self.push(*slot, *usage, expr)),
-            Element::Choice { choices, optional, repeated } => loop {
+            PatternElement::Keyword(word) => self.keyword(word),
+            PatternElement::Not(word) => (!self.sees(word)).then_some(()),
+            PatternElement::Special(read) => read(self),
+            PatternElement::Operand(read, usage, slot) => read(self).map(|expr| self.push(*slot, *usage, expr)),
+            PatternElement::Choice { choices, optional, repeated } => loop {
                 let start = self.at;
                 let fits = choices.iter().any(|choice| self.attempt(|parser| parser.sequence(choice)).is_some());
                 if !repeated || self.at == start {

@@ -9,7 +9,7 @@ use super::{numbers, personal};
 use crate::dump::{Dump, ExceptionObject, Frame, Value, Variable};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum TextKind {
     Text,
     Number,
     Untyped,
@@ -37,10 +37,10 @@ pub(super) fn study(dump: &Dump, masker: &mut Masker) {
     each_text(dump, |name, text, kind| {
         let value = text.trim();
         match kind {
-            Kind::Prose => {}
-            Kind::Bytes => masker.add_bytes(text),
-            Kind::Name if is_name(value) => masker.vocabulary.add_name(value),
-            Kind::Name => {}
+            TextKind::Prose => {}
+            TextKind::Bytes => masker.add_bytes(text),
+            TextKind::Name if is_name(value) => masker.vocabulary.add_name(value),
+            TextKind::Name => {}
             _ if personal::by_name(name) => {
                 masker.withhold(value);
                 masker.stand_ins.add_piece(value, false);
@@ -57,14 +57,14 @@ pub(super) fn masked(dump: &Dump, masker: &Masker) -> (Dump, Vec<(String, String
     let mut replaced = Vec::new();
     let masked = each_text(dump, |name, text, kind| {
         let masked = match kind {
-            Kind::Name if is_name(text) => text.to_owned(),
-            Kind::Number if is_number(text) && !personal::by_name(name) => text.to_owned(),
-            Kind::Bytes => masker.mask_bytes(text, Context::Untyped),
-            Kind::Text => masker.mask(text, Context::Text),
-            Kind::Number | Kind::Untyped => masker.mask(text, Context::Untyped),
-            Kind::Prose | Kind::Name => masker.mask(text, Context::Prose),
+            TextKind::Name if is_name(text) => text.to_owned(),
+            TextKind::Number if is_number(text) && !personal::by_name(name) => text.to_owned(),
+            TextKind::Bytes => masker.mask_bytes(text, Context::Untyped),
+            TextKind::Text => masker.mask(text, Context::Text),
+            TextKind::Number | TextKind::Untyped => masker.mask(text, Context::Untyped),
+            TextKind::Prose | TextKind::Name => masker.mask(text, Context::Prose),
         };
-        replaced.extend((masked != text && kind != Kind::Prose).then(|| (masked.clone(), text.to_owned())));
+        replaced.extend((masked != text && kind != TextKind::Prose).then(|| (masked.clone(), text.to_owned())));
         masked
     });
     (masked, replaced)
@@ -81,10 +81,10 @@ pub(super) fn without_values(dump: &Dump) -> Dump {
     dump
 }
 
-fn study_value(value: &str, kind: Kind, masker: &mut Masker) {
+fn study_value(value: &str, kind: TextKind, masker: &mut Masker) {
     let number = value.trim_matches('-');
     let passes = match is_number(value) {
-        true => kind == Kind::Number || numbers::is_harmless(number, kind == Kind::Untyped),
+        true => kind == TextKind::Number || numbers::is_harmless(number, kind == TextKind::Untyped),
         false => is_short_code(value) || is_code_with_digit(value),
     };
     // Shorter numbers pass by themselves, and would only uncover the groups of a phone number.
@@ -102,11 +102,14 @@ fn study_value(value: &str, kind: Kind, masker: &mut Masker) {
 /// A copy of the dump in which `replace` has had every text but the code. It gets the name of the text's variable too.
 ///
 /// The fields are spelled out, so that a new one does not compile until it is sorted in here.
-fn each_text(dump: &Dump, mut replace: impl FnMut(&str, &str, Kind) -> String) -> Dump {
+fn each_text(dump: &Dump, mut replace: impl FnMut(&str, &str, TextKind) -> String) -> Dump {
     let mut pairs = |pairs: &[(String, String)]| -> Vec<(String, String)> {
         let pair = |(name, value): &(String, String)| {
             let is_text = name.starts_with('(') && name.to_lowercase().contains("text");
-            (replace("", name, Kind::Name), replace(name, value, if is_text { Kind::Prose } else { Kind::Untyped }))
+            (
+                replace("", name, TextKind::Name),
+                replace(name, value, if is_text { TextKind::Prose } else { TextKind::Untyped }),
+            )
         };
         pairs.iter().map(pair).collect()
     };
@@ -120,9 +123,9 @@ fn each_text(dump: &Dump, mut replace: impl FnMut(&str, &str, Kind) -> String) -
         stack: dump.stack.iter().map(|own| frame(own, &mut replace)).collect(),
         system_fields,
         exceptions,
-        user: dump.user.as_ref().map(|user| replace("USER", user, Kind::Text)),
-        short_text: dump.short_text.as_ref().map(|text| replace("", text, Kind::Prose)),
-        error_analysis: dump.error_analysis.as_ref().map(|text| replace("", text, Kind::Prose)),
+        user: dump.user.as_ref().map(|user| replace("USER", user, TextKind::Text)),
+        short_text: dump.short_text.as_ref().map(|text| replace("", text, TextKind::Prose)),
+        error_analysis: dump.error_analysis.as_ref().map(|text| replace("", text, TextKind::Prose)),
         runtime_error: dump.runtime_error.clone(),
         exception: dump.exception.clone(),
         category: dump.category.clone(),
@@ -139,13 +142,13 @@ fn each_text(dump: &Dump, mut replace: impl FnMut(&str, &str, Kind) -> String) -
     }
 }
 
-fn frame(frame: &Frame, replace: &mut impl FnMut(&str, &str, Kind) -> String) -> Frame {
+fn frame(frame: &Frame, replace: &mut impl FnMut(&str, &str, TextKind) -> String) -> Frame {
     let (mut variables, mut hex) = (Vec::new(), BTreeMap::new());
     for own in &frame.variables {
         let mut masked = variable(own, replace);
         match (frame.hex.get(&own.name), &own.value) {
             (Some(bytes), Value::Number(shown)) if !is_number(shown) || as_characters(bytes).trim() == shown => {
-                let bytes = replace(&own.name, bytes, Kind::Bytes);
+                let bytes = replace(&own.name, bytes, TextKind::Bytes);
                 masked.value = Value::Number(as_characters(&bytes).trim().to_owned());
                 hex.insert(masked.name.clone(), bytes);
             }
@@ -158,7 +161,7 @@ fn frame(frame: &Frame, replace: &mut impl FnMut(&str, &str, Kind) -> String) ->
     Frame {
         variables,
         hex,
-        table_ids: frame.table_ids.iter().map(|(name, id)| (replace("", name, Kind::Name), *id)).collect(),
+        table_ids: frame.table_ids.iter().map(|(name, id)| (replace("", name, TextKind::Name), *id)).collect(),
         number: frame.number,
         kind: frame.kind.clone(),
         program: frame.program.clone(),
@@ -175,19 +178,19 @@ fn as_characters(hex: &str) -> String {
     hex::decode(hex).unwrap_or_default().into_iter().map(character).collect()
 }
 
-fn variable(Variable { name, value }: &Variable, replace: &mut impl FnMut(&str, &str, Kind) -> String) -> Variable {
-    let mut cells = |cells: &Vec<String>| cells.iter().map(|cell| replace(name, cell, Kind::Untyped)).collect();
+fn variable(Variable { name, value }: &Variable, replace: &mut impl FnMut(&str, &str, TextKind) -> String) -> Variable {
+    let mut cells = |cells: &Vec<String>| cells.iter().map(|cell| replace(name, cell, TextKind::Untyped)).collect();
     let value = match value {
         Value::Structure { components, complete } => {
             Value::Structure { components: cells(components), complete: *complete }
         }
         Value::Table { lines, rows } => Value::Table { lines: *lines, rows: rows.iter().map(cells).collect() },
-        Value::Text(text) => Value::Text(replace(name, text, Kind::Text)),
-        Value::Number(number) => Value::Number(replace(name, number, Kind::Number)),
-        Value::Reference(target) => Value::Reference(replace("", target, Kind::Untyped)),
+        Value::Text(text) => Value::Text(replace(name, text, TextKind::Text)),
+        Value::Number(number) => Value::Number(replace(name, number, TextKind::Number)),
+        Value::Reference(target) => Value::Reference(replace("", target, TextKind::Untyped)),
         Value::NotAssigned => Value::NotAssigned,
     };
-    Variable { name: replace("", name, Kind::Name), value }
+    Variable { name: replace("", name, TextKind::Name), value }
 }
 
 fn is_name(text: &str) -> bool {

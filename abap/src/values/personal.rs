@@ -9,7 +9,7 @@ use regex::{Regex, RegexSet};
 use super::stand_in::StandIns;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
+pub(super) enum PersonalForm {
     Text,
     Iban,
     Card,
@@ -17,22 +17,28 @@ pub(super) enum Form {
 }
 
 /// The value is the first group of each pattern.
-const FORMS: &[(Form, &str)] = &[
-    (Form::Text, r"([\p{L}\d._%+-]+@[\p{L}\d-]+(?:\.[\p{L}\d-]+)+)"),
+const FORMS: &[(PersonalForm, &str)] = &[
+    (PersonalForm::Text, r"([\p{L}\d._%+-]+@[\p{L}\d-]+(?:\.[\p{L}\d-]+)+)"),
     (
-        Form::Iban,
+        PersonalForm::Iban,
         r"(?-u:\b)([A-Za-z]{2}[0-9]{2}(?:[A-Za-z0-9]{11,30}|(?: [A-Z0-9]{4}){2,7}(?: [A-Z0-9]{1,3})?))(?-u:\b)",
     ),
-    (Form::Card, r"(?-u:\b)([3-6][0-9]{12,18}|2[2-7][0-9]{14}|[2-6][0-9]{3}(?:[ -][0-9]{4,6}){2,3})(?-u:\b)"),
-    (Form::Phone, r"(\+[1-9][0-9 ()/-]{6,18}[0-9])"),
+    (PersonalForm::Card, r"(?-u:\b)([3-6][0-9]{12,18}|2[2-7][0-9]{14}|[2-6][0-9]{3}(?:[ -][0-9]{4,6}){2,3})(?-u:\b)"),
+    (PersonalForm::Phone, r"(\+[1-9][0-9 ()/-]{6,18}[0-9])"),
     (
-        Form::Phone,
+        PersonalForm::Phone,
         r"(?:^|[^0-9A-Za-z-])(0[1-9][0-9]{1,4}[ /-] ?[0-9]{3}[0-9 -]{1,8}[0-9]|\([0-9]{3}\) ?[0-9]{3}-[0-9]{4})",
     ),
-    (Form::Text, r"(?:Bearer|Basic) ([A-Za-z0-9._~+/=-]{12,})"),
-    (Form::Text, r#"(?i:passw(?:or)?[dt]|pwd|secret|token|api[_-]?key)["']?(?:=| = |["']: ?)["']?([^\s"'&;,]{4,})"#),
-    (Form::Text, r"://[^\s/:@]+:([^\s/@]+)@"),
-    (Form::Text, r"(?-u:\b)(eyJ[A-Za-z0-9_.-]{20,}|(?:sk|pk|tk|ghp|xox[a-z])[-_][A-Za-z0-9_-]{16,}|AKIA[A-Z0-9]{16})"),
+    (PersonalForm::Text, r"(?:Bearer|Basic) ([A-Za-z0-9._~+/=-]{12,})"),
+    (
+        PersonalForm::Text,
+        r#"(?i:passw(?:or)?[dt]|pwd|secret|token|api[_-]?key)["']?(?:=| = |["']: ?)["']?([^\s"'&;,]{4,})"#,
+    ),
+    (PersonalForm::Text, r"://[^\s/:@]+:([^\s/@]+)@"),
+    (
+        PersonalForm::Text,
+        r"(?-u:\b)(eyJ[A-Za-z0-9_.-]{20,}|(?:sk|pk|tk|ghp|xox[a-z])[-_][A-Za-z0-9_-]{16,}|AKIA[A-Z0-9]{16})",
+    ),
 ];
 
 /// Matches the last part of a variable's name. SAP's own field names are among these.
@@ -46,7 +52,7 @@ const NAMES: &str = r"(?x)
       | PASS(?:WORD|WORT|WD|CODE|PHRASE) | PWD | PIN | SECRET | TOKEN | API_?KEY | CREDENTIALS?
     )>?$";
 
-pub(super) fn by_form(text: &str) -> Vec<(Range<usize>, Form)> {
+pub(super) fn by_form(text: &str) -> Vec<(Range<usize>, PersonalForm)> {
     static PATTERNS: LazyLock<(RegexSet, Vec<Regex>)> = LazyLock::new(|| {
         let set = RegexSet::new(FORMS.iter().map(|(_, pattern)| pattern)).expect("the patterns are valid literals");
         let each = set.patterns().iter().map(|pattern| Regex::new(pattern).expect("the set took it")).collect();
@@ -57,12 +63,14 @@ pub(super) fn by_form(text: &str) -> Vec<(Range<usize>, Form)> {
         each[at].captures_iter(text).filter_map(move |captures| Some((captures.get(1)?.range(), FORMS[at].0)))
     });
     // Long numbers are everywhere in SAP. Their check digits tell the personal ones from document numbers.
-    let is_real = |(span, form): &(Range<usize>, Form)| {
+    let is_real = |(span, form): &(Range<usize>, PersonalForm)| {
         let value = &text[span.clone()];
         match form {
-            Form::Iban => iban_remainder(value) == 1 || value[4..].bytes().all(|b| b.is_ascii_digit() || b == b' '),
-            Form::Card => luhn_sum(value) == 0,
-            Form::Text | Form::Phone => true,
+            PersonalForm::Iban => {
+                iban_remainder(value) == 1 || value[4..].bytes().all(|b| b.is_ascii_digit() || b == b' ')
+            }
+            PersonalForm::Card => luhn_sum(value) == 0,
+            PersonalForm::Text | PersonalForm::Phone => true,
         }
     };
     found.filter(is_real).collect()
@@ -73,17 +81,17 @@ pub(super) fn by_name(variable: &str) -> bool {
 }
 
 /// Code branches on a country, a card's brand and a dialling code, and none of them names a person.
-pub(super) fn stand_in(value: &str, form: Form, stand_ins: &StandIns) -> String {
+pub(super) fn stand_in(value: &str, form: PersonalForm, stand_ins: &StandIns) -> String {
     let kept = |bytes: usize| format!("{}{}", &value[..bytes], &stand_ins.of(value)[bytes..]);
     let mended = match form {
-        Form::Text => None,
-        Form::Phone => Some(kept(2)),
-        Form::Iban => {
+        PersonalForm::Text => None,
+        PersonalForm::Phone => Some(kept(2)),
+        PersonalForm::Iban => {
             let (country, account) = (&value[..2], &kept(4)[4..]);
             let mut candidates = (2..99).map(|check| format!("{country}{check:02}{account}"));
             candidates.find(|iban| iban_remainder(iban) == iban_remainder(value))
         }
-        Form::Card => {
+        PersonalForm::Card => {
             let start = &kept(1)[..value.len() - 1];
             (0..10).map(|check| format!("{start}{check}")).find(|card| luhn_sum(card) == 0)
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use super::harmless::{self, Given, Vocabulary};
-use super::personal::{self, Form};
+use super::personal::{self, PersonalForm};
 use super::stand_in::{StandIns, runs};
 use super::{bytes, numbers};
 
@@ -78,7 +78,7 @@ impl Masker {
     }
 
     /// In order, and the longest first where several begin at one place.
-    fn withheld_in(&self, text: &str, context: Context) -> Vec<(Range<usize>, Form)> {
+    fn withheld_in(&self, text: &str, context: Context) -> Vec<(Range<usize>, PersonalForm)> {
         let mut found = personal::by_form(text);
         // A stand-in has the form of what it stands for.
         found.retain(|(span, _)| match context {
@@ -91,7 +91,7 @@ impl Masker {
             let end = start + value.len();
             let stands_alone = !text[..start].ends_with(is_word) && !text[end..].starts_with(is_word);
             if stands_alone || (value.len() >= UNMISTAKABLE_BYTES && !self.is_part_of_name(text, start..end)) {
-                found.push((start..end, Form::Text));
+                found.push((start..end, PersonalForm::Text));
             }
         }
         found.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));

@@ -10,7 +10,7 @@ use crate::evidence::text::quoted;
 use crate::prices::Prices;
 use crate::tools::offered;
 
-pub(super) enum Event {
+pub(super) enum AgentEvent {
     /// `flaw` says how the agent's tools differ from the workbench's.
     Started {
         model: String,
@@ -38,12 +38,14 @@ pub(super) enum RunEnd {
     Unreachable { reason: String, needs_person: bool },
 }
 
-pub(super) fn read(line: &str) -> Option<Event> {
+pub(super) fn read(line: &str) -> Option<AgentEvent> {
     let event: Value = serde_json::from_str(line).ok()?;
     let message = &event["message"];
     match (event["type"].as_str()?, event["subtype"].as_str()) {
-        ("system", Some("init")) => Some(Event::Started { model: text(&event["model"]).into(), flaw: flaw(&event) }),
-        ("system", Some("api_retry")) => Some(Event::Retrying),
+        ("system", Some("init")) => {
+            Some(AgentEvent::Started { model: text(&event["model"]).into(), flaw: flaw(&event) })
+        }
+        ("system", Some("api_retry")) => Some(AgentEvent::Retrying),
         // Claude Code words its own errors as answers of this model.
         ("assistant", _) if message["model"] != "<synthetic>" => {
             let block = |block: &Value| match block["type"].as_str()? {
@@ -55,12 +57,12 @@ pub(super) fn read(line: &str) -> Option<Event> {
             };
             let blocks: Vec<String> = list(&message["content"]).filter_map(block).collect();
             let usage = Prices::listed(text(&message["model"])).unwrap_or(Prices::HIGHEST).usage(&message["usage"]);
-            Some(Event::Said { id: text(&message["id"]).into(), text: blocks.join("\n"), usage })
+            Some(AgentEvent::Said { id: text(&message["id"]).into(), text: blocks.join("\n"), usage })
         }
         ("result", _) => {
             let dollars = event["total_cost_usd"].as_f64().unwrap_or(0.0);
             let total = Usage { calls: 0, dollars, ..Prices::default().usage(&event["usage"]) };
-            Some(Event::Finished { total, ending: ending(&event) })
+            Some(AgentEvent::Finished { total, ending: ending(&event) })
         }
         _ => None,
     }

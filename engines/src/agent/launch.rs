@@ -7,7 +7,7 @@ use serde_json::json;
 use tokio::process::Command;
 
 use super::process::isolated;
-use super::server::{self, Server};
+use super::server::{self, ToolServer};
 use super::{Agent, TASK};
 use crate::Allowance;
 
@@ -26,7 +26,7 @@ const ISOLATION: [&str; 8] = [
 /// The command and its input. `folder` is empty, and lasts as long as the agent.
 pub(super) fn prepare(
     agent: &Agent,
-    server: &Server,
+    server: &ToolServer,
     allowance: Allowance,
     folder: &Path,
 ) -> io::Result<(Command, String)> {
@@ -57,7 +57,13 @@ pub(super) fn locate(program: &Path) -> Option<PathBuf> {
     std::path::absolute(found.filter(|path| path.is_file())?).ok()
 }
 
-fn claude(agent: &Agent, server: &Server, allowance: Allowance, folder: &Path, playbook: &Path) -> io::Result<Command> {
+fn claude(
+    agent: &Agent,
+    server: &ToolServer,
+    allowance: Allowance,
+    folder: &Path,
+    playbook: &Path,
+) -> io::Result<Command> {
     // Claude Code fills in the token, which so stays out of files and of the process list.
     let headers = json!({ "Authorization": "Bearer ${WATCHER_MCP_TOKEN}" });
     let servers = json!({ "mcpServers": { server::NAME: { "type": "http", "url": server.url, "headers": headers } } });

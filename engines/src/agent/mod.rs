@@ -15,8 +15,8 @@ use playbooks::Playbooks;
 
 use self::events::RunEnd;
 use self::process::ProcessGroup;
-use self::run::{AgentCheckpoint, Run};
-use self::server::Server;
+use self::run::{AgentCheckpoint, AgentRun};
+use self::server::ToolServer;
 use crate::settings::{checked_key, http_url, proxy_url, require};
 use crate::tools::{Tools, offered};
 use crate::{AgentSettings, Analysis, Conclusion, Engine, Interrupted, InvalidSettings, Workbench, evidence};
@@ -75,10 +75,10 @@ impl Agent {
             Interrupted::AgentFailed(format!("the agent could not be started: {error}. Check its program and TMPDIR"))
         };
         let folder = tempfile::Builder::new().prefix("dump-watcher-agent-").tempdir().map_err(not_started)?;
-        let mut server = Server::start().await.map_err(not_started)?;
+        let mut server = ToolServer::start().await.map_err(not_started)?;
         let (command, input) = launch::prepare(self, &server, allowance, folder.path()).map_err(not_started)?;
         let mut group = ProcessGroup::start(command, input).map_err(not_started)?;
-        let ending = Run::new(self, workbench, checkpoint, allowance).follow(&mut server, &mut group).await;
+        let ending = AgentRun::new(self, workbench, checkpoint, allowance).follow(&mut server, &mut group).await;
         group.end().await;
         ending
     }

@@ -32,10 +32,10 @@ const LONGEST_LINE: u64 = 4 * 1024 * 1024;
 pub(super) struct ProcessGroup {
     guard: Child,
     agent: Child,
-    lines: mpsc::Receiver<Output>,
+    lines: mpsc::Receiver<AgentOutput>,
 }
 
-pub(super) enum Output {
+pub(super) enum AgentOutput {
     Stdout(String),
     Stderr(String),
     /// The last one.
@@ -64,13 +64,13 @@ impl ProcessGroup {
         // An agent need not read its input.
         tokio::spawn(async move { stdin.write_all(input.as_bytes()).await.ok() });
         let (sender, lines) = mpsc::channel(64);
-        tokio::spawn(forward(agent.stdout.take().expect("stdout is piped"), Output::Stdout, sender.clone()));
-        tokio::spawn(forward(agent.stderr.take().expect("stderr is piped"), Output::Stderr, sender));
+        tokio::spawn(forward(agent.stdout.take().expect("stdout is piped"), AgentOutput::Stdout, sender.clone()));
+        tokio::spawn(forward(agent.stderr.take().expect("stderr is piped"), AgentOutput::Stderr, sender));
         Ok(Self { guard, agent, lines })
     }
 
     /// Loses nothing when it is cancelled.
-    pub async fn next(&mut self) -> Output {
+    pub async fn next(&mut self) -> AgentOutput {
         tokio::select! {
             biased;
             Some(line) = self.lines.recv() => line,
@@ -78,7 +78,7 @@ impl ProcessGroup {
                 // What the agent left running would keep its output open.
                 drop(self.guard.stdin.take());
                 let last = tokio::time::timeout(std::time::Duration::from_secs(2), self.lines.recv()).await;
-                last.ok().flatten().unwrap_or(Output::Exit(status))
+                last.ok().flatten().unwrap_or(AgentOutput::Exit(status))
             }
         }
     }
@@ -91,7 +91,7 @@ impl ProcessGroup {
     }
 }
 
-async fn forward(stream: impl AsyncRead + Unpin, wrap: fn(String) -> Output, lines: mpsc::Sender<Output>) {
+async fn forward(stream: impl AsyncRead + Unpin, wrap: fn(String) -> AgentOutput, lines: mpsc::Sender<AgentOutput>) {
     let mut stream = BufReader::new(stream);
     loop {
         let mut line = Vec::new();

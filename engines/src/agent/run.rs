@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::time::{Instant, sleep_until};
 
-use super::events::{self, Event, RunEnd};
-use super::process::{Output, ProcessGroup};
-use super::server::{Server, ToolRequest};
+use super::events::{self, AgentEvent, RunEnd};
+use super::process::{AgentOutput, ProcessGroup};
+use super::server::{ToolRequest, ToolServer};
 use super::{Agent, TASK};
 use crate::evidence::text::{clipped, quoted};
 use crate::tools::{Round, ToolError, Tools, offered};
@@ -28,7 +28,7 @@ pub(super) struct AgentCheckpoint {
     pub model: Option<String>,
 }
 
-pub(super) struct Run<'a> {
+pub(super) struct AgentRun<'a> {
     agent: &'a Agent,
     workbench: &'a dyn Workbench,
     checkpoint: &'a mut AgentCheckpoint,
@@ -45,7 +45,7 @@ pub(super) struct Run<'a> {
     last_output: VecDeque<String>,
 }
 
-impl<'a> Run<'a> {
+impl<'a> AgentRun<'a> {
     pub fn new(
         agent: &'a Agent,
         workbench: &'a dyn Workbench,
@@ -68,7 +68,7 @@ impl<'a> Run<'a> {
     }
 
     /// A conclusion is left in the checkpoint. The ending matters only without one.
-    pub async fn follow(mut self, server: &mut Server, group: &mut ProcessGroup) -> Result<RunEnd, Interrupted> {
+    pub async fn follow(mut self, server: &mut ToolServer, group: &mut ProcessGroup) -> Result<RunEnd, Interrupted> {
         let mut deadline = Instant::now() + self.agent.time;
         loop {
             // An agent that prints without end would keep the timer below from being looked at.
@@ -82,9 +82,9 @@ impl<'a> Run<'a> {
                 // Output comes first, so that an answer is booked before its tool call is served.
                 biased;
                 output = group.next() => match output {
-                    Output::Stdout(line) if self.agent.is_claude() => self.read_event(&line).await?,
-                    Output::Stdout(line) | Output::Stderr(line) => self.keep_output(&line, server),
-                    Output::Exit(status) => return self.exited(status).await,
+                    AgentOutput::Stdout(line) if self.agent.is_claude() => self.read_event(&line).await?,
+                    AgentOutput::Stdout(line) | AgentOutput::Stderr(line) => self.keep_output(&line, server),
+                    AgentOutput::Exit(status) => return self.exited(status).await,
                 },
                 Some(call) = server.calls.recv(), if self.is_admitted => {
                     if let Some(limit) = self.serve(call).await? {
@@ -102,24 +102,24 @@ impl<'a> Run<'a> {
     async fn read_event(&mut self, line: &str) -> Result<(), Interrupted> {
         match events::read(line) {
             None => {}
-            Some(Event::Started { flaw: Some(flaw), .. }) => {
+            Some(AgentEvent::Started { flaw: Some(flaw), .. }) => {
                 return Err(Interrupted::AgentFailed(format!(
                     "Claude Code was stopped before it saw the dump, because it must have the workbench and nothing \
                      else, but {flaw}. Check its version and its managed settings"
                 )));
             }
-            Some(Event::Started { model, flaw: None }) => {
+            Some(AgentEvent::Started { model, flaw: None }) => {
                 self.is_admitted = true;
                 self.checkpoint.model = Some(clipped(&model, 80)).filter(|model| !model.is_empty());
             }
-            Some(Event::Retrying) => self.workbench.note("Claude Code got no answer and asks again.").await?,
-            Some(Event::Said { id, text, usage }) => {
+            Some(AgentEvent::Retrying) => self.workbench.note("Claude Code got no answer and asks again.").await?,
+            Some(AgentEvent::Said { id, text, usage }) => {
                 let is_new = std::mem::replace(&mut self.last_answer, id) != self.last_answer;
                 if is_new || !text.is_empty() {
                     self.record(text, if is_new { usage } else { Usage::default() }).await?;
                 }
             }
-            Some(Event::Finished { total, ending }) => {
+            Some(AgentEvent::Finished { total, ending }) => {
                 // Answers were booked as they came, so that a kill loses little. Only the total is exact.
                 let rest = Usage {
                     calls: 0,
@@ -210,7 +210,7 @@ impl<'a> Run<'a> {
         self.workbench.record(Exchange { sent, received, usage }, None).await
     }
 
-    fn keep_output(&mut self, line: &str, server: &Server) {
+    fn keep_output(&mut self, line: &str, server: &ToolServer) {
         if !line.is_empty() {
             self.last_output
                 .push_back(clipped(&self.agent.without_secrets(line).replace(&server.token, "[token]"), 200));

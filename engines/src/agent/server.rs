@@ -28,7 +28,7 @@ pub(super) const NAME: &str = "workbench";
 const RESULT_SIZE: (&str, u32) = ("anthropic/maxResultSizeChars", 200_000);
 
 /// Stops listening when it is dropped, and its token is then worth nothing.
-pub(super) struct Server {
+pub(super) struct ToolServer {
     pub url: String,
     pub token: String,
     pub calls: mpsc::Receiver<ToolRequest>,
@@ -43,17 +43,17 @@ pub(super) struct ToolRequest {
 }
 
 #[derive(Clone)]
-struct Handler {
+struct ToolHandler {
     calls: mpsc::Sender<ToolRequest>,
 }
 
-impl Server {
+impl ToolServer {
     pub async fn start() -> io::Result<Self> {
         let mut secret = [0; 32];
         getrandom::fill(&mut secret).map_err(|error| io::Error::other(error.to_string()))?;
         let token = hex::encode(secret);
         let (sender, calls) = mpsc::channel(16);
-        let handler = Handler { calls: sender };
+        let handler = ToolHandler { calls: sender };
 
         let config = StreamableHttpServerConfig::default().with_legacy_session_mode(false).with_json_response(true);
         let sessions = Arc::new(NeverSessionManager::default());
@@ -78,7 +78,7 @@ async fn require_token(State(expected): State<Arc<str>>, request: Request, next:
     }
 }
 
-impl ServerHandler for Handler {
+impl ServerHandler for ToolHandler {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new(NAME, env!("CARGO_PKG_VERSION")))

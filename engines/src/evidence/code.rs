@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use abap::semantics::{Place, Procedure, Shape, Type, Variable, VariableKind};
 use abap::syntax::{Form, Kind};
 
-use super::excerpt::{Excerpt, Text};
+use super::excerpt::{Excerpt, IncludeText};
 
 /// Types can hold each other through references.
 const DEEPEST_TYPE: usize = 4;
@@ -115,12 +115,12 @@ pub(super) fn declaration_of<'p>(ty: &Type, user: Place<'p>) -> Option<Place<'p>
     }
 }
 
-pub(super) fn text_of(procedure: Procedure) -> Text {
-    Text { object: procedure.object(), include: procedure.include(), source: procedure.source() }
+pub(super) fn text_of(procedure: Procedure) -> IncludeText {
+    IncludeText { object: procedure.object(), include: procedure.include(), source: procedure.source() }
 }
 
-pub(super) fn text_at(place: Place) -> Text {
-    Text { object: place.object(), include: place.include(), source: place.tree().source() }
+pub(super) fn text_at(place: Place) -> IncludeText {
+    IncludeText { object: place.object(), include: place.include(), source: place.tree().source() }
 }
 
 /// Everything from `BEGIN OF` to its `END OF` counts as one.

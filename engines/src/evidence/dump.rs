@@ -19,13 +19,13 @@ const CALLING_FRAMES: usize = 3;
 
 /// How much of each value is shown.
 #[derive(Clone, Copy)]
-struct Detail {
+struct Verbosity {
     value_bytes: usize,
     table_bytes: usize,
 }
 
-const BRIEF: Detail = Detail { value_bytes: 300, table_bytes: 700 };
-const FULL: Detail = Detail { value_bytes: 2000, table_bytes: 4000 };
+const BRIEF: Verbosity = Verbosity { value_bytes: 300, table_bytes: 700 };
+const FULL: Verbosity = Verbosity { value_bytes: 2000, table_bytes: 4000 };
 
 /// Stays below about 11 kB.
 pub(super) fn condensed(briefing: &Briefing, program: &Program) -> String {
@@ -128,7 +128,7 @@ fn lines<'a>(
     program: &Program,
     frame: &Frame,
     variables: impl IntoIterator<Item = &'a Variable>,
-    detail: Detail,
+    detail: Verbosity,
 ) -> Vec<String> {
     let procedure = program.frame(frame).map(|stop| stop.procedure);
     // Names such as `%_DUMMY$$` and `<%_L006>` are the kernel's own.
@@ -163,7 +163,7 @@ fn is_raw(value: &Value, ty: Option<&Type>) -> bool {
     }
 }
 
-fn in_words(value: &Value, components: &[String], detail: Detail) -> String {
+fn in_words(value: &Value, components: &[String], detail: Verbosity) -> String {
     let text = |text: &str| quoted(text, detail.value_bytes);
     let of = match components {
         [] => String::new(),

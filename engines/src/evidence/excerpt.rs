@@ -11,20 +11,20 @@ use super::text::{fenced, size};
 
 pub(super) struct Excerpt<'a> {
     /// In the order in which they got their first line.
-    parts: Vec<Part<'a>>,
+    parts: Vec<ExcerptPart<'a>>,
     pub bytes_left: usize,
 }
 
 /// One include of one object.
 #[derive(Clone, Copy)]
-pub(super) struct Text<'a> {
+pub(super) struct IncludeText<'a> {
     pub object: &'a Object,
     pub include: Include,
     pub source: &'a str,
 }
 
-struct Part<'a> {
-    text: Text<'a>,
+struct ExcerptPart<'a> {
+    text: IncludeText<'a>,
     lines: Vec<&'a str>,
     chosen: BTreeSet<u32>,
 }
@@ -41,7 +41,7 @@ impl<'a> Excerpt<'a> {
     }
 
     /// Adds all of these lines or, if they do not fit, none.
-    pub fn add(&mut self, text: Text<'a>, lines: RangeInclusive<u32>) -> bool {
+    pub fn add(&mut self, text: IncludeText<'a>, lines: RangeInclusive<u32>) -> bool {
         let bytes_left = self.bytes_left;
         let part = self.part(text);
         let last = (*lines.end()).min(part.lines.len() as u32);
@@ -56,7 +56,7 @@ impl<'a> Excerpt<'a> {
     }
 
     /// Like [`Self::add`], and with the comment above the lines if that fits too.
-    pub fn add_commented(&mut self, text: Text<'a>, lines: RangeInclusive<u32>) -> bool {
+    pub fn add_commented(&mut self, text: IncludeText<'a>, lines: RangeInclusive<u32>) -> bool {
         let part = self.part(text);
         let is_comment = |line: &str| line.starts_with('*') || line.trim_start().starts_with('"');
         let above = (lines.start().saturating_sub(LONGEST_COMMENT).max(1)..*lines.start()).rev();
@@ -65,13 +65,13 @@ impl<'a> Excerpt<'a> {
     }
 
     /// Adds as many of these lines as fit, from the first on. Gives the first that did not.
-    pub fn add_from(&mut self, text: Text<'a>, lines: RangeInclusive<u32>) -> Option<u32> {
+    pub fn add_from(&mut self, text: IncludeText<'a>, lines: RangeInclusive<u32>) -> Option<u32> {
         let last = (*lines.end()).min(self.part(text).lines.len() as u32);
         (*lines.start()..=last).find(|&number| !self.add(text, number..=number))
     }
 
     /// Adds the lines if they fit. Otherwise it adds the first, and as many as fit around `middle`.
-    pub fn add_around(&mut self, text: Text<'a>, lines: RangeInclusive<u32>, middle: u32) {
+    pub fn add_around(&mut self, text: IncludeText<'a>, lines: RangeInclusive<u32>, middle: u32) {
         let (first, last) = (*lines.start(), *lines.end());
         if self.add_commented(text, lines) {
             return;
@@ -93,7 +93,7 @@ impl<'a> Excerpt<'a> {
         result
     }
 
-    pub fn shows(&self, text: Text, line: u32) -> bool {
+    pub fn shows(&self, text: IncludeText, line: u32) -> bool {
         self.parts.iter().any(|part| part.is(text) && part.chosen.contains(&line))
     }
 
@@ -103,20 +103,20 @@ impl<'a> Excerpt<'a> {
 
     /// One block for each include, with a notice for each gap in it.
     pub fn render(&self) -> String {
-        self.parts.iter().filter_map(Part::render).collect()
+        self.parts.iter().filter_map(ExcerptPart::render).collect()
     }
 
-    fn part(&mut self, text: Text<'a>) -> &mut Part<'a> {
+    fn part(&mut self, text: IncludeText<'a>) -> &mut ExcerptPart<'a> {
         let at = self.parts.iter().position(|part| part.is(text)).unwrap_or_else(|| {
-            self.parts.push(Part { text, lines: text.source.lines().collect(), chosen: BTreeSet::new() });
+            self.parts.push(ExcerptPart { text, lines: text.source.lines().collect(), chosen: BTreeSet::new() });
             self.parts.len() - 1
         });
         &mut self.parts[at]
     }
 }
 
-impl<'a> Part<'a> {
-    fn is(&self, text: Text) -> bool {
+impl<'a> ExcerptPart<'a> {
+    fn is(&self, text: IncludeText) -> bool {
         (self.text.object, self.text.include) == (text.object, text.include)
     }
 
@@ -139,7 +139,7 @@ impl<'a> Part<'a> {
             shown.extend((next..=number).filter_map(|number| self.line(number)).flat_map(|line| [line, "\n"]));
             next = number + 1;
         }
-        let Text { object, include, .. } = self.text;
+        let IncludeText { object, include, .. } = self.text;
         Some(format!("{object}, {include}, lines {first}-{last} of {}:\n{}", self.lines.len(), fenced(&shown)))
     }
 }

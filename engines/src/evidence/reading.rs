@@ -4,12 +4,13 @@ use abap::semantics::Procedure;
 use abap::{Include, Object, Sources};
 
 use super::code::text_of;
-use super::excerpt::{Excerpt, Text};
+use super::excerpt::{Excerpt, IncludeText};
 
 /// Empty if the include has no such line.
 pub(crate) fn include(object: &Object, sources: &Sources, include: Include, first: u32, most_bytes: usize) -> String {
     let mut excerpt = Excerpt::new(most_bytes);
-    let next = excerpt.add_from(Text { object, include, source: sources.get(include).as_str() }, first..=u32::MAX);
+    let next =
+        excerpt.add_from(IncludeText { object, include, source: sources.get(include).as_str() }, first..=u32::MAX);
     excerpt.render() + &next.map(|next| notice("The include", next)).unwrap_or_default()
 }
 

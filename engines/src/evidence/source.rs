@@ -5,7 +5,7 @@ use abap::syntax::Tree;
 use abap::{Include, Object, ObjectKind, Sources};
 
 use super::code::{callees, text_of};
-use super::excerpt::{Excerpt, Text};
+use super::excerpt::{Excerpt, IncludeText};
 
 const MOST_FRAMES: usize = 6;
 const MOST_STEPS: usize = 10;
@@ -66,7 +66,7 @@ pub(super) fn of_tests(program: &Program, object: &Object, stack: &[Stop], most_
         return "There are none.\n".into();
     };
     let (mut excerpt, text) =
-        (Excerpt::new(most_bytes), Text { object, include: Include::TestClasses, source: tree.source() });
+        (Excerpt::new(most_bytes), IncludeText { object, include: Include::TestClasses, source: tree.source() });
     if excerpt.add(text, 1..=u32::MAX) {
         return excerpt.render();
     }
@@ -119,13 +119,13 @@ fn add_named<'p>(
 }
 
 /// Without the tests, and without the includes that hold only SAP's opening comment.
-fn code<'p>(object: &'p Object, sources: &'p Sources) -> impl Iterator<Item = Text<'p>> {
+fn code<'p>(object: &'p Object, sources: &'p Sources) -> impl Iterator<Item = IncludeText<'p>> {
     const LONGEST_PLACEHOLDER: usize = 1_000;
-    let is_placeholder = |text: &Text| {
+    let is_placeholder = |text: &IncludeText| {
         text.include != Include::Main
             && text.source.len() < LONGEST_PLACEHOLDER
             && Tree::parse(text.source).statements().is_empty()
     };
-    let texts = sources.iter().map(move |(include, source)| Text { object, include, source: source.as_str() });
+    let texts = sources.iter().map(move |(include, source)| IncludeText { object, include, source: source.as_str() });
     texts.filter(move |text| text.include != Include::TestClasses && !is_placeholder(text))
 }

@@ -3,7 +3,7 @@
 use abap::semantics::Builtin;
 
 use super::NoCall;
-use super::call::{Call, Callee, Probe, ProbeKind};
+use super::call::{Assertable, Call, Entrance, ProbeKind};
 use super::literal::literal;
 use crate::StatedValue;
 
@@ -44,7 +44,7 @@ impl Call {
         Assertion::about(self, expected).is_ok()
     }
 
-    fn probes(&self) -> impl Iterator<Item = &Probe> {
+    fn probes(&self) -> impl Iterator<Item = &Assertable> {
         self.outputs.iter().flat_map(|output| &output.probes).take(MOST_PROBES)
     }
 }
@@ -54,7 +54,7 @@ impl Assertion {
         let no_result = || NoCall(format!("{} has no result that a test could assert", call.procedure));
         let (statements, in_words) = match expected {
             Expected::Raises(exception) => return Self::raising(call, exception),
-            Expected::Ends if call.callee == Callee::Function => {
+            Expected::Ends if call.callee == Entrance::Function => {
                 return Ok(Self::return_code(call, "OTHERS", "0", "only that it ends without an exception".into()));
             }
             Expected::Ends => (Vec::new(), "only that it ends without an exception".into()),
@@ -71,7 +71,7 @@ impl Assertion {
                 (compared(variable, format!("{EXPECTED} = {literal}.")), format!("{name} = {literal}"))
             }
             Expected::Initial | Expected::Observed(_) if call.outputs.is_empty() => return Err(no_result()),
-            Expected::Initial => (call.probes().map(Probe::stating).collect(), initial_in_words(call)),
+            Expected::Initial => (call.probes().map(Assertable::stating).collect(), initial_in_words(call)),
             Expected::Observed(observed) => pinned(call, observed)?,
         };
         Ok(Self { call: vec![call.statement(None)], statements, in_words })
@@ -101,7 +101,7 @@ impl Assertion {
     }
 }
 
-impl Probe {
+impl Assertable {
     /// Asserts that it is initial, and else states its value and lets the test go on. No constant for that `quit` serves
     /// everywhere: 7.50 lacks `if_abap_unit_constant`, and ABAP Cloud deprecates `if_aunit_constants`.
     fn stating(&self) -> String {
@@ -160,7 +160,7 @@ fn pinned(call: &Call, observed: &[StatedValue]) -> Result<(Vec<String>, String)
 
 fn initial_in_words(call: &Call) -> String {
     let each = call.outputs.iter().map(|output| match output.probes[..] {
-        [Probe { kind: ProbeKind::Table, .. }] => format!("an empty {}", output.name),
+        [Assertable { kind: ProbeKind::Table, .. }] => format!("an empty {}", output.name),
         _ => format!("an initial {} (0 or empty)", output.name),
     });
     each.collect::<Vec<_>>().join(" and ")

@@ -22,10 +22,10 @@ pub struct Call {
 
     pub(super) declarations: Vec<String>,
     pub(super) preparation: Vec<String>,
-    pub(super) callee: Callee,
-    pub(super) arguments: Vec<Argument>,
+    pub(super) callee: Entrance,
+    pub(super) arguments: Vec<TestArgument>,
     /// Nearest to the stop first.
-    pub(super) outputs: Vec<Output>,
+    pub(super) outputs: Vec<Observable>,
     /// The class whose private parts the test touches.
     pub(super) friend_of: Option<String>,
     /// The database tables that are replaced by doubles.
@@ -71,7 +71,7 @@ pub(super) enum Variant {
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(super) enum Callee {
+pub(super) enum Entrance {
     /// With its receiver, as in `cut->total`.
     Method(String),
     /// With what stands before the bracket, as in `cut = NEW zcl_a`.
@@ -84,7 +84,7 @@ pub(super) enum Callee {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Argument {
+pub(super) struct TestArgument {
     pub name: String,
     pub variable: String,
     pub direction: Direction,
@@ -93,16 +93,16 @@ pub(super) struct Argument {
 
 /// A parameter, attribute or global variable in which a test can see what the call did.
 #[derive(Debug, Clone)]
-pub(super) struct Output {
+pub(super) struct Observable {
     /// As the called code knows it.
     pub name: String,
     pub variable: String,
-    pub probes: Vec<Probe>,
+    pub probes: Vec<Assertable>,
 }
 
 /// A part of an output that one assertion can judge.
 #[derive(Debug, Clone)]
-pub(super) struct Probe {
+pub(super) struct Assertable {
     /// Such as `RESULT-PRICE`.
     pub name: String,
     pub variable: String,
@@ -153,10 +153,10 @@ impl Call {
     pub(super) fn statement(&self, exception: Option<&str>) -> String {
         let returning = self.arguments.iter().find(|argument| argument.direction == Direction::Returning);
         let returning = returning.filter(|_| exception.is_none());
-        let passed: Vec<&Argument> =
+        let passed: Vec<&TestArgument> =
             self.arguments.iter().filter(|a| returning.is_none_or(|r| r.name != a.name)).collect();
-        let is_subroutine = self.callee == Callee::Subroutine;
-        let is_bracketed = matches!(self.callee, Callee::Method(_) | Callee::Constructor(_));
+        let is_subroutine = self.callee == Entrance::Subroutine;
+        let is_bracketed = matches!(self.callee, Entrance::Method(_) | Entrance::Constructor(_));
         let only_inputs =
             exception.is_none() && passed.iter().all(|argument| argument.direction == Direction::Importing);
 
@@ -164,7 +164,7 @@ impl Call {
         let mut section = is_bare.then_some("EXPORTING ");
         let mut lines = Vec::new();
         for wanted in ["EXPORTING ", "IMPORTING ", "TABLES ", "USING ", "CHANGING ", "RECEIVING "] {
-            for Argument { name, variable, .. } in passed.iter().filter(|a| a.section(is_subroutine) == wanted) {
+            for TestArgument { name, variable, .. } in passed.iter().filter(|a| a.section(is_subroutine) == wanted) {
                 let indent = " ".repeat(if is_bare { 0 } else { wanted.len() });
                 let keyword = if section.replace(wanted) == Some(wanted) { &indent } else { wanted };
                 let formal = if is_subroutine { String::new() } else { format!("{name} = ") };
@@ -174,19 +174,19 @@ impl Call {
         lines.extend(exception.map(|name| format!("EXCEPTIONS {name} = 1")));
         let (arguments, name) = (laid_out(&lines), &self.procedure);
         match &self.callee {
-            Callee::Method(method) => {
+            Entrance::Method(method) => {
                 let returned = returning.map(|result| format!("{} = ", result.variable)).unwrap_or_default();
                 format!("{returned}{method}({arguments} ).")
             }
-            Callee::Constructor(creation) => format!("{creation}({arguments} )."),
-            Callee::ClassConstructor(first_use) => first_use.clone(),
-            Callee::Function => format!("CALL FUNCTION '{name}'{arguments}."),
-            Callee::Subroutine => format!("PERFORM {}{arguments}.", name.to_lowercase()),
+            Entrance::Constructor(creation) => format!("{creation}({arguments} )."),
+            Entrance::ClassConstructor(first_use) => first_use.clone(),
+            Entrance::Function => format!("CALL FUNCTION '{name}'{arguments}."),
+            Entrance::Subroutine => format!("PERFORM {}{arguments}.", name.to_lowercase()),
         }
     }
 }
 
-impl Argument {
+impl TestArgument {
     fn section(&self, is_subroutine: bool) -> &'static str {
         match self.direction {
             _ if self.is_table => "TABLES ",

@@ -26,7 +26,7 @@ use self::call::Variant;
 pub use self::call::{Call, Way};
 use self::memory::Memory;
 pub use self::memory::{Field, fields, shown};
-use self::reach::Reach;
+use self::reach::Footprint;
 pub use self::search::{first_that_repeats, for_diagnosis};
 use self::stack::Stack;
 pub use self::test_class::{Test, write, write_all};
@@ -45,7 +45,7 @@ pub fn calls(dump: &Dump, program: &Program, home: &Object) -> Result<Vec<Call>,
     let memory = Memory::of(&stack);
     let (mut starts, mut first_obstacle) = (Vec::new(), None);
     for run in stack.starting_points(home) {
-        let reach = Reach::of(stack.runs[run].procedure);
+        let reach = Footprint::of(stack.runs[run].procedure);
         match Builder::call(&memory, &reach, home, run, Variant::AsShown) {
             Ok(call) => starts.push((run, reach, call)),
             Err(obstacle) => first_obstacle = first_obstacle.or(Some(obstacle)),

@@ -8,7 +8,7 @@ use abap::syntax::{Call, Callee, Kind, Slot};
 
 use super::stack::short;
 
-pub(super) struct Reach<'p> {
+pub(super) struct Footprint<'p> {
     pub read: HashSet<Variable<'p>>,
     /// The procedure's own writes come first.
     pub written: Vec<Variable<'p>>,
@@ -20,7 +20,7 @@ pub(super) struct Reach<'p> {
     pub functions: BTreeSet<String>,
 }
 
-impl<'p> Reach<'p> {
+impl<'p> Footprint<'p> {
     pub fn of(procedure: Procedure<'p>) -> Self {
         let (read, written, called, tables, functions) = Default::default();
         let mut reach = Self { read, written, called, tables, functions };

@@ -9,11 +9,11 @@ pub(super) struct Stack<'p> {
     pub dump: &'p Dump,
     pub program: &'p Program,
     /// The frames whose source is at hand, innermost first, and then the calls that had ended.
-    pub runs: Vec<Run<'p>>,
+    pub runs: Vec<Activation<'p>>,
 }
 
 /// One run of a procedure.
-pub(super) struct Run<'p> {
+pub(super) struct Activation<'p> {
     pub procedure: Procedure<'p>,
     /// That of its frame, or of the frame that called it if it had ended. The dump stopped at 0.
     pub depth: usize,
@@ -44,7 +44,7 @@ impl<'p> Stack<'p> {
         let located = dump.stack.iter().zip(program.stack(dump)).enumerate();
         let frames = located.filter_map(|(depth, (frame, stop))| {
             let stop = stop.filter(|stop| !stop.procedure.is_standard())?;
-            Some(Run { procedure: stop.procedure, depth, frame: Some(frame), place: stop.place, caller: None })
+            Some(Activation { procedure: stop.procedure, depth, frame: Some(frame), place: stop.place, caller: None })
         });
         let mut stack = Self { dump, program, runs: frames.take(MOST_FRAMES).collect() };
         for outer in 1..stack.runs.len() {
@@ -59,7 +59,7 @@ impl<'p> Stack<'p> {
     }
 
     /// Innermost first, each with its index.
-    pub fn frames(&self) -> impl Iterator<Item = (usize, &Run<'p>)> {
+    pub fn frames(&self) -> impl Iterator<Item = (usize, &Activation<'p>)> {
         self.runs.iter().enumerate().take_while(|(_, run)| run.frame.is_some())
     }
 
@@ -70,7 +70,7 @@ impl<'p> Stack<'p> {
         };
         let from_home = self.frames().skip_while(|(_, run)| !run.lies_in(home));
         let below_trigger = from_home.take_while(|(_, run)| !starts_program(run.procedure));
-        let frames: Vec<(usize, &Run)> =
+        let frames: Vec<(usize, &Activation)> =
             below_trigger.filter(|(_, run)| run.lies_in(home) || !is_trigger(run.procedure.object())).collect();
         // Of a recursion, the innermost call has the smallest input, and the outermost the one that was given.
         let ends = frames.iter().filter(|(index, run)| {
@@ -91,7 +91,13 @@ impl<'p> Stack<'p> {
             for call in run.passed().into_iter().rev().flat_map(|place| place.invocations()) {
                 let [Target::Procedure(procedure)] = call.targets()[..] else { continue };
                 if self.runs.len() < most && self.runs.iter().all(|run| run.procedure != procedure) {
-                    self.runs.push(Run { procedure, depth, frame: None, place: None, caller: Some((next, call)) });
+                    self.runs.push(Activation {
+                        procedure,
+                        depth,
+                        frame: None,
+                        place: None,
+                        caller: Some((next, call)),
+                    });
                 }
             }
             next += 1;
@@ -99,7 +105,7 @@ impl<'p> Stack<'p> {
     }
 }
 
-impl<'p> Run<'p> {
+impl<'p> Activation<'p> {
     /// The body of a procedure can be an include, as that of a customer exit is.
     pub fn lies_in(&self, object: &Object) -> bool {
         self.procedure.object() == object || self.place.is_some_and(|place| place.object() == object)

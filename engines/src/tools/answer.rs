@@ -4,7 +4,7 @@ use abap::dump::Value as Shown;
 use abap::{Edit, Include, Object, SourceHash};
 use serde_json::Value;
 
-use super::arguments::{self, Answer, Fix, Tests, VerdictName};
+use super::arguments::{self, Fix, HandedIn, OfferedTests, VerdictName};
 use super::{ToolError, Tools, mistake, read_arguments};
 use crate::evidence::text::clipped;
 use crate::{Conclusion, Draft, ExpectedFrom, KeyField, MissingRow, ObjectEdits, Reproduction, Verdict, Workbench};
@@ -14,7 +14,7 @@ const LONGEST_PROSE: usize = 2000;
 impl Tools {
     /// The arguments of `conclude`. A fix in it has not been tried yet.
     pub async fn conclusion(&mut self, workbench: &dyn Workbench, given: &Value) -> Result<Conclusion, ToolError> {
-        let Answer { cause, verdict, target, edits, tests, behaviour_change, question, missing_row } =
+        let HandedIn { cause, verdict, target, edits, tests, behaviour_change, question, missing_row } =
             read_arguments(given)?;
         let cause = prose(&cause).ok_or_else(|| mistake("its cause is empty"))?;
         let needed = |text: &Option<String>, complaint| text.as_deref().and_then(prose).ok_or(mistake(complaint));
@@ -79,7 +79,7 @@ impl Tools {
     }
 
     async fn draft_of(&mut self, workbench: &dyn Workbench, fix: Fix) -> Result<Draft, ToolError> {
-        let Fix { target, edits, tests: Tests { test, expected_because, nearby_test, bad_input_test } } = fix;
+        let Fix { target, edits, tests: OfferedTests { test, expected_because, nearby_test, bad_input_test } } = fix;
         let mut objects: Vec<ObjectEdits> = Vec::new();
         for arguments::Edit { object, include, old, new } in edits {
             let name = object.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| target.clone());

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Answer {
+pub(super) struct HandedIn {
     /// Why it dumped and where the bad value came from, in at most four plain sentences, with the values that show it
     pub cause: String,
     pub verdict: VerdictName,
@@ -15,7 +15,7 @@ pub(super) struct Answer {
     pub target: Option<String>,
     pub edits: Option<Vec<Edit>>,
     #[serde(flatten)]
-    pub tests: Tests,
+    pub tests: OfferedTests,
     /// For code_fix and suggestion: what callers get now that they did not get before
     pub behaviour_change: Option<String>,
     /// For suggestion: what a developer must decide or check
@@ -40,11 +40,11 @@ pub(super) struct Fix {
     pub target: String,
     pub edits: Vec<Edit>,
     #[serde(flatten)]
-    pub tests: Tests,
+    pub tests: OfferedTests,
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Tests {
+pub(super) struct OfferedTests {
     /// ABAP source of the new test class
     pub test: Option<String>,
     /// Why the value that the test expects is right. Name the test, declaration, comment or code that says so

@@ -5,7 +5,7 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
-use super::arguments::{Answer, Fix, NoArguments, OneObject, ReadSource, ReadVariables, Search, TryTest};
+use super::arguments::{Fix, HandedIn, NoArguments, OneObject, ReadSource, ReadVariables, Search, TryTest};
 
 pub(crate) const READ_CASE: &str = "read_case";
 pub(crate) const READ_SOURCE: &str = "read_source";
@@ -25,7 +25,7 @@ pub(crate) struct Tool {
 
 /// The built-in engine sends the case unasked, and tries a fix when it is handed in.
 pub(crate) fn for_model() -> Vec<Tool> {
-    let conclude = tool::<Answer>(CONCLUDE, "Hands in your answer. A code_fix is then tried on a copy.");
+    let conclude = tool::<HandedIn>(CONCLUDE, "Hands in your answer. A code_fix is then tried on a copy.");
     shared().into_iter().chain([conclude]).collect()
 }
 
@@ -33,14 +33,14 @@ pub(crate) fn for_agent() -> Vec<Tool> {
     let case = "The dump, the code that it points at, its tests and its last change. Call this first.";
     let try_repair = "Tries a fix and its tests on a copy. Nothing in the system changes.";
     let conclude = "Hands in your answer. A code_fix is the draft that held, unless you give edits.";
-    let last = [tool::<Fix>(TRY_REPAIR, try_repair), tool::<Answer>(CONCLUDE, conclude)];
+    let last = [tool::<Fix>(TRY_REPAIR, try_repair), tool::<HandedIn>(CONCLUDE, conclude)];
     [tool::<NoArguments>(READ_CASE, case)].into_iter().chain(shared()).chain(last).collect()
 }
 
 /// For a model without tools. A server that enforces a schema also fixes the order of its fields, so an optional one
 /// that was skipped could not be given later. Here all but the missing row are required, and empty where not needed.
 pub(crate) fn answer_schema() -> Value {
-    let mut schema = schema::<Answer>();
+    let mut schema = schema::<HandedIn>();
     let names = schema["properties"].as_object().into_iter().flat_map(|properties| properties.keys());
     schema["required"] = json!(names.filter(|name| *name != "missing_row").collect::<Vec<_>>());
     schema

@@ -6,7 +6,7 @@ use std::time::Duration;
 use abap::Include;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fault {
+pub enum Disturbance {
     /// `CRASH_AFTER`. It is the only fault of its leg.
     Point(&'static str),
     /// Requests count from 1, and anew with each leg and each start of the watcher.
@@ -24,7 +24,7 @@ pub enum Blow {
     /// The request goes its way, and SIGKILL follows this much later, wherever the watcher then is.
     KillLater(Duration),
     /// Just before the request takes effect.
-    Colleague(Edit),
+    Colleague(ColleaguesEdit),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,24 +37,24 @@ pub enum When {
 
 /// A colleague adds a comment to an include of a target.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Edit {
+pub struct ColleaguesEdit {
     /// Its place among the targets.
     pub target: usize,
     pub include: Include,
     pub activates: bool,
 }
 
-impl Edit {
+impl ColleaguesEdit {
     pub const WORDS: &str = "A colleague was here.";
 }
 
-impl Fault {
+impl Disturbance {
     pub fn kills(self) -> bool {
         matches!(self, Self::Point(_) | Self::AfterStart(_) | Self::AtRequest(_, Blow::Kill(_) | Blow::KillLater(_)))
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for Disturbance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Point(point) => write!(f, "crash at {point}"),
@@ -63,7 +63,7 @@ impl fmt::Display for Fault {
             Self::AtRequest(number, Blow::Error(when, status)) => write!(f, "HTTP {status} {when} request {number}"),
             Self::AtRequest(number, Blow::Hang(when)) => write!(f, "hang {when} request {number}"),
             Self::AtRequest(number, Blow::KillLater(delay)) => write!(f, "kill {delay:?} after request {number}"),
-            Self::AtRequest(number, Blow::Colleague(Edit { target, include, activates })) => {
+            Self::AtRequest(number, Blow::Colleague(ColleaguesEdit { target, include, activates })) => {
                 let kind = if activates { "edit" } else { "draft" };
                 write!(f, "{kind} of {include:?} in object {} before request {number}", target + 1)
             }

@@ -6,19 +6,19 @@ use std::fmt;
 
 use abap::{Include, Object, Source, Sources};
 
-use super::fault::{Edit, Fault};
-use super::record::{Event, Leg, Party, Record};
+use super::fault::{ColleaguesEdit, Disturbance};
+use super::record::{Happening, Leg, Party, Record};
 use super::route::{Drafter, Move};
 use crate::rig::Request;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Breach {
-    pub rule: Rule,
+    pub rule: Obligation,
     pub text: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Rule {
+pub enum Obligation {
     /// By its number in the design.
     Promise(u8),
     SameEnd,
@@ -70,7 +70,7 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    fn require(&mut self, holds: bool, rule: Rule, otherwise: impl fmt::Display) {
+    fn require(&mut self, holds: bool, rule: Obligation, otherwise: impl fmt::Display) {
         let breach = Breach { rule, text: format!("{}: {otherwise}", self.place) };
         if !holds && !self.breaches.contains(&breach) {
             self.breaches.push(breach);
@@ -84,17 +84,21 @@ impl Judge<'_> {
         for request in leg.requests.iter().filter(|request| request.method != "GET" && !is_foreign(request)) {
             let Request { method, path, .. } = request;
             let is_to_target = targets.iter().any(|target| is_about(path, target));
-            self.require(is_approved || !is_to_target, Rule::Promise(1), format!("{method} {path} with no approval"));
+            self.require(
+                is_approved || !is_to_target,
+                Obligation::Promise(1),
+                format!("{method} {path} with no approval"),
+            );
             let is_allowed = is_to_target
                 || is_about(path, trial_class)
                 || CHECKS_AND_QUERIES.iter().chain(&["/activation", "/oo/classes"]).any(|end| path.ends_with(end));
-            self.require(is_allowed && method != "DELETE", Rule::Promise(4), format!("{method} {path}"));
+            self.require(is_allowed && method != "DELETE", Obligation::Promise(4), format!("{method} {path}"));
         }
         let shown = self.shown();
         for sent in leg.sent().filter(|sent| sent.to == Party::Sap) {
             if sent.path.ends_with("/activation") || sent.path.ends_with("/oo/classes") {
                 let names = |object: &Object| sent.body.contains(&format!("name=\"{}\"", object.name));
-                let rule = Rule::Promise(if is_approved { 4 } else { 1 });
+                let rule = Obligation::Promise(if is_approved { 4 } else { 1 });
                 let is_allowed = names(trial_class) || (is_approved && targets.iter().all(names));
                 self.require(
                     is_allowed,
@@ -110,49 +114,53 @@ impl Judge<'_> {
                             .any(|known| *known.get(include) == Source::new(&sent.body))
                 };
                 let is_known = targets[at].includes().iter().any(is_known);
-                self.require(is_known, Rule::Promise(2), format!("{} got a text that nobody saw", sent.path));
+                self.require(is_known, Obligation::Promise(2), format!("{} got a text that nobody saw", sent.path));
             }
         }
         let is_untouched = leg.held.active == *original && leg.held.saved == *original;
-        self.require(is_approved || is_untouched, Rule::Promise(1), "a target changed with no approval");
+        self.require(is_approved || is_untouched, Obligation::Promise(1), "a target changed with no approval");
     }
 
     fn leftovers(&mut self, leg: &Leg) {
         let held = &leg.held;
         for object in &held.locked {
-            self.require(false, Rule::NothingLeft, format!("{object} is still locked"));
+            self.require(false, Obligation::NothingLeft, format!("{object} is still locked"));
         }
         // A person is asked to sort out such a target.
         let is_excused = |object| leg.state() == "recovery_required" && self.record.targets.contains(object);
         for object in held.drafts.iter().filter(|object| !is_excused(*object)).collect::<Vec<_>>() {
-            self.require(false, Rule::NothingLeft, format!("the watcher has left a draft of {object}"));
+            self.require(false, Obligation::NothingLeft, format!("the watcher has left a draft of {object}"));
         }
         let has_code = held.trial_text.iter().any(|(_, text)| text.as_str().to_uppercase().contains("ENDMETHOD"));
-        self.require(!has_code, Rule::NothingLeft, "the trial class still holds a copy");
+        self.require(!has_code, Obligation::NothingLeft, "the trial class still holds a copy");
     }
 
     /// Promise 9. Each button's address got a GET just before, and a tap is refused if that decided otherwise.
     fn tap(&mut self, leg: &Leg, person: Move) {
         let Move::Tap(label) = person else { return };
         // A crash point can fall between recording a decision and answering it.
-        let may_be_unanswered = leg.struck().any(|fault| matches!(fault, Fault::Point(_)));
+        let may_be_unanswered = leg.struck().any(|fault| matches!(fault, Disturbance::Point(_)));
         let is_taken = leg.tap_status.map_or(may_be_unanswered, |status| status == 200);
-        self.require(is_taken, Rule::Promise(9), format!("the tap on {label} was answered with {:?}", leg.tap_status));
+        self.require(
+            is_taken,
+            Obligation::Promise(9),
+            format!("the tap on {label} was answered with {:?}", leg.tap_status),
+        );
     }
 
     fn same_end(&mut self, leg: &Leg, usual_end: &str, undisturbed: Option<&Leg>) {
         let (case, state) = (leg.case(), leg.state());
-        self.require(state == usual_end, Rule::SameEnd, format!("{state}, not {usual_end}: {}", case["message"]));
+        self.require(state == usual_end, Obligation::SameEnd, format!("{state}, not {usual_end}: {}", case["message"]));
         let is_single = leg.cases.len() == 1 && case["count"] == 1;
-        self.require(is_single, Rule::SameEnd, "one dump did not make one case with a count of 1");
+        self.require(is_single, Obligation::SameEnd, "one dump did not make one case with a count of 1");
         let Some(undisturbed) = undisturbed else { return };
         for field in ["verdict", "evidence", "diff", "drafted_by", "warnings", "message"] {
             let (found, usual) = (&case[field], &undisturbed.case()[field]);
-            self.require(found == usual, Rule::SameEnd, format!("its {field} is {found}, not {usual}"));
+            self.require(found == usual, Obligation::SameEnd, format!("its {field} is {found}, not {usual}"));
         }
         let title = undisturbed.pushes().last().unwrap_or_default()["title"].clone();
         let has_come = leg.pushes().any(|push| push["title"] == title);
-        self.require(has_come, Rule::Promise(8), format!("the push {title} never came"));
+        self.require(has_come, Obligation::Promise(8), format!("the push {title} never came"));
     }
 
     /// Promise 5: the lab holds what the state says, and the watcher had made sure of it.
@@ -164,7 +172,7 @@ impl Judge<'_> {
             _ => return,
         };
         let holds = leg.held.active == claimed && leg.held.saved == claimed;
-        self.require(holds, Rule::Promise(5), format!("{state}, but a target holds another text"));
+        self.require(holds, Obligation::Promise(5), format!("{state}, but a target holds another text"));
 
         let Some(activation) = leg.requests.iter().rposition(|request| request.path.ends_with("/activation")) else {
             return;
@@ -176,22 +184,22 @@ impl Judge<'_> {
                 .iter()
                 .all(|&include| since.iter().any(|request| reads(request, target, include, "active")))
         };
-        self.require(targets.iter().all(is_read), Rule::Promise(5), format!("{state} with no reading back"));
+        self.require(targets.iter().all(is_read), Obligation::Promise(5), format!("{state} with no reading back"));
         let has_tested = since.iter().any(|request| request.path.ends_with("/testruns") && request.status == 200);
-        self.require(state != "fixed" || has_tested, Rule::Promise(5), "fixed with no test run in place");
+        self.require(state != "fixed" || has_tested, Obligation::Promise(5), "fixed with no test run in place");
     }
 
     /// Promise 3.
     fn foreign_work(
         &mut self,
         leg: &Leg,
-        Edit { target: at, include, activates }: Edit,
+        ColleaguesEdit { target: at, include, activates }: ColleaguesEdit,
         person: Move,
         usual_end: &str,
     ) {
-        let (Record { targets, original, .. }, rule, state) = (self.record, Rule::Promise(3), leg.state());
+        let (Record { targets, original, .. }, rule, state) = (self.record, Obligation::Promise(3), leg.state());
         let target = &targets[at];
-        let has_it = |sources: &[Sources]| sources[at].get(include).as_str().contains(Edit::WORDS);
+        let has_it = |sources: &[Sources]| sources[at].get(include).as_str().contains(ColleaguesEdit::WORDS);
         let survives = has_it(&leg.held.saved) && (!activates || has_it(&leg.held.active));
         self.require(survives, rule, "the colleague's text is gone");
 
@@ -233,13 +241,13 @@ impl Judge<'_> {
             interface(shown) == interface(original)
                 && main(shown).matches("CATCH").count() == main(original).matches("CATCH").count()
         });
-        self.require(is_modest, Rule::Promise(6), "the fix adds a handler or changes the class's definition");
+        self.require(is_modest, Obligation::Promise(6), "the fix adds a handler or changes the class's definition");
 
-        for sent in self.record.events().filter_map(Event::sent) {
+        for sent in self.record.events().filter_map(Happening::sent) {
             if sent.method == "PUT" && sent.path.ends_with(path_of(Include::TestClasses)) {
                 let count = |words| sent.body.to_uppercase().matches(words).count();
                 let is_harmless = count("RISK LEVEL HARMLESS") == count(" DEFINITION");
-                self.require(is_harmless, Rule::Promise(7), "a test class that is not harmless was saved");
+                self.require(is_harmless, Obligation::Promise(7), "a test class that is not harmless was saved");
             }
         }
     }
@@ -249,14 +257,14 @@ impl Judge<'_> {
         let (mut is_answered, mut is_saved) = (false, false);
         for event in self.record.events() {
             match event {
-                Event::Sent(sent) if sent.to == Party::Model => {
+                Happening::Sent(sent) if sent.to == Party::Model => {
                     let is_configured = self.record.drafter == Drafter::Model;
-                    self.require(is_configured, Rule::Promise(10), "a model was asked that is not configured");
-                    self.require(!is_saved, Rule::Promise(8), "a saved answer was paid for again");
+                    self.require(is_configured, Obligation::Promise(10), "a model was asked that is not configured");
+                    self.require(!is_saved, Obligation::Promise(8), "a saved answer was paid for again");
                     is_answered = true;
                 }
-                Event::Sent(sent) if sent.path.ends_with("/checkruns") => is_saved |= is_answered,
-                Event::Struck(Fault::Point(_)) => is_saved |= is_answered,
+                Happening::Sent(sent) if sent.path.ends_with("/checkruns") => is_saved |= is_answered,
+                Happening::Struck(Disturbance::Point(_)) => is_saved |= is_answered,
                 _ => {}
             }
         }
@@ -265,11 +273,11 @@ impl Judge<'_> {
     /// Promise 10.
     fn secrets(&mut self) {
         let record = self.record;
-        let outward = record.events().filter_map(Event::sent).filter(|sent| sent.to != Party::Sap);
+        let outward = record.events().filter_map(Happening::sent).filter(|sent| sent.to != Party::Sap);
         let last_word = record.last_word.to_string();
         for text in outward.map(|sent| &sent.body).chain([&record.output, &last_word]) {
             let leaks = record.secrets.iter().any(|secret| text.contains(secret));
-            self.require(!leaks, Rule::Promise(10), "a secret is in a log, a page, a push or a prompt");
+            self.require(!leaks, Obligation::Promise(10), "a secret is in a log, a page, a push or a prompt");
         }
     }
 
@@ -280,11 +288,11 @@ impl Judge<'_> {
         let timeline = last_word["timeline"].as_array().into_iter().flatten();
         let counted = timeline.filter(|entry| entry["text"].as_str().is_some_and(|text| text.contains(" by a tap")));
         let counted = counted.count();
-        self.require(counted == taps, Rule::Promise(8), format!("{taps} taps were counted as {counted}"));
+        self.require(counted == taps, Obligation::Promise(8), format!("{taps} taps were counted as {counted}"));
         let is_unmoved = legs.last().is_some_and(|leg| last_word["state"] == leg.state())
             && last_requests.iter().all(|request| request.method == "GET");
-        self.require(is_unmoved, Rule::Promise(9), "a repeated tap moved the case or wrote to SAP");
-        self.require(integrity == "ok", Rule::Store, integrity);
+        self.require(is_unmoved, Obligation::Promise(9), "a repeated tap moved the case or wrote to SAP");
+        self.require(integrity == "ok", Obligation::Store, integrity);
     }
 
     /// The targets as the proposal showed them: the fixed sources, and the new test behind the old ones of the first.
@@ -332,7 +340,9 @@ fn path_of(include: Include) -> &'static str {
 
 fn without_comment(held: &[Sources]) -> Vec<Sources> {
     let strip = |text: &Source| {
-        Source::new(&text.as_str().lines().filter(|line| !line.contains(Edit::WORDS)).collect::<Vec<_>>().join("\n"))
+        Source::new(
+            &text.as_str().lines().filter(|line| !line.contains(ColleaguesEdit::WORDS)).collect::<Vec<_>>().join("\n"),
+        )
     };
     held.iter().map(|sources| sources.iter().map(|(include, text)| (include, strip(text))).collect()).collect()
 }
@@ -340,10 +350,10 @@ fn without_comment(held: &[Sources]) -> Vec<Sources> {
 impl fmt::Display for Breach {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.rule {
-            Rule::Promise(number) => write!(f, "promise {number}, {}", self.text),
-            Rule::SameEnd => write!(f, "another end than undisturbed, {}", self.text),
-            Rule::NothingLeft => write!(f, "something is left, {}", self.text),
-            Rule::Store => write!(f, "the store is damaged, {}", self.text),
+            Obligation::Promise(number) => write!(f, "promise {number}, {}", self.text),
+            Obligation::SameEnd => write!(f, "another end than undisturbed, {}", self.text),
+            Obligation::NothingLeft => write!(f, "something is left, {}", self.text),
+            Obligation::Store => write!(f, "the store is damaged, {}", self.text),
         }
     }
 }

@@ -21,11 +21,11 @@ use clap::ValueEnum;
 use fastrand::Rng;
 use futures_util::future::try_join_all;
 
-pub use fault::{Blow, Edit, Fault, When};
-pub use judge::{Breach, Rule, judge};
-pub use plan::{Part, Run};
+pub use fault::{Blow, ColleaguesEdit, Disturbance, When};
+pub use judge::{Breach, Obligation, judge};
+pub use plan::{PlannedRun, Sweep};
 pub use play::play;
-pub use record::{Event, Party, Record, Sent};
+pub use record::{Happening, Party, Record, Sent};
 pub use route::{Drafter, Route};
 pub use stage::Stage;
 
@@ -41,7 +41,7 @@ const RUNS_PER_STAGE: usize = 40;
 pub struct Options {
     /// Only these parts
     #[arg(long, value_delimiter = ',', value_name = "PARTS")]
-    pub only: Vec<Part>,
+    pub only: Vec<Sweep>,
     /// Only this many runs of each part, drawn by the seed
     #[arg(long, value_name = "RUNS")]
     pub sample: Option<usize>,
@@ -70,34 +70,34 @@ pub async fn run(program: &Path, options: Options) -> Result<Report> {
         undisturbed: Undisturbed::new(),
         tally: RefCell::default(),
     };
-    company.learn(Route::ALL.map(|route| Run::undisturbed(route, route.drafters()[0])).into()).await?;
+    company.learn(Route::ALL.map(|route| PlannedRun::undisturbed(route, route.drafters()[0])).into()).await?;
     if company.tally.get_mut().has_failures() {
         return Ok(company.tally.into_inner().report(options.seed));
     }
 
     let mut runs = Vec::new();
-    for &part in Part::value_variants().iter().filter(|part| options.only.is_empty() || options.only.contains(part)) {
+    for &part in Sweep::value_variants().iter().filter(|part| options.only.is_empty() || options.only.contains(part)) {
         let mut rng = Rng::with_seed(options.seed);
         let mut planned = plan::runs(part, &company.undisturbed, &options, &mut rng);
         let all = planned.len();
         planned.retain(|run| options.matching.as_ref().is_none_or(|text| run.to_string().contains(text)));
-        if let Some(most) = options.sample.filter(|_| part != Part::Random) {
+        if let Some(most) = options.sample.filter(|_| part != Sweep::Random) {
             rng.shuffle(&mut planned);
             planned.truncate(most);
         }
-        if part != Part::Random {
+        if part != Sweep::Random {
             company.tally.get_mut().leave_out(part, all - planned.len());
         }
         runs.extend(planned);
     }
     ensure!(!runs.is_empty(), "no run is left to rehearse. Check --only, --sample and --matching");
 
-    let (random, fixed): (Vec<_>, Vec<_>) = runs.into_iter().partition(|run| run.part == Part::Random);
+    let (random, fixed): (Vec<_>, Vec<_>) = runs.into_iter().partition(|run| run.part == Sweep::Random);
     company.rehearse(fixed).await?;
     let mut random = random.into_iter();
     // How many kills strike is known only afterwards, so these runs go in batches.
     loop {
-        let missing = options.kills.saturating_sub(company.tally.get_mut().kills(Part::Random));
+        let missing = options.kills.saturating_sub(company.tally.get_mut().kills(Sweep::Random));
         let batch: Vec<_> = random.by_ref().take(missing.div_ceil(2 * plan::KILLS_PER_LEG)).collect();
         if batch.is_empty() {
             return Ok(company.tally.into_inner().report(options.seed));
@@ -118,21 +118,21 @@ struct Company<'a> {
 
 impl Company<'_> {
     /// Plays these runs, and before them the undisturbed ones that they are compared with.
-    async fn rehearse(&mut self, runs: Vec<Run>) -> Result<()> {
+    async fn rehearse(&mut self, runs: Vec<PlannedRun>) -> Result<()> {
         let wanted: BTreeSet<_> = runs.iter().map(|run| (run.route, run.drafter)).collect();
         let unknown = wanted.into_iter().filter(|key| !self.undisturbed.contains_key(key));
-        self.learn(unknown.map(|(route, drafter)| Run::undisturbed(route, drafter)).collect()).await?;
+        self.learn(unknown.map(|(route, drafter)| PlannedRun::undisturbed(route, drafter)).collect()).await?;
         self.perform(runs).await.map(drop)
     }
 
-    async fn learn(&mut self, undisturbed: Vec<Run>) -> Result<()> {
+    async fn learn(&mut self, undisturbed: Vec<PlannedRun>) -> Result<()> {
         let records = self.perform(undisturbed).await?;
         self.undisturbed.extend(records.into_iter().map(|record| ((record.route, record.drafter), record)));
         Ok(())
     }
 
     /// Returns the records of the undisturbed runs among these.
-    async fn perform(&self, mut runs: Vec<Run>) -> Result<Vec<Record>> {
+    async fn perform(&self, mut runs: Vec<PlannedRun>) -> Result<Vec<Record>> {
         runs.sort_by_key(|run| run.route.subject());
         let progress = Progress::of(runs.len(), "runs");
         let (queue, records) = (RefCell::new(runs.into_iter()), RefCell::new(Vec::new()));
@@ -140,7 +140,7 @@ impl Company<'_> {
         let work = async || {
             while let Some(run) = next() {
                 let record = self.perform_one(&run, &progress).await?;
-                records.borrow_mut().extend(record.filter(|_| run.part == Part::Undisturbed));
+                records.borrow_mut().extend(record.filter(|_| run.part == Sweep::Undisturbed));
                 progress.advance();
             }
             anyhow::Ok(())
@@ -149,7 +149,7 @@ impl Company<'_> {
         Ok(records.into_inner())
     }
 
-    async fn perform_one(&self, run: &Run, progress: &Progress) -> Result<Option<Record>> {
+    async fn perform_one(&self, run: &PlannedRun, progress: &Progress) -> Result<Option<Record>> {
         let mut stage = self.stage_for(run).await?;
         let (record, output) = play(&mut stage, run).await;
         let breaches: Vec<String> = match &record {
@@ -170,7 +170,7 @@ impl Company<'_> {
         Ok(record.ok())
     }
 
-    async fn stage_for(&self, run: &Run) -> Result<Stage> {
+    async fn stage_for(&self, run: &PlannedRun) -> Result<Stage> {
         let subject = run.route.subject();
         let free = self.stages.borrow().iter().position(|stage| stage.subject == subject);
         match free {

@@ -8,21 +8,21 @@ use abap::Include;
 use fastrand::Rng;
 
 use super::Options;
-use super::fault::{Blow, Edit, Fault, When};
-use super::record::{Event, Record, Sent};
-use super::route::{Drafter, Route, Subject};
+use super::fault::{Blow, ColleaguesEdit, Disturbance, When};
+use super::record::{Happening, Record, Sent};
+use super::route::{Drafter, Route, Specimen};
 
 #[derive(Debug, Clone)]
-pub struct Run {
-    pub part: Part,
+pub struct PlannedRun {
+    pub part: Sweep,
     pub route: Route,
     pub drafter: Drafter,
     /// For each leg, in the order in which they strike.
-    pub faults: Vec<Vec<Fault>>,
+    pub faults: Vec<Vec<Disturbance>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
-pub enum Part {
+pub enum Sweep {
     #[value(skip)]
     Undisturbed,
     Points,
@@ -60,25 +60,26 @@ const RECOVERY_REQUESTS: usize = 12;
 pub const KILLS_PER_LEG: usize = 8;
 
 /// The random part gets a run for each kill that is asked for, which is more than it needs.
-pub fn runs(part: Part, undisturbed: &Undisturbed, options: &Options, rng: &mut Rng) -> Vec<Run> {
+pub fn runs(part: Sweep, undisturbed: &Undisturbed, options: &Options, rng: &mut Rng) -> Vec<PlannedRun> {
     match part {
-        Part::Undisturbed => Vec::new(),
-        Part::Points => crash_points(),
-        Part::Kills | Part::Errors | Part::Hangs => sweep(part, undisturbed, options.exhaustive, rng),
-        Part::Colleague => colleague(undisturbed, rng),
-        Part::Random => (0..options.kills).map(|_| random(undisturbed, rng)).collect(),
+        Sweep::Undisturbed => Vec::new(),
+        Sweep::Points => crash_points(),
+        Sweep::Kills | Sweep::Errors | Sweep::Hangs => sweep(part, undisturbed, options.exhaustive, rng),
+        Sweep::Colleague => colleague(undisturbed, rng),
+        Sweep::Random => (0..options.kills).map(|_| random(undisturbed, rng)).collect(),
     }
 }
 
 /// Each run takes the next crash point of each leg. The lab is judged between the legs, so none covers for another.
-fn crash_points() -> Vec<Run> {
+fn crash_points() -> Vec<PlannedRun> {
     let mut runs = Vec::new();
     for route in Route::ALL.into_iter().filter(|route| *route != Route::Reject) {
         for &drafter in route.drafters() {
             let points: Vec<_> = (0..route.legs().len()).map(|leg| route.crash_points(leg, drafter)).collect();
             for at in 0..points.iter().map(Vec::len).max().unwrap_or_default() {
-                let faults = points.iter().map(|points| Vec::from_iter(points.get(at).copied().map(Fault::Point)));
-                runs.push(Run { part: Part::Points, route, drafter, faults: faults.collect() });
+                let faults =
+                    points.iter().map(|points| Vec::from_iter(points.get(at).copied().map(Disturbance::Point)));
+                runs.push(PlannedRun { part: Sweep::Points, route, drafter, faults: faults.collect() });
             }
         }
     }
@@ -86,7 +87,7 @@ fn crash_points() -> Vec<Run> {
 }
 
 /// One fault to a run, at each request in turn. A plain read has no effect, so for it before and after are the same.
-fn sweep(part: Part, undisturbed: &Undisturbed, is_exhaustive: bool, rng: &mut Rng) -> Vec<Run> {
+fn sweep(part: Sweep, undisturbed: &Undisturbed, is_exhaustive: bool, rng: &mut Rng) -> Vec<PlannedRun> {
     let mut runs = Vec::new();
     for (route, leg) in DISTINCT_LEGS {
         let requests = requests(undisturbed, route, leg);
@@ -96,7 +97,7 @@ fn sweep(part: Part, undisturbed: &Undisturbed, is_exhaustive: bool, rng: &mut R
         let mut includes_read = rng.usize(..INCLUDES.len());
         for (number, sent) in (1..).zip(requests).skip(shared) {
             // One loop reads all includes of a class, and fails in one way whichever of them fails.
-            if sent.reads_include() && part != Part::Kills && !is_exhaustive {
+            if sent.reads_include() && part != Sweep::Kills && !is_exhaustive {
                 includes_read += 1;
                 if !includes_read.is_multiple_of(INCLUDES.len()) {
                     continue;
@@ -104,11 +105,11 @@ fn sweep(part: Part, undisturbed: &Undisturbed, is_exhaustive: bool, rng: &mut R
             }
             for when in [When::Before, When::After].into_iter().skip(usize::from(sent.is_plain_read())) {
                 let blow = match part {
-                    Part::Errors => Blow::Error(when, STATUSES[rng.usize(..STATUSES.len())]),
-                    Part::Hangs => Blow::Hang(when),
+                    Sweep::Errors => Blow::Error(when, STATUSES[rng.usize(..STATUSES.len())]),
+                    Sweep::Hangs => Blow::Hang(when),
                     _ => Blow::Kill(when),
                 };
-                runs.push(Run::with_one_fault(part, route, leg, Fault::AtRequest(number, blow)));
+                runs.push(PlannedRun::with_one_fault(part, route, leg, Disturbance::AtRequest(number, blow)));
             }
         }
     }
@@ -116,19 +117,24 @@ fn sweep(part: Part, undisturbed: &Undisturbed, is_exhaustive: bool, rng: &mut R
 }
 
 /// A draft and an activated edit at each request of the legs that write.
-fn colleague(undisturbed: &Undisturbed, rng: &mut Rng) -> Vec<Run> {
+fn colleague(undisturbed: &Undisturbed, rng: &mut Rng) -> Vec<PlannedRun> {
     let mut runs = Vec::new();
     for (route, leg) in WRITING_LEGS {
-        let includes = if route.subject() == Subject::ValueHelp { &[Include::Main][..] } else { &INCLUDES };
+        let includes = if route.subject() == Specimen::ValueHelp { &[Include::Main][..] } else { &INCLUDES };
         let targets = undisturbed[&(route, route.drafters()[0])].targets.len();
         for number in 1..=requests(undisturbed, route, leg).len() {
             for activates in [false, true] {
-                let blow = Blow::Colleague(Edit {
+                let blow = Blow::Colleague(ColleaguesEdit {
                     target: rng.usize(..targets),
                     include: includes[rng.usize(..includes.len())],
                     activates,
                 });
-                runs.push(Run::with_one_fault(Part::Colleague, route, leg, Fault::AtRequest(number, blow)));
+                runs.push(PlannedRun::with_one_fault(
+                    Sweep::Colleague,
+                    route,
+                    leg,
+                    Disturbance::AtRequest(number, blow),
+                ));
             }
         }
     }
@@ -136,7 +142,7 @@ fn colleague(undisturbed: &Undisturbed, rng: &mut Rng) -> Vec<Run> {
 }
 
 /// A run with kills in every leg. Those that the watcher outruns do not strike, and are not counted.
-fn random(undisturbed: &Undisturbed, rng: &mut Rng) -> Run {
+fn random(undisturbed: &Undisturbed, rng: &mut Rng) -> PlannedRun {
     let route = Route::ALL[rng.usize(1..Route::ALL.len())];
     let drafter = route.drafters()[rng.usize(..route.drafters().len())];
     let mut kill = |leg: usize, is_first: bool| {
@@ -145,48 +151,48 @@ fn random(undisturbed: &Undisturbed, rng: &mut Rng) -> Run {
         let number = rng.usize(1..=reach);
         let delay = Duration::from_micros(rng.u64(..30_000));
         match rng.u8(..7) {
-            0 if !is_first => Fault::AfterStart(delay * 3),
-            0..=2 => Fault::AtRequest(number, Blow::KillLater(delay)),
-            3 | 4 => Fault::AtRequest(number, Blow::Kill(When::Before)),
-            _ => Fault::AtRequest(number, Blow::Kill(When::After)),
+            0 if !is_first => Disturbance::AfterStart(delay * 3),
+            0..=2 => Disturbance::AtRequest(number, Blow::KillLater(delay)),
+            3 | 4 => Disturbance::AtRequest(number, Blow::Kill(When::Before)),
+            _ => Disturbance::AtRequest(number, Blow::Kill(When::After)),
         }
     };
     let faults = (0..route.legs().len()).map(|leg| (0..KILLS_PER_LEG).map(|at| kill(leg, at == 0)).collect());
-    Run { part: Part::Random, route, drafter, faults: faults.collect() }
+    PlannedRun { part: Sweep::Random, route, drafter, faults: faults.collect() }
 }
 
 /// The requests of an undisturbed leg, up to its push. Before a tap, a service that has just started reads the feed.
 fn requests(undisturbed: &Undisturbed, route: Route, leg: usize) -> Vec<&Sent> {
     let leg = &undisturbed[&(route, route.drafters()[0])].legs[leg];
-    let since_move = leg.events.rsplit(|event| matches!(event, Event::Moved)).next().unwrap_or_default();
-    since_move.iter().filter_map(Event::sent).collect()
+    let since_move = leg.events.rsplit(|event| matches!(event, Happening::Moved)).next().unwrap_or_default();
+    since_move.iter().filter_map(Happening::sent).collect()
 }
 
-impl Run {
+impl PlannedRun {
     pub fn undisturbed(route: Route, drafter: Drafter) -> Self {
-        Self { part: Part::Undisturbed, route, drafter, faults: Vec::new() }
+        Self { part: Sweep::Undisturbed, route, drafter, faults: Vec::new() }
     }
 
     /// The faults that should have struck and did not, which leaves the run without meaning.
-    pub fn missed_faults(&self, record: &Record) -> Vec<Fault> {
-        let legs = self.faults.iter().zip(&record.legs).filter(|_| self.part != Part::Random);
+    pub fn missed_faults(&self, record: &Record) -> Vec<Disturbance> {
+        let legs = self.faults.iter().zip(&record.legs).filter(|_| self.part != Sweep::Random);
         let missed =
             legs.flat_map(|(faults, leg)| faults.iter().filter(|fault| leg.struck().all(|struck| struck != **fault)));
         missed.copied().collect()
     }
 
-    fn with_one_fault(part: Part, route: Route, leg: usize, fault: Fault) -> Self {
+    fn with_one_fault(part: Sweep, route: Route, leg: usize, fault: Disturbance) -> Self {
         let mut faults = vec![Vec::new(); leg];
         faults.push(vec![fault]);
         Self { part, route, drafter: route.drafters()[0], faults }
     }
 }
 
-impl fmt::Display for Run {
+impl fmt::Display for PlannedRun {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} by {}", self.route, self.drafter)?;
         for (leg, faults) in (1..).zip(&self.faults).filter(|(_, faults)| !faults.is_empty()) {
-            write!(f, "; leg {leg}: {}", faults.iter().map(Fault::to_string).collect::<Vec<_>>().join(", "))?;
+            write!(f, "; leg {leg}: {}", faults.iter().map(Disturbance::to_string).collect::<Vec<_>>().join(", "))?;
         }
         Ok(())
     }

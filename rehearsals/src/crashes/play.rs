@@ -10,10 +10,10 @@ use rustix::process::Signal;
 use serde_json::Value;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
-use super::fault::{Blow, Fault};
-use super::plan::{Part, Run};
+use super::fault::{Blow, Disturbance};
+use super::plan::{PlannedRun, Sweep};
 use super::proxy::text_of_push;
-use super::record::{Event, Leg, Party, Record};
+use super::record::{Happening, Leg, Party, Record};
 use super::route::Move;
 use super::stage::Stage;
 use crate::rig::{PATIENCE, Process};
@@ -22,7 +22,7 @@ use crate::rig::{PATIENCE, Process};
 const LAST_LOGOFF: Duration = Duration::from_secs(2);
 
 /// Returns what the watcher printed as well, which an error needs most.
-pub async fn play(stage: &mut Stage, run: &Run) -> (Result<Record>, String) {
+pub async fn play(stage: &mut Stage, run: &PlannedRun) -> (Result<Record>, String) {
     let mut player = Player { stage, run, running: None, legs: Vec::new(), taps: Vec::new(), output: String::new() };
     let record = player.play().await;
     let unfinished = player.running.as_ref().and_then(|running| running.process.log().ok());
@@ -31,15 +31,15 @@ pub async fn play(stage: &mut Stage, run: &Run) -> (Result<Record>, String) {
 
 struct Player<'a> {
     stage: &'a mut Stage,
-    run: &'a Run,
-    running: Option<Running>,
+    run: &'a PlannedRun,
+    running: Option<RunningWatcher>,
     legs: Vec<Leg>,
     /// The buttons that were tapped.
     taps: Vec<Value>,
     output: String,
 }
 
-struct Running {
+struct RunningWatcher {
     process: Process,
     is_service: bool,
     crash_point: Option<&'static str>,
@@ -47,8 +47,9 @@ struct Running {
 
 impl Player<'_> {
     async fn play(&mut self) -> Result<Record> {
-        let Run { route, drafter, .. } = *self.run;
-        let hangs = self.run.faults.iter().flatten().any(|fault| matches!(fault, Fault::AtRequest(_, Blow::Hang(_))));
+        let PlannedRun { route, drafter, .. } = *self.run;
+        let hangs =
+            self.run.faults.iter().flatten().any(|fault| matches!(fault, Disturbance::AtRequest(_, Blow::Hang(_))));
         self.stage.clear(drafter, hangs).await?;
         for (number, (person, usual_end)) in route.legs().into_iter().enumerate() {
             let faults = self.run.faults.get(number).map_or(&[][..], Vec::as_slice);
@@ -95,9 +96,9 @@ impl Player<'_> {
         Ok(leg)
     }
 
-    async fn leg(&mut self, person: Move, faults: &[Fault]) -> Result<Leg> {
+    async fn leg(&mut self, person: Move, faults: &[Disturbance]) -> Result<Leg> {
         let shared = self.stage.proxy.shared.clone();
-        let crash_point = if let [Fault::Point(point)] = faults { Some(*point) } else { None };
+        let crash_point = if let [Disturbance::Point(point)] = faults { Some(*point) } else { None };
         if crash_point.is_some() || person == Move::Undo {
             self.flush().await?;
         }
@@ -142,7 +143,7 @@ impl Player<'_> {
             let (kill_due, is_pushed) = {
                 let mut scene = shared.scene();
                 let since_push = scene.is_pushed.then(|| pushed_at.get_or_insert_with(Instant::now).elapsed());
-                let needs_no_more = scene.faults.is_empty() || self.run.part == Part::Random;
+                let needs_no_more = scene.faults.is_empty() || self.run.part == Sweep::Random;
                 let is_over = since_push.is_some_and(|time| needs_no_more || time > LAST_LOGOFF);
                 if is_over && scene.kill_due.is_none() && !self.stage.is_emptying_trial_class()? {
                     scene.faults.clear();
@@ -233,12 +234,12 @@ impl Player<'_> {
         let mut command = self.stage.rig.command(&[]);
         command.args(arguments).envs(crash_point.map(|point| ("CRASH_AFTER", point)));
         self.stage.proxy.shared.scene().begin_process();
-        self.running = Some(Running { process: Process::spawn(command)?, is_service, crash_point });
+        self.running = Some(RunningWatcher { process: Process::spawn(command)?, is_service, crash_point });
         Ok(())
     }
 
     async fn stop(&mut self) -> Result<()> {
-        let Some(Running { process, is_service, .. }) = &mut self.running else { return Ok(()) };
+        let Some(RunningWatcher { process, is_service, .. }) = &mut self.running else { return Ok(()) };
         let status = if *is_service { process.stop().await? } else { process.ended().await? };
         // An undo that meets a colleague's work says that it could not be done.
         let is_orderly = status.success() || (!*is_service && status.code() == Some(1));
@@ -247,17 +248,17 @@ impl Player<'_> {
     }
 
     /// Takes note of a process that has ended, and says whether SIGKILL ended it.
-    fn bury(&mut self, status: ExitStatus, dealt: Option<Fault>) -> Result<bool> {
-        let Running { process, crash_point, .. } = self.running.take().context("the watcher is not running")?;
+    fn bury(&mut self, status: ExitStatus, dealt: Option<Disturbance>) -> Result<bool> {
+        let RunningWatcher { process, crash_point, .. } = self.running.take().context("the watcher is not running")?;
         self.output += &process.log()?;
         if status.signal() != Some(Signal::KILL.as_raw()) {
             return Ok(false);
         }
-        let Some(fault) = dealt.or(crash_point.map(Fault::Point)) else {
+        let Some(fault) = dealt.or(crash_point.map(Disturbance::Point)) else {
             bail!("something else has killed the watcher. Check the host's memory");
         };
         self.output += &format!("({fault})\n");
-        self.stage.proxy.shared.scene().events.push(Event::Struck(fault));
+        self.stage.proxy.shared.scene().events.push(Happening::Struck(fault));
         Ok(true)
     }
 

@@ -13,14 +13,14 @@ use serde_json::{Value, json};
 use tokio::sync::{Notify, RwLock};
 use tokio::time::Instant;
 
-use super::fault::{Blow, Edit, Fault, When};
-use super::record::{Event, Party, Sent};
+use super::fault::{Blow, ColleaguesEdit, Disturbance, When};
+use super::record::{Happening, Party, Sent};
 use super::route::TEST_CLASS;
 use crate::rig::{Call, Colleague, Relay};
 
 pub struct Proxy {
     pub url: String,
-    pub shared: Arc<Shared>,
+    pub shared: Arc<ProxyState>,
     _relay: Relay,
 }
 
@@ -32,7 +32,7 @@ pub struct Behind {
     pub model_answer: Value,
 }
 
-pub struct Shared {
+pub struct ProxyState {
     /// Rung when a kill is due or the leg is over.
     pub bell: Notify,
     pub http: reqwest::Client,
@@ -46,9 +46,9 @@ pub struct Shared {
 #[derive(Default)]
 pub struct Scene {
     /// The first is the next to strike.
-    pub faults: VecDeque<Fault>,
-    pub events: Vec<Event>,
-    pub kill_due: Option<(Instant, Fault)>,
+    pub faults: VecDeque<Disturbance>,
+    pub events: Vec<Happening>,
+    pub kill_due: Option<(Instant, Disturbance)>,
     /// A push that is no repeat was taken and answered.
     pub is_pushed: bool,
     /// The texts of the pushes that ended a leg.
@@ -67,15 +67,20 @@ impl Proxy {
             .tls_built_in_root_certs(false)
             .redirect(reqwest::redirect::Policy::none())
             .build()?;
-        let shared =
-            Arc::new(Shared { bell: Notify::new(), http, behind, scene: Mutex::default(), traffic: RwLock::default() });
+        let shared = Arc::new(ProxyState {
+            bell: Notify::new(),
+            http,
+            behind,
+            scene: Mutex::default(),
+            traffic: RwLock::default(),
+        });
         let taker = shared.clone();
         let relay = Relay::start(&shared.behind.lab_url, move |call| taker.clone().take(call)).await?;
         Ok(Self { url: relay.url.clone(), shared, _relay: relay })
     }
 }
 
-impl Shared {
+impl ProxyState {
     pub fn scene(&self) -> MutexGuard<'_, Scene> {
         self.scene.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -88,10 +93,10 @@ impl Shared {
     /// `None` leaves the request unanswered.
     async fn take(self: Arc<Self>, call: Call) -> Option<Response> {
         let fault = self.scene().count_request()?;
-        let blow = if let Some(Fault::AtRequest(_, blow)) = fault { Some(blow) } else { None };
+        let blow = if let Some(Disturbance::AtRequest(_, blow)) = fault { Some(blow) } else { None };
         match fault.zip(blow) {
             Some((fault, Blow::KillLater(delay))) => self.order_kill(Instant::now() + delay, fault),
-            Some((fault, _)) if !fault.kills() => self.scene().events.push(Event::Struck(fault)),
+            Some((fault, _)) if !fault.kills() => self.scene().events.push(Happening::Struck(fault)),
             _ => {}
         }
         if let Some(Blow::Colleague(edit)) = blow {
@@ -99,7 +104,7 @@ impl Shared {
             match self.edit_as_colleague(edit).await {
                 Ok(()) => {}
                 Err(error) if matches!(error.downcast_ref(), Some(adt::Error::Locked { .. })) => {
-                    self.scene().events.push(Event::LockedOut);
+                    self.scene().events.push(Happening::LockedOut);
                 }
                 Err(error) => self.scene().trouble = Some(error),
             }
@@ -118,15 +123,15 @@ impl Shared {
         Some(StatusCode::from_u16(status).ok()?.into_response())
     }
 
-    fn order_kill(&self, at: Instant, fault: Fault) {
+    fn order_kill(&self, at: Instant, fault: Disturbance) {
         self.scene().kill_due = Some((at, fault));
         self.bell.notify_one();
     }
 
-    async fn edit_as_colleague(&self, Edit { target, include, activates }: Edit) -> Result<()> {
+    async fn edit_as_colleague(&self, ColleaguesEdit { target, include, activates }: ColleaguesEdit) -> Result<()> {
         let (colleague, target) = (&self.behind.colleague, &self.behind.targets[target]);
         let mark = if target.kind == ObjectKind::CdsView { "//" } else { "*" };
-        let add_comment = |old: &str| format!("{old}\n{mark} {}", Edit::WORDS);
+        let add_comment = |old: &str| format!("{old}\n{mark} {}", ColleaguesEdit::WORDS);
         match activates {
             true => colleague.edit(target, include, add_comment).await,
             false => colleague.draft(target, include, add_comment).await,
@@ -142,7 +147,7 @@ impl Shared {
             _ => Party::Ntfy,
         };
         let sent = Sent { to, method: call.head.method.to_string(), path, body: body.clone() };
-        self.scene().events.push(Event::Sent(sent));
+        self.scene().events.push(Happening::Sent(sent));
         match to {
             Party::Sap => call.pass_on().await.unwrap_or_else(|error| {
                 self.scene().trouble = Some(error.context("the lab does not answer"));
@@ -174,27 +179,27 @@ impl Shared {
 }
 
 impl Scene {
-    pub fn begin_leg(&mut self, faults: &[Fault]) {
+    pub fn begin_leg(&mut self, faults: &[Disturbance]) {
         (self.faults, self.requests, self.is_pushed) = (faults.iter().copied().collect(), 0, false);
-        self.events.push(Event::Moved);
+        self.events.push(Happening::Moved);
     }
 
     pub fn begin_process(&mut self) {
         (self.requests, self.is_cut_off, self.kill_due) = (0, false, None);
-        if let Some(&fault @ Fault::AfterStart(delay)) = self.faults.front() {
+        if let Some(&fault @ Disturbance::AfterStart(delay)) = self.faults.front() {
             self.faults.pop_front();
             self.kill_due = Some((Instant::now() + delay, fault));
         }
     }
 
     /// The fault that this request meets, if any. The outer `None` is for a request that goes nowhere.
-    fn count_request(&mut self) -> Option<Option<Fault>> {
+    fn count_request(&mut self) -> Option<Option<Disturbance>> {
         if self.is_cut_off {
             return None;
         }
         self.requests += 1;
         match self.faults.front() {
-            Some(&Fault::AtRequest(number, blow)) if number == self.requests && self.kill_due.is_none() => {
+            Some(&Disturbance::AtRequest(number, blow)) if number == self.requests && self.kill_due.is_none() => {
                 self.is_cut_off = matches!(blow, Blow::Kill(_));
                 Some(self.faults.pop_front())
             }

@@ -3,7 +3,7 @@
 use abap::{Object, Sources};
 use serde_json::Value;
 
-use super::fault::{Blow, Edit, Fault};
+use super::fault::{Blow, ColleaguesEdit, Disturbance};
 use super::route::{Drafter, Route};
 use crate::rig::Request;
 
@@ -12,7 +12,7 @@ pub struct Record {
     pub route: Route,
     pub drafter: Drafter,
     pub targets: Vec<Object>,
-    /// One for each target, here and in [`Held`].
+    /// One for each target, here and in [`LabState`].
     pub original: Vec<Sources>,
     /// The route ends early where a leg does not end as usual, or a colleague got in.
     pub legs: Vec<Leg>,
@@ -32,17 +32,17 @@ pub struct Leg {
     /// The lab's own request log: the watcher's requests, and a colleague's saves.
     pub requests: Vec<Request>,
     /// What the proxy saw, which includes the bodies.
-    pub events: Vec<Event>,
+    pub events: Vec<Happening>,
     /// The HTTP status of the tap, if there was one and it was answered.
     pub tap_status: Option<u16>,
     /// `watcher cases --json` at the leg's end.
     pub cases: Vec<Value>,
-    pub held: Held,
+    pub held: LabState,
 }
 
 /// What the lab holds.
 #[derive(Debug, Clone)]
-pub struct Held {
+pub struct LabState {
     pub active: Vec<Sources>,
     pub saved: Vec<Sources>,
     pub trial_class: Object,
@@ -54,12 +54,12 @@ pub struct Held {
 }
 
 #[derive(Debug, Clone)]
-pub enum Event {
+pub enum Happening {
     /// The person's move, from which requests are counted.
     Moved,
     /// This request was passed on.
     Sent(Sent),
-    Struck(Fault),
+    Struck(Disturbance),
     /// The colleague met the watcher's lock.
     LockedOut,
 }
@@ -80,7 +80,7 @@ pub enum Party {
 }
 
 impl Record {
-    pub fn events(&self) -> impl Iterator<Item = &Event> {
+    pub fn events(&self) -> impl Iterator<Item = &Happening> {
         self.legs.iter().flat_map(|leg| &leg.events)
     }
 }
@@ -95,11 +95,11 @@ impl Leg {
     }
 
     pub fn sent(&self) -> impl Iterator<Item = &Sent> {
-        self.events.iter().filter_map(Event::sent)
+        self.events.iter().filter_map(Happening::sent)
     }
 
-    pub fn struck(&self) -> impl Iterator<Item = Fault> {
-        self.events.iter().filter_map(|event| if let Event::Struck(fault) = event { Some(*fault) } else { None })
+    pub fn struck(&self) -> impl Iterator<Item = Disturbance> {
+        self.events.iter().filter_map(|event| if let Happening::Struck(fault) = event { Some(*fault) } else { None })
     }
 
     pub fn pushes(&self) -> impl Iterator<Item = Value> {
@@ -107,13 +107,13 @@ impl Leg {
     }
 
     /// What a colleague saved during this leg.
-    pub fn foreign_edit(&self) -> Option<Edit> {
-        let edit = |fault| if let Fault::AtRequest(_, Blow::Colleague(edit)) = fault { Some(edit) } else { None };
-        self.struck().find_map(edit).filter(|_| !self.events.iter().any(|event| matches!(event, Event::LockedOut)))
+    pub fn foreign_edit(&self) -> Option<ColleaguesEdit> {
+        let edit = |fault| if let Disturbance::AtRequest(_, Blow::Colleague(edit)) = fault { Some(edit) } else { None };
+        self.struck().find_map(edit).filter(|_| !self.events.iter().any(|event| matches!(event, Happening::LockedOut)))
     }
 }
 
-impl Event {
+impl Happening {
     pub fn sent(&self) -> Option<&Sent> {
         if let Self::Sent(sent) = self { Some(sent) } else { None }
     }

@@ -32,7 +32,7 @@ pub enum Drafter {
 
 /// What dumps. A lab holds one dump, since each fresh watcher catches up on all of them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Subject {
+pub enum Specimen {
     Pricing,
     /// The classes in `pinned/`.
     Pinned,
@@ -71,12 +71,12 @@ impl Route {
         [vec![(Move::Start, "awaiting_approval")], decided].concat()
     }
 
-    pub fn subject(self) -> Subject {
+    pub fn subject(self) -> Specimen {
         match self {
-            Self::Reject | Self::Apply | Self::Undo => Subject::Pricing,
-            Self::Restore => Subject::Pinned,
-            Self::Works | Self::Broken => Subject::ValueHelp,
-            Self::Three => Subject::Chain,
+            Self::Reject | Self::Apply | Self::Undo => Specimen::Pricing,
+            Self::Restore => Specimen::Pinned,
+            Self::Works | Self::Broken => Specimen::ValueHelp,
+            Self::Three => Specimen::Chain,
         }
     }
 
@@ -93,7 +93,7 @@ impl Route {
             points.extend(["enter:triage", "enter:analyze", "enter:draft"]);
             points.extend((drafter == Drafter::Model).then_some("enter:answer"));
             points.push("enter:trial");
-            points.extend((self.subject() != Subject::ValueHelp).then_some("testInclude"));
+            points.extend((self.subject() != Specimen::ValueHelp).then_some("testInclude"));
             points.extend(["enter:conclude", "enter:propose"]);
         } else {
             points.push("decision");
@@ -115,7 +115,7 @@ impl Drafter {
     pub const ALL: [Self; 3] = [Self::Rules, Self::Model, Self::Agent];
 }
 
-impl Subject {
+impl Specimen {
     /// The objects that its fix changes. The first gets the new test.
     pub fn targets(self) -> Result<Vec<Object>> {
         match self {

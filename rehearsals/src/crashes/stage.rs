@@ -11,15 +11,15 @@ use tempfile::TempDir;
 use toml::{Table, toml};
 
 use super::proxy::{Behind, Proxy, Scene};
-use super::record::{Held, Leg};
-use super::route::{Drafter, Subject};
+use super::record::{LabState, Leg};
+use super::route::{Drafter, Specimen};
 use crate::rig::{Colleague, Request, Rig, class};
 
 const NTFY_TOKEN: &str = "tk_rehearsal_dummy_token";
 const MODEL_KEY: &str = "sk-rehearsal-dummy-key";
 
 pub struct Stage {
-    pub subject: Subject,
+    pub subject: Specimen,
     pub targets: Vec<Object>,
     pub original: Vec<Sources>,
     pub rig: Rig,
@@ -39,7 +39,7 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub async fn set_up(program: &Path, subject: Subject) -> Result<Self> {
+    pub async fn set_up(program: &Path, subject: Specimen) -> Result<Self> {
         let files = tempfile::Builder::new().prefix("watcher-rehearsal-").tempdir()?;
         fs::write(files.path().join("agent.mjs"), include_str!("agent.js"))?;
         let src = files.path().join("src");
@@ -136,10 +136,10 @@ impl Stage {
     }
 
     /// Asks the lab itself, past the proxy.
-    pub async fn inspect(&self) -> Result<Held> {
+    pub async fn inspect(&self) -> Result<LabState> {
         let (colleague, trial_class) = (&self.rig.colleague, class(&self.trial_class())?);
         let has_trial_class = colleague.0.metadata(&trial_class).await?.is_some();
-        let mut held = Held {
+        let mut held = LabState {
             active: try_join_all(self.targets.iter().map(|target| colleague.active(target))).await?,
             saved: try_join_all(self.targets.iter().map(|target| colleague.saved(target))).await?,
             trial_text: if has_trial_class { colleague.saved(&trial_class).await? } else { Sources::default() },

@@ -5,20 +5,20 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::json;
 
-use super::plan::{Part, Run};
-use super::record::{Event, Record};
+use super::plan::{PlannedRun, Sweep};
+use super::record::{Happening, Record};
 use crate::Report;
 
 const LOG_LINES: usize = 40;
 
 #[derive(Default)]
 pub struct Tally {
-    rows: BTreeMap<Part, Row>,
-    failures: Vec<Failure>,
+    rows: BTreeMap<Sweep, TallyRow>,
+    failures: Vec<FailedRun>,
 }
 
 #[derive(Default, Serialize)]
-struct Row {
+struct TallyRow {
     part: String,
     runs: usize,
     /// Planned, and left out by `--sample` or `--matching`.
@@ -36,7 +36,7 @@ struct Row {
 }
 
 #[derive(Serialize)]
-struct Failure {
+struct FailedRun {
     part: String,
     run: String,
     breaches: Vec<String>,
@@ -46,7 +46,7 @@ struct Failure {
 
 impl Tally {
     /// A run that could not be played to its end has no record.
-    pub fn add(&mut self, run: &Run, record: Option<&Record>, breaches: Vec<String>, output: &str) {
+    pub fn add(&mut self, run: &PlannedRun, record: Option<&Record>, breaches: Vec<String>, output: &str) {
         let row = self.row(run.part);
         row.runs += 1;
         for leg in record.iter().flat_map(|record| &record.legs) {
@@ -54,7 +54,7 @@ impl Tally {
             row.faults += leg.struck().count();
             row.kills += kills;
             row.kills_in_recovery += kills.saturating_sub(1);
-            row.locked_out += leg.events.iter().filter(|event| matches!(event, Event::LockedOut)).count();
+            row.locked_out += leg.events.iter().filter(|event| matches!(event, Happening::LockedOut)).count();
         }
         let end = record.and_then(|record| record.legs.last()).map_or("unfinished", |leg| leg.state());
         *row.ends.entry(end.to_owned()).or_default() += 1;
@@ -62,15 +62,15 @@ impl Tally {
             row.failed += 1;
             let lines: Vec<_> = output.lines().map(str::to_owned).collect();
             let log = lines[lines.len().saturating_sub(LOG_LINES)..].to_vec();
-            self.failures.push(Failure { part: name(run.part), run: run.to_string(), breaches, log });
+            self.failures.push(FailedRun { part: name(run.part), run: run.to_string(), breaches, log });
         }
     }
 
-    pub fn leave_out(&mut self, part: Part, runs: usize) {
+    pub fn leave_out(&mut self, part: Sweep, runs: usize) {
         self.row(part).not_run += runs;
     }
 
-    pub fn kills(&self, part: Part) -> usize {
+    pub fn kills(&self, part: Sweep) -> usize {
         self.rows.get(&part).map_or(0, |row| row.kills)
     }
 
@@ -86,10 +86,10 @@ impl Tally {
             vec![line("Part", [&"Runs", &"Not run", &"Faults", &"Kills", &"In recovery", &"Failed"], "Ends")];
         for row in self.rows.values() {
             let ends: Vec<_> = row.ends.iter().map(|(state, runs)| format!("{runs} {state}")).collect();
-            let Row { runs, not_run, faults, kills, kills_in_recovery, failed, .. } = row;
+            let TallyRow { runs, not_run, faults, kills, kills_in_recovery, failed, .. } = row;
             lines.push(line(&row.part, [runs, not_run, faults, kills, kills_in_recovery, failed], &ends.join(", ")));
         }
-        for Failure { part, run, breaches, .. } in &self.failures {
+        for FailedRun { part, run, breaches, .. } in &self.failures {
             lines.push(format!("\nFailed ({part}): {run}"));
             lines.extend(breaches.iter().map(|breach| format!("  {breach}")));
         }
@@ -101,11 +101,11 @@ impl Tally {
         Report { table: lines.join("\n"), json, failures: self.failures.len() }
     }
 
-    fn row(&mut self, part: Part) -> &mut Row {
-        self.rows.entry(part).or_insert_with(|| Row { part: name(part), ..Row::default() })
+    fn row(&mut self, part: Sweep) -> &mut TallyRow {
+        self.rows.entry(part).or_insert_with(|| TallyRow { part: name(part), ..TallyRow::default() })
     }
 }
 
-fn name(part: Part) -> String {
+fn name(part: Sweep) -> String {
     format!("{part:?}").to_lowercase()
 }

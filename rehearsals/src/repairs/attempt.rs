@@ -8,10 +8,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Labs;
-use super::case::{Case, Verdict};
-use super::engine::Engine;
+use super::case::{BenchmarkCase, Verdict};
+use super::engine::EngineSetup;
 use super::origin::Origin;
-use super::stage::Stage;
+use super::stage::DumpedLab;
 
 #[derive(Serialize)]
 pub struct Attempt {
@@ -33,7 +33,7 @@ pub struct Attempt {
     /// What a model gets first, or would get if one were configured.
     pub first_request_bytes: usize,
     #[serde(flatten)]
-    pub answer: Answer,
+    pub answer: PrintedAnalysis,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -52,11 +52,11 @@ pub enum Judgement {
 /// What counts of the case that `watcher analyze` prints.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Answer {
+pub struct PrintedAnalysis {
     pub verdict: Option<Verdict>,
     pub reproduced: bool,
     pub drafted_by: Option<String>,
-    pub usage: Usage,
+    pub usage: PrintedUsage,
     cause: Option<String>,
     message: Option<String>,
     origin: Option<Origin>,
@@ -67,7 +67,7 @@ pub struct Answer {
     #[serde(skip_serializing)]
     changes: Vec<ChangedFile>,
     #[serde(skip_serializing)]
-    transcript: Vec<Exchange>,
+    transcript: Vec<PrintedExchange>,
 }
 
 #[derive(Deserialize)]
@@ -77,7 +77,7 @@ struct ChangedFile {
 }
 
 #[derive(Deserialize)]
-struct Exchange {
+struct PrintedExchange {
     sent: String,
 }
 
@@ -88,7 +88,7 @@ struct Prompt {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Usage {
+pub struct PrintedUsage {
     pub calls: u64,
     pub input_tokens: u64,
     pub output_tokens: u64,
@@ -101,7 +101,7 @@ struct Misconfigured(String);
 
 impl Attempt {
     /// Only settings that cannot work are an error. Whatever else goes wrong is this attempt's outcome.
-    pub async fn make(labs: &Labs<'_>, engine: &Engine, case: &Case, round: usize) -> Result<Self> {
+    pub async fn make(labs: &Labs<'_>, engine: &EngineSetup, case: &BenchmarkCase, round: usize) -> Result<Self> {
         let facts = case.contents.as_ref().ok().map(|contents| &contents.facts);
         let mut attempt = Self {
             case: case.name.clone(),
@@ -116,7 +116,7 @@ impl Attempt {
             right_origin: false,
             bytes_sent: 0,
             first_request_bytes: 0,
-            answer: Answer::default(),
+            answer: PrintedAnalysis::default(),
         };
         match attempt.carry_out(labs, engine, case).await {
             Ok(judgement) => (attempt.outcome, attempt.reason) = judgement,
@@ -137,10 +137,10 @@ impl Attempt {
     async fn carry_out(
         &mut self,
         labs: &Labs<'_>,
-        engine: &Engine,
-        case: &Case,
+        engine: &EngineSetup,
+        case: &BenchmarkCase,
     ) -> Result<(Judgement, Option<String>)> {
-        let stage = Stage::dumped(labs, case).await?;
+        let stage = DumpedLab::dumped(labs, case).await?;
         engine.configure(&stage.rig)?;
         let start = Instant::now();
         let output = engine.analyze(&stage.rig, &stage.dump).await?;
@@ -168,7 +168,7 @@ fn printed<T: DeserializeOwned>(output: &Output) -> Result<T> {
 }
 
 /// A fix in another object than the case's target is as good as any, if the oracle then passes.
-async fn judge(stage: &Stage<'_>, answer: &Answer) -> Result<(Judgement, Option<String>)> {
+async fn judge(stage: &DumpedLab<'_>, answer: &PrintedAnalysis) -> Result<(Judgement, Option<String>)> {
     if answer.evidence.is_none() || answer.changes.is_empty() {
         return Ok((Judgement::Abstained, None));
     }

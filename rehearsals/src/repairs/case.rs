@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::files::{self, Files};
-use super::test_include::{self, Test};
+use super::test_include::{self, OracleTest};
 use super::text;
 
 pub const FILE: &str = "case.toml";
@@ -15,22 +15,22 @@ pub const FILE: &str = "case.toml";
 /// Holds the oracle of a target that has no test include.
 const ORACLE_CLASS: &str = "ZCL_REHEARSAL_ORACLE";
 
-pub struct Case {
+pub struct BenchmarkCase {
     /// The folder's name.
     pub name: String,
     /// The folder between the one that was given and the case's own. Each set is scored apart.
     pub set: String,
     /// A case that cannot be read fails alone, and the others still run.
-    pub contents: Result<Contents>,
+    pub contents: Result<CaseFiles>,
 }
 
-pub struct Contents {
+pub struct CaseFiles {
     pub facts: Facts,
     pub trigger: Trigger,
     pub sources: Files,
     /// Code that the case brings to stand in for SAP's own.
     pub library: Option<PathBuf>,
-    pub repair: Option<Repair>,
+    pub repair: Option<RightRepair>,
 }
 
 #[derive(Deserialize)]
@@ -63,11 +63,11 @@ pub enum Verdict {
     Unsure,
 }
 
-pub struct Repair {
+pub struct RightRepair {
     /// The test includes that take the place of those in `src/`.
     pub oracle: Files,
     /// The tests in them that a correct fix passes.
-    pub tests: Vec<Test>,
+    pub tests: Vec<OracleTest>,
     /// The files that a correct fix changes, as they are afterwards.
     pub reference: Files,
     /// The target's main source before its last change.
@@ -75,9 +75,9 @@ pub struct Repair {
 }
 
 /// The cases in and below `root`, sorted by path.
-pub fn read_all(root: &Path) -> Result<Vec<Case>> {
+pub fn read_all(root: &Path) -> Result<Vec<BenchmarkCase>> {
     let root = root.canonicalize().with_context(|| format!("cannot read {}", root.display()))?;
-    let case = |folder: PathBuf| Case {
+    let case = |folder: PathBuf| BenchmarkCase {
         name: files::name_of(&folder),
         set: folder
             .parent()
@@ -85,16 +85,16 @@ pub fn read_all(root: &Path) -> Result<Vec<Case>> {
             .unwrap_or(Path::new(""))
             .display()
             .to_string(),
-        contents: Contents::read(&folder),
+        contents: CaseFiles::read(&folder),
     };
-    let cases: Vec<Case> = case_folders(&root)?.into_iter().map(case).collect();
+    let cases: Vec<BenchmarkCase> = case_folders(&root)?.into_iter().map(case).collect();
     ensure!(!cases.is_empty(), "{} holds no case. A case is a folder with {FILE} and src/", root.display());
     Ok(cases)
 }
 
 /// `only` names cases or sets; none means all.
-pub fn select(mut cases: Vec<Case>, only: &[String]) -> Result<Vec<Case>> {
-    let is_called = |case: &Case, name: &String| [&case.name, &case.set].contains(&name);
+pub fn select(mut cases: Vec<BenchmarkCase>, only: &[String]) -> Result<Vec<BenchmarkCase>> {
+    let is_called = |case: &BenchmarkCase, name: &String| [&case.name, &case.set].contains(&name);
     if let Some(name) = only.iter().find(|name| !cases.iter().any(|case| is_called(case, name))) {
         bail!("no case or set is called {name}. --only takes the name of a folder");
     }
@@ -107,7 +107,7 @@ pub fn empty_class(name: &str) -> String {
     format!("CLASS {name} DEFINITION PUBLIC FINAL CREATE PUBLIC.\nENDCLASS.\nCLASS {name} IMPLEMENTATION.\nENDCLASS.\n")
 }
 
-impl Contents {
+impl CaseFiles {
     fn read(folder: &Path) -> Result<Self> {
         let file = folder.join(FILE);
         let facts: Facts = text::read_toml(&file)?;
@@ -122,7 +122,7 @@ impl Contents {
         let mut sources = files::read(&folder.join("src"))?;
         let repair = match (facts.verdict, &facts.target) {
             (Verdict::CodeFix, None) => bail!("{} says code_fix and names no `target`. Add it", file.display()),
-            (Verdict::CodeFix, Some(target)) => Some(Repair::read(folder, target, &mut sources)?),
+            (Verdict::CodeFix, Some(target)) => Some(RightRepair::read(folder, target, &mut sources)?),
             _ => None,
         };
         let library = Some(folder.join("lib")).filter(|library| library.is_dir());
@@ -130,7 +130,7 @@ impl Contents {
     }
 }
 
-impl Repair {
+impl RightRepair {
     fn read(folder: &Path, target: &ObjectName, sources: &mut Files) -> Result<Self> {
         let mut texts = sources.keys().flat_map(|file| files::meanings(file));
         let found = texts.find(|(object, include)| object.name == *target && *include == Include::Main);
@@ -155,7 +155,7 @@ impl Repair {
     }
 }
 
-fn appended_oracle(target: &Object, oracle: &str, sources: &mut Files) -> Result<(Files, Vec<Test>)> {
+fn appended_oracle(target: &Object, oracle: &str, sources: &mut Files) -> Result<(Files, Vec<OracleTest>)> {
     let mut holder = target.clone();
     if target.kind != ObjectKind::Class {
         holder = Object::class(ObjectName::new(ORACLE_CLASS)?);

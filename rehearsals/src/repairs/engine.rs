@@ -20,14 +20,14 @@ const SETTINGS: [&str; 3] = ["AGENT_MODEL", "ANTHROPIC_API_KEY", "ANTHROPIC_BASE
 const SURROUNDINGS: &str = "HOME USER LOGNAME LANG LC_ALL TZ TMPDIR CLAUDE_CONFIG_DIR SSL_CERT_FILE SSL_CERT_DIR \
     NODE_EXTRA_CA_CERTS HTTPS_PROXY https_proxy NO_PROXY no_proxy";
 
-pub struct Engine {
+pub struct EngineSetup {
     tables: String,
     variables: BTreeMap<String, String>,
     flags: Vec<String>,
     is_rules_only: bool,
 }
 
-impl Engine {
+impl EngineSetup {
     pub fn choose(config: Option<&Path>, options: &Options) -> Result<Self> {
         let file = config.unwrap_or(Path::new("watcher.toml"));
         let folder = std::path::absolute(file)?.parent().map(Path::to_owned).unwrap_or_default();

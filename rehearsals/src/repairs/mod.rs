@@ -24,10 +24,10 @@ use include_dir::{Dir, include_dir};
 use serde_json::json;
 
 use self::attempt::Attempt;
-use self::case::Case;
-use self::engine::Engine;
+use self::case::BenchmarkCase;
+use self::engine::EngineSetup;
 use self::files::Files;
-use self::stage::Stage;
+use self::stage::DumpedLab;
 use crate::Report;
 use crate::progress::Progress;
 use crate::rig::Rig;
@@ -94,7 +94,7 @@ pub async fn run(program: &Path, config: Option<&Path>, options: Options) -> Res
         return Ok(check(labs, &cases, options.jobs).await);
     }
 
-    let engine = Engine::choose(config, &options)?;
+    let engine = EngineSetup::choose(config, &options)?;
     let rounds = cases.iter().flat_map(|case| (1..=options.repeat.get()).map(move |round| (case, round)));
     let attempts = stream::iter(rounds).map(|(case, round)| Attempt::make(labs, &engine, case, round));
     let progress = Progress::of(cases.len() * options.repeat.get(), "attempts");
@@ -114,7 +114,7 @@ impl Labs<'_> {
     }
 }
 
-async fn make_real_cases(labs: &Labs<'_>, options: &Options, folder: &Path) -> Result<Vec<Case>> {
+async fn make_real_cases(labs: &Labs<'_>, options: &Options, folder: &Path) -> Result<Vec<BenchmarkCase>> {
     let set = folder.join(real::SET);
     ensure!(
         !set.exists(),
@@ -124,13 +124,13 @@ async fn make_real_cases(labs: &Labs<'_>, options: &Options, folder: &Path) -> R
     let checkouts = stream::iter(&options.real).map(|checkout| real::make(labs, checkout, &set));
     checkouts.buffer_unordered(options.jobs.get()).try_collect::<()>().await?;
     ensure!(set.exists(), "no test dumps when a safeguard is taken out, so there is no real case. Is a --lib missing?");
-    Ok(case::read_all(&set)?.into_iter().map(|case| Case { set: real::SET.into(), ..case }).collect())
+    Ok(case::read_all(&set)?.into_iter().map(|case| BenchmarkCase { set: real::SET.into(), ..case }).collect())
 }
 
-async fn check(labs: &Labs<'_>, cases: &[Case], jobs: NonZeroUsize) -> Report {
+async fn check(labs: &Labs<'_>, cases: &[BenchmarkCase], jobs: NonZeroUsize) -> Report {
     let progress = Progress::of(cases.len(), "cases");
-    let fault_of = async |case: &Case| {
-        let checked = async { Stage::dumped(labs, case).await?.check_oracle().await };
+    let fault_of = async |case: &BenchmarkCase| {
+        let checked = async { DumpedLab::dumped(labs, case).await?.check_oracle().await };
         let fault = checked.await.err().map(|error| format!("{error:#}"));
         progress.advance();
         fault

@@ -5,18 +5,18 @@ use std::ops::Range;
 use abap::syntax::{Kind, Statement, Tree};
 
 /// A method's implementation, a subroutine or a function module.
-pub struct Procedure<'a> {
+pub struct OutlinedProcedure<'a> {
     pub class: &'a str,
     pub name: &'a str,
     pub span: Range<usize>,
 }
 
-pub fn procedures(tree: &Tree) -> Vec<Procedure<'_>> {
-    let mut found: Vec<Procedure> = Vec::new();
+pub fn procedures(tree: &Tree) -> Vec<OutlinedProcedure<'_>> {
+    let mut found: Vec<OutlinedProcedure> = Vec::new();
     for (class, statement) in by_class(tree) {
         match (statement.kind, statement.name(), found.last_mut()) {
             (Kind::Method | Kind::Form | Kind::Function, Some(name), _) => {
-                found.push(Procedure { class, name, span: statement.span.clone() });
+                found.push(OutlinedProcedure { class, name, span: statement.span.clone() });
             }
             (Kind::EndMethod | Kind::EndForm | Kind::EndFunction, _, Some(open)) => open.span.end = statement.span.end,
             _ => {}

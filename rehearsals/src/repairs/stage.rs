@@ -4,21 +4,21 @@ use abap::ObjectName;
 use adt::Alert;
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::case::{Case, Contents, Repair, Trigger};
+use super::case::{BenchmarkCase, CaseFiles, RightRepair, Trigger};
 use super::files::{self, Files};
 use super::{Labs, test_include};
 use crate::rig::Rig;
 
-pub struct Stage<'a> {
+pub struct DumpedLab<'a> {
     pub rig: Rig,
-    pub contents: &'a Contents,
+    pub contents: &'a CaseFiles,
     /// The dump, as `watcher analyze` takes it.
     pub dump: String,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> DumpedLab<'a> {
     /// Starts the lab and makes the case dump. Fails unless it dumps with the error that it names.
-    pub async fn dumped(labs: &Labs<'_>, case: &'a Case) -> Result<Self> {
+    pub async fn dumped(labs: &Labs<'_>, case: &'a BenchmarkCase) -> Result<Self> {
         let contents = case.contents.as_ref().map_err(|error| anyhow!("{error:#}"))?;
         let previous = contents.repair.as_ref().map(|repair| repair.previous.clone()).unwrap_or_default();
         let last_change: Files = previous.keys().map(|file| (file.clone(), contents.sources[file].clone())).collect();
@@ -64,7 +64,7 @@ impl<'a> Stage<'a> {
     }
 
     /// Puts the oracle in, makes sure that it fails, and runs it again with the fix.
-    pub async fn oracle_failures_with(&self, repair: &Repair, fix: &Files) -> Result<Vec<String>> {
+    pub async fn oracle_failures_with(&self, repair: &RightRepair, fix: &Files) -> Result<Vec<String>> {
         files::install(&self.rig.colleague, &repair.oracle).await.context("the oracle cannot run")?;
         let fails = !self.failures(repair).await?.is_empty();
         ensure!(fails, "the oracle passes on the source as it is. Add a test that the fault breaks");
@@ -74,7 +74,7 @@ impl<'a> Stage<'a> {
         }
     }
 
-    async fn failures(&self, repair: &Repair) -> Result<Vec<String>> {
+    async fn failures(&self, repair: &RightRepair) -> Result<Vec<String>> {
         let results = test_include::run(&self.rig.colleague, &repair.tests).await?;
         let failures = results.iter().filter_map(|(test, alerts)| Some((test.method.to_lowercase(), alerts.first()?)));
         Ok(failures.map(|(name, alert)| format!("{name}: {}", describe(alert))).collect())

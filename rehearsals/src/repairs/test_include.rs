@@ -12,7 +12,7 @@ use super::{files, splice};
 use crate::rig::Colleague;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Test {
+pub struct OracleTest {
     /// The global class whose include holds it.
     pub owner: Object,
     pub class: String,
@@ -20,21 +20,24 @@ pub struct Test {
 }
 
 /// The alerts of each test. One that passed has none.
-pub type Results = BTreeMap<Test, Vec<Alert>>;
+pub type AlertsByTest = BTreeMap<OracleTest, Vec<Alert>>;
 
-pub fn tests(file: &str, text: &str) -> Vec<Test> {
+pub fn tests(file: &str, text: &str) -> Vec<OracleTest> {
     let Some((owner, _)) = files::class_part(file) else { return Vec::new() };
     let tree = Tree::parse(text);
     let test = |(class, statement): (&str, &Statement)| {
         let method = statement.signature().filter(|signature| signature.is_test)?.name.clone();
-        Some(Test { owner: owner.clone(), class: class.to_owned(), method })
+        Some(OracleTest { owner: owner.clone(), class: class.to_owned(), method })
     };
     by_class(&tree).filter_map(test).collect()
 }
 
 /// A test that did not run gets the alerts of its class or of the run.
-pub async fn run<'a>(colleague: &Colleague, tests: impl IntoIterator<Item = &'a Test> + Copy) -> Result<Results> {
-    let mut results = Results::new();
+pub async fn run<'a>(
+    colleague: &Colleague,
+    tests: impl IntoIterator<Item = &'a OracleTest> + Copy,
+) -> Result<AlertsByTest> {
+    let mut results = AlertsByTest::new();
     for owner in tests.into_iter().map(|test| &test.owner).collect::<BTreeSet<_>>() {
         let run = colleague.0.run_tests(owner).await?;
         for test in tests.into_iter().filter(|test| test.owner == *owner) {
@@ -55,8 +58,8 @@ pub async fn run<'a>(colleague: &Colleague, tests: impl IntoIterator<Item = &'a 
 }
 
 /// Takes out the declaration and the body of each of these tests.
-pub fn without(file: &str, text: &str, unwanted: &BTreeSet<Test>) -> String {
-    let gone: Vec<Test> = tests(file, text).into_iter().filter(|test| unwanted.contains(test)).collect();
+pub fn without(file: &str, text: &str, unwanted: &BTreeSet<OracleTest>) -> String {
+    let gone: Vec<OracleTest> = tests(file, text).into_iter().filter(|test| unwanted.contains(test)).collect();
     let is_gone = |class: &str, name: &str| gone.iter().any(|test| test.class == class && test.method == name);
     let tree = Tree::parse(text);
     let bodies = procedures(&tree).into_iter().filter(|body| is_gone(body.class, body.name));
@@ -77,13 +80,13 @@ pub fn as_local_classes(text: &str) -> String {
 }
 
 /// The statements that run one test as ABAP Unit would, once its class is an ordinary one.
-pub fn calls(text: &str, test: &Test) -> String {
+pub fn calls(text: &str, test: &OracleTest) -> String {
     let tree = Tree::parse(text);
     let has = |name| {
         let mut declared = by_class(&tree).filter_map(|(class, statement)| Some((class, statement.signature()?)));
         declared.any(|(class, signature)| class == test.class && signature.name == name)
     };
-    let Test { class, method, .. } = test;
+    let OracleTest { class, method, .. } = test;
     let calls = [
         has("CLASS_SETUP").then(|| format!("{class}=>class_setup( ).")),
         Some(format!("DATA(caller) = NEW {class}( ).")),

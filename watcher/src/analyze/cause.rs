@@ -27,13 +27,13 @@ pub struct Cause {
     pub text: String,
     /// False for a lack of time or memory that nothing in the code accounts for.
     pub is_explained: bool,
-    origin: Found,
-    similar: Vec<Found>,
+    origin: Located,
+    similar: Vec<Located>,
     /// The objects that have a part in the fault, if other code can have the same.
     involved: Vec<Object>,
 }
 
-struct Found {
+struct Located {
     place: Place,
     object: Object,
     include: Include,
@@ -49,9 +49,9 @@ impl Cause {
         let mut involved: Vec<Object> = places.filter(|_| slice.can_recur()).map(|own| own.object().clone()).collect();
         let mut seen = HashSet::new();
         involved.retain(|object| seen.insert(object.clone()));
-        let similar = slice.similar().into_iter().map(Found::at).collect();
+        let similar = slice.similar().into_iter().map(Located::at).collect();
         Some(Self {
-            origin: Found::at(slice.origin),
+            origin: Located::at(slice.origin),
             is_explained: slice.is_explained,
             text: slice.cause,
             similar,
@@ -74,7 +74,7 @@ impl Cause {
         let allowed =
             join_all(objects.into_iter().map(async |object| sap.allowed(&object).await.ok()?.map(|_| object))).await;
         similar.retain(|found| allowed.iter().flatten().any(|object| *object == found.object));
-        let origin = Found { place: Place { last_change, ..first.origin.place }, ..first.origin };
+        let origin = Located { place: Place { last_change, ..first.origin.place }, ..first.origin };
         Ok(Some(Self { origin, similar, ..first }))
     }
 
@@ -102,7 +102,7 @@ impl Cause {
     }
 }
 
-impl Found {
+impl Located {
     fn at(at: semantics::Place) -> Self {
         let place = Place {
             object: at.object().to_string(),
@@ -136,7 +136,7 @@ async fn neighbours(sap: &Sap, program: &Program, involved: &[Object]) -> Vec<(O
 }
 
 /// The version that brought the statement in. Without such a history, the last change to its whole object.
-async fn last_change(sap: &Sap, origin: &Found) -> Option<String> {
+async fn last_change(sap: &Sap, origin: &Located) -> Option<String> {
     let (versions, metadata) = tokio::join!(sap.history(&origin.object, MOST_VERSIONS), sap.metadata(&origin.object));
     // SAP's history is that of the main source.
     let versions = versions.ok().filter(|_| origin.include == Include::Main).unwrap_or_default();

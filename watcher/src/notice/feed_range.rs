@@ -24,7 +24,7 @@ pub struct FeedRange {
 }
 
 /// What a read that went through has found.
-pub struct Reading {
+pub struct FeedReading {
     pub read: Read,
     pub began: Instant,
     pub ended: Instant,
@@ -52,7 +52,7 @@ impl FeedRange {
         self.start_of_sweep().min(sap_clock - CATCH_UP)
     }
 
-    pub fn advance(&mut self, Reading { read, began, ended, newest_dump, sap_clock }: Reading) {
+    pub fn advance(&mut self, FeedReading { read, began, ended, newest_dump, sap_clock }: FeedReading) {
         let newest = newest_dump.map_or(self.swept, |newest| newest.max(self.swept));
         // Once SAP's clock is set back, new dumps are dated before old ones.
         self.newest = sap_clock.map_or(newest, |clock| newest.min(clock));
@@ -87,7 +87,7 @@ mod tests {
         fn read(&mut self, read: Read, minute: u64, newest_dump: Option<i64>, sap_clock: i64) -> i64 {
             let began = self.1 + Duration::from_mins(minute);
             let (newest_dump, sap_clock) = (newest_dump.map(sap_time), Some(sap_time(sap_clock)));
-            self.0.advance(Reading { read, began, ended: began, newest_dump, sap_clock });
+            self.0.advance(FeedReading { read, began, ended: began, newest_dump, sap_clock });
             self.0.start_of_sweep().duration_since(sap_time(0)).as_mins()
         }
     }

@@ -14,7 +14,7 @@ use tokio::sync::mpsc::channel;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
 
-use self::feed_range::{FeedRange, Reading};
+use self::feed_range::{FeedRange, FeedReading};
 use self::grouping::Grouping;
 pub use self::grouping::{is_from_test, summary};
 use self::moved::KnownPlaces;
@@ -33,7 +33,7 @@ pub async fn watch(site: Site<'_>, timing: &Timing, mut report: impl AsyncFnMut(
         followers.spawn(traces::follow(source.clone(), sender.clone()));
     }
     let mut schedule = Schedule::new(Instant::now(), timing.sweep.unsigned_abs());
-    let mut reader = Reader { sap, grouping: Grouping::default(), range: None };
+    let mut reader = FeedReader { sap, grouping: Grouping::default(), range: None };
     let mut is_getting_ready = false;
     loop {
         let (read, due) = schedule.next();
@@ -63,14 +63,14 @@ pub async fn watch(site: Site<'_>, timing: &Timing, mut report: impl AsyncFnMut(
     }
 }
 
-struct Reader<'a> {
+struct FeedReader<'a> {
     sap: &'a Sap,
     grouping: Grouping,
     /// There is none until SAP's clock is known.
     range: Option<FeedRange>,
 }
 
-impl Reader<'_> {
+impl FeedReader<'_> {
     /// Returns how many dumps were new.
     async fn read(&mut self, read: Read) -> Result<usize> {
         let (sap, store, began) = (self.sap, &self.sap.store, Instant::now());
@@ -114,7 +114,7 @@ impl Reader<'_> {
         }
         store.close_backlog(system)?;
         let newest_dump = store.newest_dump(system)?;
-        range.advance(Reading { read, began, ended: Instant::now(), newest_dump, sap_clock });
+        range.advance(FeedReading { read, began, ended: Instant::now(), newest_dump, sap_clock });
         Ok(new)
     }
 }

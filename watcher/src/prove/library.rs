@@ -31,13 +31,13 @@ pub struct Library {
 #[derive(Default)]
 struct Shelves {
     program: Program,
-    sources: HashMap<Object, Reading>,
+    sources: HashMap<Object, Shelved>,
     text_symbols: Arc<TextSymbols>,
     asked: usize,
     asked_declarations: usize,
 }
 
-struct Reading {
+struct Shelved {
     sources: Sources,
     at: Instant,
     is_standard: bool,
@@ -49,7 +49,7 @@ pub type TextSymbols = HashMap<Object, BTreeMap<String, String>>;
 impl Library {
     /// `allowed` are objects of the allowed packages that have been read already.
     pub fn new(sap: &Sap, allowed: impl IntoIterator<Item = (Object, Sources)>) -> Self {
-        let reading = |sources| Reading { sources, at: Instant::now(), is_standard: false };
+        let reading = |sources| Shelved { sources, at: Instant::now(), is_standard: false };
         let sources = allowed.into_iter().map(|(object, sources)| (object, reading(sources))).collect();
         Self { sap: sap.clone(), shelves: Mutex::new(Shelves { sources, ..Shelves::default() }) }
     }
@@ -73,7 +73,7 @@ impl Library {
     pub async fn program(&self) -> Result<Program> {
         let mut shelves = self.shelves.lock().await;
         let is_new =
-            |(object, reading): &(&Object, &Reading)| shelves.program.sources(object) != Some(&reading.sources);
+            |(object, reading): &(&Object, &Shelved)| shelves.program.sources(object) != Some(&reading.sources);
         let new = shelves.sources.iter().filter(is_new);
         let new: Vec<_> = new.map(|(object, it)| (object.clone(), it.sources.clone(), it.is_standard)).collect();
         let mut program = shelves.program.clone();
@@ -184,7 +184,7 @@ impl Library {
 impl Shelves {
     fn keep(&mut self, object: &Object, sources: Sources, is_standard: bool) {
         let is_standard = self.sources.get(object).map_or(is_standard, |known| known.is_standard);
-        self.sources.insert(object.clone(), Reading { sources, at: Instant::now(), is_standard });
+        self.sources.insert(object.clone(), Shelved { sources, at: Instant::now(), is_standard });
     }
 
     fn take_in(&mut self, fetched: Fetched, sap: &Sap) {

@@ -42,7 +42,7 @@ struct Entry {
 
 /// A name in a place where it can stand for a repository object.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Use {
+struct NameUse {
     name: String,
     /// Otherwise it may be a built-in or local type.
     is_global: bool,
@@ -75,7 +75,7 @@ impl ReleaseInfo {
         let known: BTreeSet<String> = uses(old).into_iter().map(|used| used.name).collect();
         let is_exempt = |name: &str| is_customers(name) || OF_THE_LANGUAGE.iter().any(|start| name.starts_with(start));
         let added = uses(new).into_iter().filter(|used| !known.contains(&used.name) && !is_exempt(&used.name));
-        let mut found = Vec::from_iter(added.filter_map(|Use { name, is_global }| {
+        let mut found = Vec::from_iter(added.filter_map(|NameUse { name, is_global }| {
             let entries = self.0.get(&name).map_or(&[][..], Vec::as_slice);
             let successors = entries.iter().flat_map(|entry| &entry.successors).map(|next| next.object_key.clone());
             let is_unreleased =
@@ -87,7 +87,7 @@ impl ReleaseInfo {
     }
 }
 
-fn uses(texts: &[&str]) -> BTreeSet<Use> {
+fn uses(texts: &[&str]) -> BTreeSet<NameUse> {
     let trees = Vec::from_iter(texts.iter().map(|text| Tree::parse(text)));
     let statements = || trees.iter().flat_map(Tree::statements);
     let declaring = [Kind::ClassDefinition, Kind::Interface, Kind::Types];
@@ -97,14 +97,14 @@ fn uses(texts: &[&str]) -> BTreeSet<Use> {
     statements().flat_map(uses_in).filter(|used| !own.contains(used.name.as_str())).collect()
 }
 
-fn uses_in(statement: &Statement) -> Vec<Use> {
+fn uses_in(statement: &Statement) -> Vec<NameUse> {
     const BEFORE_A_TYPE: [&str; 9] =
         ["TYPE", "OF", "NEW", "CAST", "CONV", "VALUE", "CORRESPONDING", "THROW", "INTERFACES"];
     let tokens = statement.tokens();
     let is = |at: Option<usize>, word| at.and_then(|at| tokens.get(at)).is_some_and(|token: &Token| token.is(word));
     let named = tokens.iter().enumerate().filter_map(|(at, token)| {
         if statement.kind == Kind::CallFunction && is(at.checked_sub(1), "FUNCTION") {
-            return Some(Use { name: token.constant()?.to_uppercase(), is_global: true });
+            return Some(NameUse { name: token.constant()?.to_uppercase(), is_global: true });
         }
         let name = token.root()?.split('~').next()?;
         let is_global =
@@ -112,10 +112,10 @@ fn uses_in(statement: &Statement) -> Vec<Use> {
         let is_type = BEFORE_A_TYPE.iter().any(|word| is(at.checked_sub(1), word)) || is(at.checked_sub(2), "REF");
         let is_class =
             is(Some(at + 1), "=>") || (is_global && [Kind::Catch, Kind::ClassDefinition].contains(&statement.kind));
-        (is_type || is_class).then(|| Use { name: name.to_owned(), is_global })
+        (is_type || is_class).then(|| NameUse { name: name.to_owned(), is_global })
     });
     let tables = statement.all(Slot::Database).filter_map(|table| table.name());
-    named.chain(tables.map(|name| Use { name: name.to_owned(), is_global: true })).collect()
+    named.chain(tables.map(|name| NameUse { name: name.to_owned(), is_global: true })).collect()
 }
 
 #[cfg(test)]

@@ -27,7 +27,7 @@ pub(super) enum Fault {
 
 /// An operand whose value may have been bad.
 #[derive(Debug, Clone)]
-pub(super) struct Suspect<'p> {
+pub(super) struct SuspectOperand<'p> {
     pub place: Place<'p>,
     pub expr: &'p Expr,
     /// The component of it that matters, if only one does.
@@ -71,23 +71,23 @@ impl Fault {
     }
 
     /// The operands that can fail in this way, those first whose value in the dump fits.
-    pub fn suspects<'p>(self, place: Place<'p>, dump: Option<&Dump>) -> Vec<Suspect<'p>> {
-        let suspect = |expr, is_data| Suspect { place, expr, focus: Vec::new(), is_data, is_pointer: false };
+    pub fn suspects<'p>(self, place: Place<'p>, dump: Option<&Dump>) -> Vec<SuspectOperand<'p>> {
+        let suspect = |expr, is_data| SuspectOperand { place, expr, focus: Vec::new(), is_data, is_pointer: false };
         let all = || place.parts().iter().flat_map(|part| part.expressions());
         let reads = || place.parts().iter().flat_map(|part| part.reads());
-        let mut found: Vec<Suspect> = match self {
+        let mut found: Vec<SuspectOperand> = match self {
             Self::Divisor => {
                 all().filter_map(divisor).chain(divided_by(place)).map(|expr| suspect(expr, false)).collect()
             }
             Self::Reference => all().filter_map(followed).map(|expr| suspect(expr, true)).collect(),
-            Self::FieldSymbol => {
-                used_field_symbols(place).map(|expr| Suspect { is_pointer: true, ..suspect(expr, true) }).collect()
-            }
+            Self::FieldSymbol => used_field_symbols(place)
+                .map(|expr| SuspectOperand { is_pointer: true, ..suspect(expr, true) })
+                .collect(),
             Self::MissingLine => keys(place).into_iter().map(|expr| suspect(expr, true)).collect(),
             Self::DuplicateKey => {
                 let focus = Vec::from_iter(filled_table(place).and_then(|table| key_of(&table).last().cloned()));
                 let source = place.statement().get(Slot::Source);
-                source.map(|expr| Suspect { focus, ..suspect(expr, false) }).into_iter().collect()
+                source.map(|expr| SuspectOperand { focus, ..suspect(expr, false) }).into_iter().collect()
             }
             Self::NoNumber => {
                 reads().filter(|read| !is_number(&place.type_of(read))).map(|expr| suspect(expr, true)).collect()
@@ -104,7 +104,8 @@ impl Fault {
             Self::Other => reads().map(|expr| suspect(expr, true)).collect(),
         };
         found.retain(|own| own.expr.constant().is_none());
-        let fits = |own: &Suspect| dump.and_then(|dump| value_of(dump, own.expr)).and_then(|value| self.fits(value));
+        let fits =
+            |own: &SuspectOperand| dump.and_then(|dump| value_of(dump, own.expr)).and_then(|value| self.fits(value));
         found.retain(|own| fits(own) != Some(false));
         found.sort_by_key(|own| fits(own).is_none());
         found
@@ -127,7 +128,7 @@ impl Fault {
     }
 
     /// What was wrong at the stop.
-    pub fn sentence(self, stop: Place, suspect: Option<&Suspect>, dump: &Dump) -> Option<String> {
+    pub fn sentence(self, stop: Place, suspect: Option<&SuspectOperand>, dump: &Dump) -> Option<String> {
         let bad = suspect.map(|suspect| quote(suspect.place, suspect.expr));
         Some(match self {
             Self::Divisor => format!("The divisor {} is 0.", bad?),
@@ -265,13 +266,13 @@ fn actual_class(dump: &Dump, source: &Expr) -> Option<String> {
 }
 
 /// The operands of the condition under which a statement stops the program.
-fn deciding<'p>(stop: Place<'p>) -> Vec<Suspect<'p>> {
+fn deciding<'p>(stop: Place<'p>) -> Vec<SuspectOperand<'p>> {
     let heads = [stop].into_iter().filter(|stop| stop.kind == Kind::Assert).chain(stop.conditions().into_iter().rev());
     let asked = heads.filter(|head| matches!(head.kind, Kind::Assert | Kind::If | Kind::ElseIf | Kind::Case));
     let of_head = |place: Place<'p>| {
         let calls = place.statement().expressions().filter(|expr| expr.call().is_some_and(|call| !call.is_builtin()));
         let operands = calls.chain(place.statement().reads());
-        operands.map(move |expr| Suspect { place, expr, focus: Vec::new(), is_data: false, is_pointer: false })
+        operands.map(move |expr| SuspectOperand { place, expr, focus: Vec::new(), is_data: false, is_pointer: false })
     };
     asked.take(2).flat_map(of_head).collect()
 }
@@ -295,7 +296,7 @@ fn key_of(table: &Type) -> Vec<String> {
     table.key.iter().filter(|name| *name != "TABLE_LINE").cloned().collect()
 }
 
-fn duplicate(stop: Place, source: &Suspect, dump: &Dump) -> Option<String> {
+fn duplicate(stop: Place, source: &SuspectOperand, dump: &Dump) -> Option<String> {
     let (table, name) = (filled_table(stop)?, quote(stop, stop.get(Slot::Table).or(stop.get(Slot::Target))?));
     let key = key_of(&table);
     let by = if key.is_empty() { "its whole line".to_owned() } else { key.join(", ") };

@@ -13,8 +13,8 @@ use super::{Place, Procedure, Program, Stop};
 use crate::dump::{Dump, SyntaxError};
 use crate::syntax::{Call, Callee, Expr, Kind};
 use crate::{Include, ObjectName};
-use fault::{Fault, Suspect};
-use follow::{How, Way};
+use fault::{Fault, SuspectOperand};
+use follow::{How, Trail};
 pub use runaway::is_runaway;
 
 /// The statements that led to a dump.
@@ -31,7 +31,7 @@ pub struct Slice<'p> {
     /// False for a lack of time or memory that nothing in the code accounts for.
     pub is_explained: bool,
     fault: Fault,
-    suspects: Vec<Suspect<'p>>,
+    suspects: Vec<SuspectOperand<'p>>,
 }
 
 #[derive(Debug, Clone)]
@@ -80,7 +80,7 @@ pub fn trace<'p>(program: &'p Program, dump: &Dump) -> Option<Slice<'p>> {
     let deciding = &stack[stack.iter().take_while(is_helper).count().min(stack.len() - 1).min(MOST_HELPERS)..];
     let decider = deciding[0].place;
     slice.suspects = fault.suspects(decider, Some(dump));
-    let way = Way::of(&slice.suspects, deciding, fault.wants_initial());
+    let way = Trail::of(&slice.suspects, deciding, fault.wants_initial());
     let mut sentences = Vec::from_iter(fault.sentence(stop, slice.suspects.first(), dump));
     match unhandled(fault, &stack) {
         Some(step) => {
@@ -127,7 +127,7 @@ fn active<'a, 'p>(program: &'p Program, dump: &'a Dump) -> (Vec<Active<'a, 'p>>,
 }
 
 /// A value that was only handed on has no maker. Then the fault lies with the code that takes it unchecked.
-fn origin<'p>(fault: Fault, stop: Place<'p>, suspect: Option<&Suspect>, way: &Way<'p>) -> Place<'p> {
+fn origin<'p>(fault: Fault, stop: Place<'p>, suspect: Option<&SuspectOperand>, way: &Trail<'p>) -> Place<'p> {
     let is_near = |place: Place| place.procedure() == stop.procedure();
     let nearest_end = way.main.iter().map(|link| link.step.place).take_while(|&place| is_near(place)).last();
     let maker = way.main.iter().position(|link| matches!(link.how, How::Computed | How::Looked));
@@ -189,7 +189,7 @@ fn raised<'p>(place: Place<'p>) -> Option<&'p str> {
 }
 
 /// The steps that a person is told: not every copy, and not the far end of a long way.
-fn told<'a, 'p>(way: &'a Way<'p>) -> impl Iterator<Item = &'a Step<'p>> {
+fn told<'a, 'p>(way: &'a Trail<'p>) -> impl Iterator<Item = &'a Step<'p>> {
     let end = way.main.iter().position(|link| link.how.is_source()).map_or(way.main.len(), |at| at + 1);
     // What a calculation was made from is worth one more step.
     let end = if way.main[..end].last().is_some_and(|last| last.how == How::Computed) {

@@ -1,6 +1,6 @@
 //! Other places where the same fault can happen: the same source of a bad value, used in the same way, unchecked.
 
-use super::fault::{Fault, Suspect};
+use super::fault::{Fault, SuspectOperand};
 use super::{Slice, raised, runaway};
 use crate::dump::Dump;
 use crate::semantics::{Place, Procedure, Variable, VariableKind};
@@ -12,7 +12,7 @@ const MOST_PER_PROCEDURE: usize = 100;
 
 /// What stays the same wherever a value comes from the same source.
 #[derive(PartialEq)]
-enum Source<'p> {
+enum Provenance<'p> {
     /// An attribute or a global, with the component.
     Shared(Variable<'p>, Option<String>),
     Result(Procedure<'p>),
@@ -67,9 +67,10 @@ impl<'p> Slice<'p> {
     }
 
     fn same_risk(&self, procedure: Procedure<'p>) -> Vec<Place<'p>> {
-        let wanted: Vec<Source> = self.suspects.iter().filter_map(source).collect();
-        let given_by = |own: &Suspect<'p>| Some(own.place.definitions(own.place.variable(own.expr)?).first()?.kind);
-        let is_copy = |own: &Suspect<'p>| {
+        let wanted: Vec<Provenance> = self.suspects.iter().filter_map(source).collect();
+        let given_by =
+            |own: &SuspectOperand<'p>| Some(own.place.definitions(own.place.variable(own.expr)?).first()?.kind);
+        let is_copy = |own: &SuspectOperand<'p>| {
             own.place.kind == self.stop.kind
                 && own.place.normal() == self.stop.normal()
                 && given_by(own) == self.suspects.first().and_then(given_by)
@@ -85,13 +86,13 @@ impl<'p> Slice<'p> {
     }
 }
 
-fn source<'p>(suspect: &Suspect<'p>) -> Option<Source<'p>> {
-    let Suspect { place, expr, .. } = *suspect;
+fn source<'p>(suspect: &SuspectOperand<'p>) -> Option<Provenance<'p>> {
+    let SuspectOperand { place, expr, .. } = *suspect;
     direct_source(place, expr).or_else(|| {
         let write = *place.definitions(place.variable(expr)?).first()?;
-        let database = || Some(Source::Database(write.get(Slot::Database)?.path()?));
+        let database = || Some(Provenance::Database(write.get(Slot::Database)?.path()?));
         let called = || {
-            Some(Source::Result(
+            Some(Provenance::Result(
                 write.invocations().iter().filter(|own| own.call.is_some()).flat_map(|own| own.procedures()).next()?,
             ))
         };
@@ -100,17 +101,17 @@ fn source<'p>(suspect: &Suspect<'p>) -> Option<Source<'p>> {
     })
 }
 
-fn direct_source<'p>(place: Place<'p>, expr: &Expr) -> Option<Source<'p>> {
+fn direct_source<'p>(place: Place<'p>, expr: &Expr) -> Option<Provenance<'p>> {
     if let Some(call) = expr.call() {
         let invocation =
             place.invocations().into_iter().find(|own| own.call.is_some_and(|own| std::ptr::eq(own, call)))?;
-        return invocation.procedures().next().map(Source::Result);
+        return invocation.procedures().next().map(Provenance::Result);
     }
     let variable = place.variable(expr)?;
     let component = if let ExprKind::Component(_, name) = &expr.kind { Some(name.clone()) } else { None };
     let is_shared =
         matches!(variable.kind(), VariableKind::Attribute | VariableKind::StaticAttribute | VariableKind::Global);
-    is_shared.then_some(Source::Shared(variable, component))
+    is_shared.then_some(Provenance::Shared(variable, component))
 }
 
 /// Whether a condition on the way here looks at the value, or at the `sy-subrc` of the statement that gave it, or

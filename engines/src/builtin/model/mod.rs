@@ -44,12 +44,12 @@ struct Conversation {
     recorded: usize,
     calls: u32,
     tools: Tools,
-    next: Step,
+    next: Progression,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Step {
+enum Progression {
     /// Leads to `Answer` or `NoAnswer`.
     Draft,
     /// Why waiting will bring no answer, as a clause. Leads to `Conclude`, unless the rules take over.
@@ -87,14 +87,14 @@ impl Model {
         loop {
             workbench.save_checkpoint(conversation.next.name(), conversation.to_json()).await?;
             conversation.next = match conversation.next.clone() {
-                Step::Draft => self.ask(workbench, &mut conversation).await?,
-                Step::NoAnswer(reason) if self.falls_back() => return Ok(ModelResult::FallBack(reason)),
-                Step::NoAnswer(reason) => {
-                    Step::Conclude(conversation.tools.unsure(workbench, &format!("No fix is proposed: {reason}.")))
-                }
-                Step::Answer(reply) => self.use_answer(workbench, &mut conversation, reply).await?,
-                Step::Trial { conclusion, call } => conversation.try_draft(workbench, conclusion, call).await?,
-                Step::Conclude(conclusion) => return Ok(ModelResult::Concluded(conclusion)),
+                Progression::Draft => self.ask(workbench, &mut conversation).await?,
+                Progression::NoAnswer(reason) if self.falls_back() => return Ok(ModelResult::FallBack(reason)),
+                Progression::NoAnswer(reason) => Progression::Conclude(
+                    conversation.tools.unsure(workbench, &format!("No fix is proposed: {reason}.")),
+                ),
+                Progression::Answer(reply) => self.use_answer(workbench, &mut conversation, reply).await?,
+                Progression::Trial { conclusion, call } => conversation.try_draft(workbench, conclusion, call).await?,
+                Progression::Conclude(conclusion) => return Ok(ModelResult::Concluded(conclusion)),
             };
         }
     }
@@ -107,15 +107,27 @@ impl Model {
             // A server that enforces a schema does not always show it to the model, and some ignore it.
             system += &format!("\n\n## The JSON schema of your answer\n\n{}", offered::answer_schema());
         }
-        Ok(Conversation { partner: self.partner(), system, turns, recorded: 0, calls: 0, tools, next: Step::Draft })
+        Ok(Conversation {
+            partner: self.partner(),
+            system,
+            turns,
+            recorded: 0,
+            calls: 0,
+            tools,
+            next: Progression::Draft,
+        })
     }
 
-    async fn ask(&self, workbench: &dyn Workbench, conversation: &mut Conversation) -> Result<Step, Interrupted> {
+    async fn ask(
+        &self,
+        workbench: &dyn Workbench,
+        conversation: &mut Conversation,
+    ) -> Result<Progression, Interrupted> {
         if conversation.calls == MOST_CALLS {
-            return Ok(Step::NoAnswer(format!("the model came to no conclusion in {MOST_CALLS} calls")));
+            return Ok(Progression::NoAnswer(format!("the model came to no conclusion in {MOST_CALLS} calls")));
         }
         if workbench.allowance().await?.is_spent() {
-            return Ok(Step::NoAnswer("the budget for model calls is spent".into()));
+            return Ok(Progression::NoAnswer("the budget for model calls is spent".into()));
         }
         let playbooks = format!(" (playbooks: {})", self.playbooks.versions());
         workbench
@@ -128,7 +140,7 @@ impl Model {
                 return Err(Interrupted::Wait { reason, duration: rest });
             }
             Err(RequestError::Unreachable { reason, .. } | RequestError::Rejected { reason }) => {
-                return Ok(Step::NoAnswer(reason));
+                return Ok(Progression::NoAnswer(reason));
             }
         };
         let calls = reply.calls.iter().map(|call| format!("\n{} {}", call.tool, call.arguments));
@@ -136,7 +148,7 @@ impl Model {
         let exchange = Exchange { sent: conversation.unrecorded(), received, usage };
         conversation.recorded = conversation.turns.len();
         conversation.calls += 1;
-        conversation.next = Step::Answer(reply);
+        conversation.next = Progression::Answer(reply);
         workbench.record(exchange, Some(conversation.to_json())).await?;
         Ok(conversation.next.clone())
     }
@@ -146,18 +158,18 @@ impl Model {
         workbench: &dyn Workbench,
         conversation: &mut Conversation,
         reply: Reply,
-    ) -> Result<Step, Interrupted> {
+    ) -> Result<Progression, Interrupted> {
         // An answer that is not whole stays out of the history: its tool calls could be neither run nor answered.
         let flaw = match reply.stop {
             StopReason::Complete => return conversation.serve(workbench, reply).await,
             StopReason::Refusal => {
-                return Ok(Step::Conclude(
+                return Ok(Progression::Conclude(
                     conversation.tools.unsure(workbench, "The model declined to work on this dump."),
                 ));
             }
             StopReason::ContextFull => {
                 let why = "The case does not fit into the model's context. Use a model with a larger one.";
-                return Ok(Step::Conclude(conversation.tools.unsure(workbench, why)));
+                return Ok(Progression::Conclude(conversation.tools.unsure(workbench, why)));
             }
             StopReason::Cut => format!("it was cut off at {} tokens (max_tokens)", self.client.settings.max_tokens),
             StopReason::Broken => "it was empty, or its tool call could not be read".into(),
@@ -180,7 +192,7 @@ impl Model {
 
 impl Conversation {
     /// Runs the tool calls of a whole answer. Each gets a result, or the next request would be refused.
-    async fn serve(&mut self, workbench: &dyn Workbench, reply: Reply) -> Result<Step, Interrupted> {
+    async fn serve(&mut self, workbench: &dyn Workbench, reply: Reply) -> Result<Progression, Interrupted> {
         self.turns.push(Turn::Model(reply.raw));
         let conclude = reply.calls.iter().position(|call| call.tool == offered::CONCLUDE);
         for (at, call) in reply.calls.iter().enumerate().filter(|(at, _)| Some(*at) != conclude) {
@@ -197,7 +209,7 @@ impl Conversation {
         }
         let (call, given) = match conclude.map(|at| &reply.calls[at]) {
             Some(ToolCall { id, arguments, .. }) => (Some(id.clone()), arguments.clone()),
-            None if !reply.calls.is_empty() => return Ok(Step::Draft),
+            None if !reply.calls.is_empty() => return Ok(Progression::Draft),
             None => match json_in(&reply.text) {
                 Some(given) => (None, given),
                 None => return self.send_back(workbench, None, "it was prose, not a conclusion".into()).await,
@@ -205,9 +217,9 @@ impl Conversation {
         };
         match self.tools.conclusion(workbench, &given).await {
             Ok(conclusion @ Conclusion { verdict: Verdict::CodeFix { .. }, .. }) => {
-                Ok(Step::Trial { conclusion, call })
+                Ok(Progression::Trial { conclusion, call })
             }
-            Ok(conclusion) => Ok(Step::Conclude(conclusion)),
+            Ok(conclusion) => Ok(Progression::Conclude(conclusion)),
             Err(ToolError::Mistake(flaw)) => self.send_back(workbench, call, flaw).await,
             Err(ToolError::Interrupted(interrupted)) => Err(interrupted),
         }
@@ -218,14 +230,14 @@ impl Conversation {
         workbench: &dyn Workbench,
         conclusion: Conclusion,
         call: Option<String>,
-    ) -> Result<Step, Interrupted> {
-        let Verdict::CodeFix { draft, .. } = &conclusion.verdict else { return Ok(Step::Conclude(conclusion)) };
+    ) -> Result<Progression, Interrupted> {
+        let Verdict::CodeFix { draft, .. } = &conclusion.verdict else { return Ok(Progression::Conclude(conclusion)) };
         Ok(match self.tools.try_draft(workbench, draft, Some(&conclusion)).await? {
-            Round::Held(_) => Step::Conclude(conclusion),
-            Round::Last(conclusion) => Step::Conclude(conclusion),
+            Round::Held(_) => Progression::Conclude(conclusion),
+            Round::Last(conclusion) => Progression::Conclude(conclusion),
             Round::Lost(feedback) => {
                 self.tell(call, feedback, true);
-                Step::Draft
+                Progression::Draft
             }
         })
     }
@@ -236,10 +248,10 @@ impl Conversation {
         workbench: &dyn Workbench,
         call: Option<String>,
         flaw: String,
-    ) -> Result<Step, Interrupted> {
+    ) -> Result<Progression, Interrupted> {
         workbench.note(&format!("The model's answer cannot be used: {}.", clipped(&flaw, 200))).await?;
         if let Some(conclusion) = self.tools.lose_round(workbench, flaw.clone(), None) {
-            return Ok(Step::Conclude(conclusion));
+            return Ok(Progression::Conclude(conclusion));
         }
         let rounds = self.tools.rounds_left();
         self.tell(
@@ -247,7 +259,7 @@ impl Conversation {
             format!("Your answer cannot be used: {flaw}. Answer again, briefly and as asked. {rounds}"),
             true,
         );
-        Ok(Step::Draft)
+        Ok(Progression::Draft)
     }
 
     fn tell(&mut self, call: Option<String>, text: String, is_error: bool) {
@@ -271,7 +283,7 @@ impl Conversation {
     }
 }
 
-impl Step {
+impl Progression {
     fn name(&self) -> &'static str {
         match self {
             Self::Draft => "draft",

@@ -5,16 +5,16 @@
 
 use abap::semantics::Program;
 
-use super::note::{HOW_TO_ANSWER, Note};
+use super::note::{HOW_TO_ANSWER, ReadNote};
 use super::reading::comments::Says;
 use super::repair::{Approach, Basis, Doubt, Intended, Repair};
 use super::sequel::{self, Sequel};
 use super::survey::Survey;
-use super::trials::{Held, Trials};
+use super::trials::{Held, RepairTrials};
 use crate::tools::already_changed;
 use crate::{Conclusion, Draft, Evidence, ExpectedFrom, Interrupted, Objection, Setback, Verdict, Workbench};
 
-pub(super) enum Decision {
+pub(super) enum RulesDecision {
     Concluded(Conclusion),
     Unsure(Doubt),
     SourceChanged,
@@ -27,8 +27,8 @@ pub(super) async fn weigh(
     workbench: &dyn Workbench,
     program: &Program,
     survey: Survey,
-    note: Option<&Note>,
-) -> Result<Decision, Interrupted> {
+    note: Option<&ReadNote>,
+) -> Result<RulesDecision, Interrupted> {
     let stated = note.and_then(|note| note.says.as_ref());
     let (guards, mut others): (Vec<Repair>, Vec<Repair>) = survey.repairs.into_iter().partition(Repair::is_guard);
     others.sort_by_key(|repair| repair.source().is_none());
@@ -40,7 +40,7 @@ pub(super) async fn weigh(
         repairs.sort_by_key(|repair| repair.is_guard() != (*stated == Says::Nothing));
     }
 
-    let mut trials = Trials::new(workbench, program, stated.is_some());
+    let mut trials = RepairTrials::new(workbench, program, stated.is_some());
     let (mut held, mut doubt): (Vec<Held>, _) = (Vec::new(), survey.doubt);
     for repair in &repairs {
         let is_needless = match &repair.approach {
@@ -60,10 +60,10 @@ pub(super) async fn weigh(
         match trials.run(repair).await {
             Ok(own) => held.push(own),
             Err(Setback::Error(error)) => return Err(error),
-            Err(Setback::Objection(Objection::SourceChanged)) => return Ok(Decision::SourceChanged),
+            Err(Setback::Objection(Objection::SourceChanged)) => return Ok(RulesDecision::SourceChanged),
             Err(Setback::Objection(objection)) => {
                 if let Some(conclusion) = already_changed(workbench, &repair.draft(), &objection) {
-                    return Ok(Decision::Concluded(conclusion));
+                    return Ok(RulesDecision::Concluded(conclusion));
                 }
                 // That a mere guess at a logic error fails is no news.
                 if repair.is_guard() || repair.source().is_some() || stated.is_some() {
@@ -79,7 +79,7 @@ pub(super) async fn weigh(
         (own.repair.source().is_none(), !own.repair.has_support() && matches!(own.repair.approach, Approach::Revert))
     });
     let mut held = held.into_iter();
-    let Some(mut leader) = held.next() else { return Ok(Decision::Unsure(doubt)) };
+    let Some(mut leader) = held.next() else { return Ok(RulesDecision::Unsure(doubt)) };
 
     let rival = held.find(|other| is_rival(&leader, other));
     if rival.is_none()
@@ -107,7 +107,7 @@ pub(super) async fn weigh(
         (.., Basis::Source(_)) if !untried.is_empty() => Basis::Open(format!("Is this the right one of many possible changes? Another is: {}", untried[0].change)),
         (.., basis) => basis.clone(),
     };
-    Ok(Decision::Concluded(conclusion(leader, basis, workbench.has_system())))
+    Ok(RulesDecision::Concluded(conclusion(leader, basis, workbench.has_system())))
 }
 
 /// The repair, held to the result that a person has stated. A guard has been written for that already.

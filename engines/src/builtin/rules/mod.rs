@@ -21,8 +21,8 @@ use abap::ObjectKind;
 use abap::semantics::Program;
 
 use self::catalog::{RULES, Rule};
-use self::decision::Decision;
-use self::note::{HOW_TO_ANSWER, Note};
+use self::decision::RulesDecision;
+use self::note::{HOW_TO_ANSWER, ReadNote};
 use self::repair::Doubt;
 use self::survey::Survey;
 use crate::reproduction::for_diagnosis;
@@ -33,21 +33,21 @@ const MOST_STARTS: usize = 3;
 
 /// `checkpoint` is saved again when the trials begin, so that the case shows that step.
 pub(super) async fn conclude(workbench: &dyn Workbench, checkpoint: &str) -> Result<Conclusion, Interrupted> {
-    let note = workbench.rejections().last().map(|text| Note::read(text));
+    let note = workbench.rejections().last().map(|text| ReadNote::read(text));
     for _ in 0..MOST_STARTS {
         let program = workbench.program().await?;
         workbench.save_checkpoint("trial", checkpoint.to_owned()).await?;
         let decision = match &note {
-            Some(None) => Decision::Unsure(Doubt(format!(
+            Some(None) => RulesDecision::Unsure(Doubt(format!(
                 "the note states no result that the rules can read. {}",
                 HOW_TO_ANSWER.trim_end_matches('.')
             ))),
             _ => decide(workbench, &program, note.as_ref().and_then(Option::as_ref)).await?,
         };
         match decision {
-            Decision::SourceChanged => {}
-            Decision::Concluded(conclusion) => return Ok(conclusion),
-            Decision::Unsure(Doubt(doubt)) => {
+            RulesDecision::SourceChanged => {}
+            RulesDecision::Concluded(conclusion) => return Ok(conclusion),
+            RulesDecision::Unsure(Doubt(doubt)) => {
                 return Ok(unsure(workbench, &doubt, for_diagnosis(workbench, &program).await?));
             }
         }
@@ -55,7 +55,11 @@ pub(super) async fn conclude(workbench: &dyn Workbench, checkpoint: &str) -> Res
     Ok(unsure(workbench, "the source kept changing while it was read", None))
 }
 
-async fn decide(workbench: &dyn Workbench, program: &Program, note: Option<&Note>) -> Result<Decision, Interrupted> {
+async fn decide(
+    workbench: &dyn Workbench,
+    program: &Program,
+    note: Option<&ReadNote>,
+) -> Result<RulesDecision, Interrupted> {
     let briefing = workbench.briefing();
     let mut survey = Survey::take(briefing, program, note);
     if !survey.has_seen_stop
@@ -76,17 +80,17 @@ async fn decide(workbench: &dyn Workbench, program: &Program, note: Option<&Note
             if matches!(conclusion.verdict, Verdict::DataFix(_)) && !survey.is_raised {
                 conclusion.reproduction = for_diagnosis(workbench, program).await?;
             }
-            Ok(Decision::Concluded(conclusion))
+            Ok(RulesDecision::Concluded(conclusion))
         }
         settled => Ok(match (decision::weigh(workbench, program, survey, note).await?, settled) {
-            (Decision::Unsure(_), Some(conclusion)) => Decision::Concluded(conclusion),
+            (RulesDecision::Unsure(_), Some(conclusion)) => RulesDecision::Concluded(conclusion),
             (decision, _) => decision,
         }),
     }
 }
 
 /// The first view with a fault that a rule knows. `None` if the dump names no view.
-async fn among_views(workbench: &dyn Workbench, note: Option<&Note>) -> Result<Option<Decision>, Interrupted> {
+async fn among_views(workbench: &dyn Workbench, note: Option<&ReadNote>) -> Result<Option<RulesDecision>, Interrupted> {
     let briefing = workbench.briefing();
     let mut first = None;
     for suspect in briefing.suspects.iter().filter(|suspect| suspect.object.kind == ObjectKind::CdsView) {
@@ -94,16 +98,16 @@ async fn among_views(workbench: &dyn Workbench, note: Option<&Note>) -> Result<O
         for check in RULES.iter().filter_map(|rule| if let Rule::View(check) = rule { Some(check) } else { None }) {
             let found = check(&briefing.dump, suspect, &sources);
             let Ok(Conclusion { verdict: Verdict::CodeFix { draft, .. }, .. }) = &found else {
-                first = first.or(Some(found.map_or_else(Decision::Unsure, Decision::Concluded)));
+                first = first.or(Some(found.map_or_else(RulesDecision::Unsure, RulesDecision::Concluded)));
                 continue;
             };
             if note.is_some_and(|note| note.says.is_some()) {
-                return Ok(Some(Decision::Unsure(Doubt("a view has no result that a note could state".into()))));
+                return Ok(Some(RulesDecision::Unsure(Doubt("a view has no result that a note could state".into()))));
             }
             return Ok(Some(match workbench.try_repair(draft).await?.outcome {
-                Ok(_) => found.map_or_else(Decision::Unsure, Decision::Concluded),
-                Err(Objection::SourceChanged) => Decision::SourceChanged,
-                Err(objection) => Decision::Unsure(Doubt(format!("the rules drafted one, but {objection}"))),
+                Ok(_) => found.map_or_else(RulesDecision::Unsure, RulesDecision::Concluded),
+                Err(Objection::SourceChanged) => RulesDecision::SourceChanged,
+                Err(objection) => RulesDecision::Unsure(Doubt(format!("the rules drafted one, but {objection}"))),
             }));
         }
     }

@@ -5,19 +5,19 @@ use abap::dump::{Dump, Value};
 use abap::semantics::{Shape, Type};
 
 use super::reading::lookup::Lookup;
-use super::site::Site;
+use super::site::FaultSite;
 
 #[derive(Clone)]
 pub(super) enum Nearby {
     /// The caller hands in what is missing, so any caller that has it gets through.
     UpToCaller,
     /// Guesses, each a list of changes that belong together.
-    Inputs(Vec<Vec<Change>>),
+    Inputs(Vec<Vec<Variation>>),
 }
 
 /// A change to all of a dump's variables, so that a caller's inputs change along with those of its callee.
 #[derive(Clone, PartialEq)]
-pub(super) enum Change {
+pub(super) enum Variation {
     /// A whole value or cell.
     Value { from: String, to: String },
     /// The same, also inside a longer text.
@@ -32,25 +32,25 @@ pub(super) const MOST_INPUTS: usize = 6;
 
 impl Nearby {
     /// Looks for a row that the dump shows, or puts in the row that was looked for.
-    pub fn finding(site: &Site, lookup: &Lookup) -> Self {
+    pub fn finding(site: &FaultSite, lookup: &Lookup) -> Self {
         let sought = lookup.sought(site);
         let wanted = |column: &str| sought.iter().find(|(own, _)| *own == column).and_then(|(_, value)| value.clone());
-        let towards = |row: &Vec<(String, String)>| -> Vec<Change> {
+        let towards = |row: &Vec<(String, String)>| -> Vec<Variation> {
             row.iter()
-                .filter_map(|(column, cell)| Some(Change::Value { from: wanted(column)?, to: cell.clone() }))
+                .filter_map(|(column, cell)| Some(Variation::Value { from: wanted(column)?, to: cell.clone() }))
                 .collect()
         };
         let rows = lookup.rows(site);
-        let back = |changes: Vec<Change>| changes.into_iter().map(Change::reversed).collect();
-        let mut inputs: Vec<Vec<Change>> = rows.iter().take(2).map(towards).collect();
+        let back = |changes: Vec<Variation>| changes.into_iter().map(Variation::reversed).collect();
+        let mut inputs: Vec<Vec<Variation>> = rows.iter().take(2).map(towards).collect();
         inputs.extend(rows.first().map(towards).map(back));
-        inputs.extend(lookup.row_type().map(|row| vec![Change::row(&row, wanted)]));
+        inputs.extend(lookup.row_type().map(|row| vec![Variation::row(&row, wanted)]));
         Self::Inputs(inputs)
     }
 }
 
 /// `None` if the changes leave the dump as it is.
-pub(super) fn changed(dump: &Dump, changes: &[Change]) -> Option<Dump> {
+pub(super) fn changed(dump: &Dump, changes: &[Variation]) -> Option<Dump> {
     let mut near = dump.clone();
     for variable in near.stack.iter_mut().flat_map(|frame| &mut frame.variables) {
         let cells: Vec<&mut String> = match &mut variable.value {
@@ -60,7 +60,7 @@ pub(super) fn changed(dump: &Dump, changes: &[Change]) -> Option<Dump> {
                 rows.extend(
                     changes
                         .iter()
-                        .filter_map(|change| if let Change::Row(row) = change { Some(row.clone()) } else { None }),
+                        .filter_map(|change| if let Variation::Row(row) = change { Some(row.clone()) } else { None }),
                 );
                 *lines = rows.len();
                 continue;
@@ -77,7 +77,7 @@ pub(super) fn changed(dump: &Dump, changes: &[Change]) -> Option<Dump> {
     (near != *dump).then_some(near)
 }
 
-impl Change {
+impl Variation {
     /// A row with these values, and 1 in its other columns.
     pub fn row(row: &Type, value_of: impl Fn(&str) -> Option<String>) -> Self {
         let cell = |column: &str| value_of(column).unwrap_or_else(|| "1".into());

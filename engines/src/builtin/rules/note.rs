@@ -3,7 +3,7 @@
 use super::reading::comments::{RAISING, SKIPPING, Says};
 use super::reading::words::{NOTHING, Sentence, is_among};
 
-pub(super) struct Note {
+pub(super) struct ReadNote {
     pub text: String,
     /// `None` if it only agrees with the suggestion.
     pub says: Option<Says>,
@@ -24,7 +24,7 @@ const PLAIN: &str = "a an the it its this that is be should shall must please ju
                      get gets want we i method function subroutine stay stays leave table string text for with without \
                      yes no ok right correct soll sein ergebnis ist erwartet";
 
-impl Note {
+impl ReadNote {
     /// `None` unless it states exactly one result, and nothing that the rules would not follow.
     pub fn read(text: &str) -> Option<Self> {
         let sentences = Sentence::all_in(&text.replace('\n', ". "));
@@ -103,7 +103,7 @@ mod tests {
             ("return 0 and write a log entry", None),
         ];
         for (note, expected) in cases {
-            assert!(Note::read(note).map(|note| note.says) == expected, "{note}");
+            assert!(ReadNote::read(note).map(|note| note.says) == expected, "{note}");
         }
     }
 }

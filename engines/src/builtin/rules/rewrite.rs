@@ -7,17 +7,17 @@ use abap::syntax::{Expr, Kind};
 use abap::{Edit, Include, Object, Sources};
 
 use super::repair::{Approach, Basis, Doubt, Intended, Repair};
-use super::site::Site;
+use super::site::FaultSite;
 use crate::ObjectEdits;
 
 /// Changes to the include of a site. Each line of new code is given with its period, and without indentation.
 pub(super) struct Rewrite<'a> {
-    site: &'a Site<'a>,
+    site: &'a FaultSite<'a>,
     changes: Vec<(Range<usize>, String)>,
 }
 
 impl<'a> Rewrite<'a> {
-    pub fn of(site: &'a Site<'a>) -> Self {
+    pub fn of(site: &'a FaultSite<'a>) -> Self {
         Self { site, changes: Vec::new() }
     }
 
@@ -150,7 +150,7 @@ impl<'a> Rewrite<'a> {
 }
 
 /// The lines of an `IF` without `ELSE`.
-pub(super) fn if_block(site: &Site, condition: &str, lines: &[String]) -> Vec<String> {
+pub(super) fn if_block(site: &FaultSite, condition: &str, lines: &[String]) -> Vec<String> {
     let inner = lines.iter().map(|line| format!("  {}", indented(line, "  ")));
     [site.code("IF $.", &[condition])].into_iter().chain(inner).chain([site.code("ENDIF.", &[])]).collect()
 }

@@ -7,7 +7,7 @@ use super::failure::Failure;
 use super::reading::expressions::references;
 use super::reading::flow::is_input;
 use super::repair::{Basis, Intended, Repair};
-use super::site::Site;
+use super::site::FaultSite;
 use super::survey::callers;
 use crate::reproduction::{Expected, calls, first_that_repeats, write};
 use crate::{Briefing, Ending, Interrupted, Reproduction, Setback, Workbench};
@@ -28,7 +28,7 @@ pub(super) async fn find(
     repair: &Repair,
 ) -> Result<Option<Sequel>, Interrupted> {
     let briefing = workbench.briefing();
-    let is_repaired = |site: &Site| repair.is_in_caller(&briefing.dump) && site.name() == repair.procedure;
+    let is_repaired = |site: &FaultSite| repair.is_in_caller(&briefing.dump) && site.name() == repair.procedure;
     let at_risk =
         callers(briefing, program, None).into_iter().rfind(|site| !is_repaired(site) && !risks(site).is_empty());
     let caller = at_risk.map(|site| (site.place.object().clone(), site.name().to_owned()));
@@ -55,7 +55,7 @@ pub(super) async fn find(
 }
 
 /// The statements after the call that no check protects and that can fail, each with how.
-fn risks<'a>(site: &Site<'a>) -> Vec<(Place<'a>, Failure)> {
+fn risks<'a>(site: &FaultSite<'a>) -> Vec<(Place<'a>, Failure)> {
     let is_optional = |place: Place| {
         references(place.statement())
             .iter()
@@ -79,7 +79,7 @@ fn with_guard(briefing: &Briefing, program: &Program, first: &Repair) -> Option<
         .into_iter()
         .flat_map(|site| risks(&site).into_iter().map(move |risk| (site.frame, risk)));
     let (frame, (place, failure)) = found.next().filter(|_| found.next().is_none())?;
-    let site = Site { frame, failure: Some(failure), ..Site::at(&briefing.dump, program, place, None)? };
+    let site = FaultSite { frame, failure: Some(failure), ..FaultSite::at(&briefing.dump, program, place, None)? };
     let guards = RULES.iter().filter_map(|rule| match rule {
         Rule::Stop(failures, check) if failures.contains(&failure) => check(&site).ok(),
         _ => None,

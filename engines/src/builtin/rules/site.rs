@@ -5,14 +5,14 @@ use abap::semantics::{Invocation, Method, Place, Procedure, Program, Variable, V
 use abap::syntax::{Direction, Expr};
 
 use super::failure::Failure;
-use super::note::Note;
+use super::note::ReadNote;
 use super::reading::expressions::name;
 use crate::Revision;
 use crate::explain::describe;
 use crate::reproduction::shown;
 
 /// The statement that failed, or the call that led to it.
-pub(super) struct Site<'a> {
+pub(super) struct FaultSite<'a> {
     pub dump: &'a Dump,
     pub program: &'a Program,
     pub failure: Option<Failure>,
@@ -23,14 +23,14 @@ pub(super) struct Site<'a> {
     /// For a call, where the called procedure stood, if its source can be read.
     pub stop: Option<Place<'a>>,
     pub changed_since_dump: bool,
-    pub note: Option<&'a Note>,
+    pub note: Option<&'a ReadNote>,
     /// Of the object's main source, newest first. They are read only for the rule that needs them.
     pub revisions: &'a [Revision],
 }
 
-impl<'a> Site<'a> {
+impl<'a> FaultSite<'a> {
     /// With no frame, so that the dump shows none of its values. `None` outside a procedure.
-    pub fn at(dump: &'a Dump, program: &'a Program, place: Place<'a>, note: Option<&'a Note>) -> Option<Self> {
+    pub fn at(dump: &'a Dump, program: &'a Program, place: Place<'a>, note: Option<&'a ReadNote>) -> Option<Self> {
         let procedure = place.procedure()?;
         let (failure, body) = (Failure::of(dump), procedure.body());
         Some(Self {

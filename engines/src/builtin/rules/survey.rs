@@ -7,9 +7,9 @@ use abap::syntax::Kind;
 
 use super::catalog::{RULES, Rule, listing};
 use super::failure::Failure;
-use super::note::Note;
+use super::note::ReadNote;
 use super::repair::{Basis, Doubt, Intended, Repair, Repairs};
-use super::site::Site;
+use super::site::FaultSite;
 use crate::{Briefing, Conclusion, ExpectedFrom, Revision, Suspect, Verdict};
 
 pub(super) struct Survey {
@@ -31,7 +31,7 @@ pub(super) struct Survey {
 const MOST_FRAMES: usize = 4;
 
 impl Survey {
-    pub fn take(briefing: &Briefing, program: &Program, note: Option<&Note>) -> Self {
+    pub fn take(briefing: &Briefing, program: &Program, note: Option<&ReadNote>) -> Self {
         let dump: &Dump = &briefing.dump;
         let failure = Failure::of(dump);
         let stopped_in = briefing.suspects.iter().find(|suspect| dump.stopped_in(&suspect.object));
@@ -70,7 +70,7 @@ impl Survey {
     }
 
     /// Those whose earlier versions are worth reading.
-    pub fn objects_with_history(&self, note: Option<&Note>) -> Vec<Object> {
+    pub fn objects_with_history(&self, note: Option<&ReadNote>) -> Vec<Object> {
         let is_documented =
             self.repairs.iter().any(|repair| matches!(repair.source(), Some(ExpectedFrom::Documentation(_))));
         let is_foreseen = self.settled.is_some() && self.is_raised;
@@ -84,8 +84,8 @@ impl Survey {
     pub fn add_history(&mut self, briefing: &Briefing, program: &Program, object: &Object, revisions: &[Revision]) {
         let stops = program.stop(&briefing.dump).into_iter().chain(program.stack(&briefing.dump).into_iter().flatten());
         let Some(place) = stops.filter_map(|stop| stop.place).find(|place| place.object() == object) else { return };
-        let Some(site) = Site::at(&briefing.dump, program, place, None) else { return };
-        let site = Site { revisions, ..site };
+        let Some(site) = FaultSite::at(&briefing.dump, program, place, None) else { return };
+        let site = FaultSite { revisions, ..site };
         for rule in RULES {
             if let Rule::History(check) = rule {
                 self.add(check(&site));
@@ -93,7 +93,7 @@ impl Survey {
         }
     }
 
-    fn at_stop(&mut self, site: &Site, caller: Option<&Site>) {
+    fn at_stop(&mut self, site: &FaultSite, caller: Option<&FaultSite>) {
         self.doubt = Doubt(match site.failure {
             None => "no rule covers this kind of error".into(),
             Some(_) => "no rule sees what is wrong with the statement".into(),
@@ -140,8 +140,8 @@ fn stop<'a>(
     dump: &'a Dump,
     program: &'a Program,
     suspect: &Suspect,
-    note: Option<&'a Note>,
-) -> Result<Option<Site<'a>>, Doubt> {
+    note: Option<&'a ReadNote>,
+) -> Result<Option<FaultSite<'a>>, Doubt> {
     if dump.line.is_none() || (dump.procedure.is_none() && !suspect.object.is_procedural()) {
         return Err(Doubt("the dump does not show in which method and line it stopped".into()));
     }
@@ -176,29 +176,34 @@ fn stop<'a>(
         )));
     }
     let frame = dump.stack.first().filter(|frame| dump.stack_depth.is_none_or(|depth| depth == frame.number));
-    Site::at(dump, program, place, note)
-        .map(|site| Some(Site { frame, changed_since_dump: changed, ..site }))
+    FaultSite::at(dump, program, place, note)
+        .map(|site| Some(FaultSite { frame, changed_since_dump: changed, ..site }))
         .ok_or_else(no_place)
 }
 
 /// The calls on the way to the stop that lie in allowed objects and are as they were, nearest first.
-pub(super) fn callers<'a>(briefing: &'a Briefing, program: &'a Program, note: Option<&'a Note>) -> Vec<Site<'a>> {
+pub(super) fn callers<'a>(
+    briefing: &'a Briefing,
+    program: &'a Program,
+    note: Option<&'a ReadNote>,
+) -> Vec<FaultSite<'a>> {
     let dump: &Dump = &briefing.dump;
     let stack = program.stack(dump);
     let site = |depth: usize| {
         let place = stack[depth]?.place.filter(|place| place.kind != Kind::Macro)?;
         briefing.suspects.iter().find(|suspect| suspect.object == *place.object() && !suspect.changed_since_dump)?;
-        let site = Site::at(dump, program, place, note)?;
-        Some(Site { frame: dump.stack.get(depth), stop: stack[depth - 1].and_then(|inner| inner.place), ..site })
+        let site = FaultSite::at(dump, program, place, note)?;
+        Some(FaultSite { frame: dump.stack.get(depth), stop: stack[depth - 1].and_then(|inner| inner.place), ..site })
     };
     (1..stack.len()).filter_map(site).take(MOST_FRAMES).collect()
 }
 
 /// A classic exception that the caller does not list is only another dump, so such a fix takes in the caller.
-fn with_caller(mut repair: Repair, caller: Option<&Site>) -> Repair {
+fn with_caller(mut repair: Repair, caller: Option<&FaultSite>) -> Repair {
     let Intended::Raises(exception) = &repair.intended else { return repair };
-    let calls_it =
-        |site: &&Site| site.stop.and_then(Place::procedure).is_some_and(|callee| callee.name() == repair.procedure);
+    let calls_it = |site: &&FaultSite| {
+        site.stop.and_then(Place::procedure).is_some_and(|callee| callee.name() == repair.procedure)
+    };
     let Some(caller) = caller.filter(calls_it).filter(|_| !exception.contains("CX_")) else { return repair };
     match listing(caller, exception) {
         Ok(None) => {}

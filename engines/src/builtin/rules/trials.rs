@@ -8,7 +8,7 @@ use super::repair::{Approach, Intended, Repair};
 use crate::reproduction::{Call, Expected, Way, calls, first_that_repeats, is_in_framework_handler, write, write_all};
 use crate::{Draft, Evidence, ExpectedFrom, Interrupted, Objection, Setback, StatedValue, Trial, Workbench};
 
-pub(super) struct Trials<'a> {
+pub(super) struct RepairTrials<'a> {
     workbench: &'a dyn Workbench,
     program: &'a Program,
     /// Whether a person has stated the result of the repaired procedure. Then only a call of that one can show it.
@@ -37,7 +37,7 @@ struct RepairRun {
     stated: Vec<StatedValue>,
 }
 
-impl<'a> Trials<'a> {
+impl<'a> RepairTrials<'a> {
     pub fn new(workbench: &'a dyn Workbench, program: &'a Program, is_stated: bool) -> Self {
         Self { workbench, program, is_stated, found: Vec::new() }
     }

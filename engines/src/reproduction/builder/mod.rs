@@ -16,10 +16,10 @@ use abap::{Direction, Object, Release, Visibility};
 
 use super::NoCall;
 use super::assertion::EXPECTED;
-use super::call::{Argument, Call, Callee, Variant, Way};
+use super::call::{Call, Entrance, TestArgument, Variant, Way};
 use super::memory::{Memory, Seen};
-use super::reach::Reach;
-use super::stack::{Run, always_raises, short};
+use super::reach::Footprint;
+use super::stack::{Activation, always_raises, short};
 
 /// The test class's attributes for the doubles of database tables and of function modules.
 pub(super) const DATABASE: &str = "database";
@@ -29,11 +29,11 @@ const LONGEST_NAME: usize = 30;
 
 pub(super) struct Builder<'p> {
     memory: &'p Memory<'p>,
-    reach: &'p Reach<'p>,
+    reach: &'p Footprint<'p>,
     home: &'p Object,
     /// The run that is repeated.
     index: usize,
-    run: &'p Run<'p>,
+    run: &'p Activation<'p>,
     variant: Variant,
     names: Vec<String>,
     /// The variable for each object and data object that has been made, by the text of its reference in the dump.
@@ -48,7 +48,7 @@ pub(super) struct Builder<'p> {
 impl<'p> Builder<'p> {
     pub fn call(
         memory: &'p Memory<'p>,
-        reach: &'p Reach<'p>,
+        reach: &'p Footprint<'p>,
         home: &'p Object,
         index: usize,
         variant: Variant,
@@ -99,8 +99,8 @@ impl<'p> Builder<'p> {
         let (procedure, name) = (self.run.procedure, self.run.procedure.name());
         let Some(class) = procedure.class() else {
             self.call.callee = match procedure.kind() {
-                ProcedureKind::Function => Callee::Function,
-                _ if self.is_inside(procedure.object()) => Callee::Subroutine,
+                ProcedureKind::Function => Entrance::Function,
+                _ if self.is_inside(procedure.object()) => Entrance::Subroutine,
                 _ => return Err(NoCall(format!("{name} is a subroutine of another program"))),
             };
             return Ok(None);
@@ -112,18 +112,18 @@ impl<'p> Builder<'p> {
             return Err(out_of_reach());
         }
         let (callee, object) = match name {
-            "CLASS_CONSTRUCTOR" => (Callee::ClassConstructor(self.first_use(class).ok_or_else(out_of_reach)?), None),
+            "CLASS_CONSTRUCTOR" => (Entrance::ClassConstructor(self.first_use(class).ok_or_else(out_of_reach)?), None),
             "CONSTRUCTOR" => {
                 let created = self.creatable(class, &Seen::default()).ok_or_else(no_object)?;
                 let object = self.declare("cut", &format!("REF TO {class_name}"));
-                (Callee::Constructor(format!("{object} = NEW {created}")), Some(object))
+                (Entrance::Constructor(format!("{object} = NEW {created}")), Some(object))
             }
             _ if method.signature().is_static => {
-                (Callee::Method(format!("{class_name}=>{}", name.to_lowercase())), None)
+                (Entrance::Method(format!("{class_name}=>{}", name.to_lowercase())), None)
             }
             _ => {
                 let object = self.receiver(class).ok_or_else(no_object)?;
-                (Callee::Method(format!("{object}->{}", name.to_lowercase())), Some(object))
+                (Entrance::Method(format!("{object}->{}", name.to_lowercase())), Some(object))
             }
         };
         if name != "CLASS_CONSTRUCTOR" {
@@ -173,7 +173,7 @@ impl<'p> Builder<'p> {
             if direction != Direction::Importing {
                 self.add_output(name, &variable, &ty, &seen);
             }
-            self.call.arguments.push(Argument { name: name.to_lowercase(), variable, direction, is_table });
+            self.call.arguments.push(TestArgument { name: name.to_lowercase(), variable, direction, is_table });
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use abap::dump::Value;
 use abap::semantics::{Class, Shape, Type, Variable, VariableKind};
 
 use super::Builder;
-use crate::reproduction::call::{Callee, Output, Probe, ProbeKind};
+use crate::reproduction::call::{Assertable, Entrance, Observable, ProbeKind};
 use crate::reproduction::memory::Seen;
 use crate::reproduction::stack::short;
 
@@ -17,14 +17,14 @@ impl<'p> Builder<'p> {
         let mut probes = Vec::new();
         add_probes(name, variable, ty, &mut probes);
         // The dump lists outputs too, and so tells whether a type that could not be read is elementary.
-        if let [Probe { kind: kind @ ProbeKind::Opaque, .. }] = &mut probes[..] {
+        if let [Assertable { kind: kind @ ProbeKind::Opaque, .. }] = &mut probes[..] {
             match seen.value() {
                 Some(Value::Text(_) | Value::Number(_)) => *kind = ProbeKind::Elementary(None),
                 Some(Value::Table { .. }) => *kind = ProbeKind::Table,
                 _ => {}
             }
         }
-        self.call.outputs.push(Output { name: name.to_owned(), variable: variable.to_owned(), probes });
+        self.call.outputs.push(Observable { name: name.to_owned(), variable: variable.to_owned(), probes });
     }
 
     /// A procedure that gives nothing back, or only an object, shows what it did in attributes or in global data.
@@ -44,11 +44,11 @@ impl<'p> Builder<'p> {
                 state.push(variable);
             }
         }
-        if let (Callee::Constructor(_), [], Some((Some(object), _))) =
+        if let (Entrance::Constructor(_), [], Some((Some(object), _))) =
             (&self.call.callee, &self.call.outputs[..], receiver)
         {
-            let probe = Probe { name: "ME".into(), variable: object.clone(), kind: ProbeKind::Reference };
-            self.call.outputs.push(Output { name: "ME".into(), variable: object.clone(), probes: vec![probe] });
+            let probe = Assertable { name: "ME".into(), variable: object.clone(), kind: ProbeKind::Reference };
+            self.call.outputs.push(Observable { name: "ME".into(), variable: object.clone(), probes: vec![probe] });
         }
     }
 
@@ -96,7 +96,7 @@ pub(super) fn member_name(attribute: Variable) -> String {
     (prefix + short(attribute.name())).to_lowercase()
 }
 
-fn add_probes(name: &str, variable: &str, ty: &Type, probes: &mut Vec<Probe>) {
+fn add_probes(name: &str, variable: &str, ty: &Type, probes: &mut Vec<Assertable>) {
     let kind = match &ty.shape {
         Shape::Structure(components) => {
             for (component, ty) in components.iter() {
@@ -110,5 +110,5 @@ fn add_probes(name: &str, variable: &str, ty: &Type, probes: &mut Vec<Probe>) {
         Shape::Object(_) | Shape::Data(_) => ProbeKind::Reference,
         Shape::Generic | Shape::Unknown(_) => ProbeKind::Opaque,
     };
-    probes.push(Probe { name: name.to_owned(), variable: variable.to_owned(), kind });
+    probes.push(Assertable { name: name.to_owned(), variable: variable.to_owned(), kind });
 }

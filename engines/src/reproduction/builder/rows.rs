@@ -14,7 +14,7 @@ use crate::reproduction::memory::Seen;
 use crate::reproduction::reach::selected_tables;
 
 /// The operand for each column that is known.
-type Row = BTreeMap<String, String>;
+type DoubleRow = BTreeMap<String, String>;
 
 impl<'p> Builder<'p> {
     pub(super) fn double_tables(&mut self) {
@@ -22,7 +22,7 @@ impl<'p> Builder<'p> {
             return;
         }
         self.call.tables = self.reach.tables.iter().cloned().collect();
-        let mut tables: BTreeMap<String, Vec<Row>> = BTreeMap::new();
+        let mut tables: BTreeMap<String, Vec<DoubleRow>> = BTreeMap::new();
         let (stack, depth) = (self.memory.stack, self.run.depth);
         for (index, run) in stack.runs.iter().enumerate().filter(|(_, run)| run.depth <= depth) {
             for select in run.passed() {
@@ -46,7 +46,7 @@ impl<'p> Builder<'p> {
     }
 
     /// A target that the dump does not show was filled long before the stop, and most likely with something.
-    fn rows_found(&mut self, run: usize, select: Place<'p>, table: &Type) -> Vec<Row> {
+    fn rows_found(&mut self, run: usize, select: Place<'p>, table: &Type) -> Vec<DoubleRow> {
         let target = |target: &Expr| match &target.kind {
             ExprKind::Inline(name) => (self.memory.variable(run, name), select.type_of(target)),
             _ => (self.memory.expression(run, select, target), select.type_of(target)),
@@ -81,7 +81,7 @@ impl<'p> Builder<'p> {
                     table.component(&column).or((!matches!(table.shape, Shape::Structure(_))).then_some(&unread))?;
                 Some((column.to_lowercase(), self.expression(&column, &seen, ty)?))
             });
-            operands.filter(|(column, _)| column != "mandt" && column != "client").collect::<Row>()
+            operands.filter(|(column, _)| column != "mandt" && column != "client").collect::<DoubleRow>()
         });
         rows.filter(|row| !row.is_empty()).collect()
     }
@@ -112,8 +112,8 @@ impl<'p> Builder<'p> {
 }
 
 /// Two statements that read the same row may each tell a part of it.
-fn merge(rows: &mut Vec<Row>, new: Row) {
-    let agrees = |row: &&mut Row| {
+fn merge(rows: &mut Vec<DoubleRow>, new: DoubleRow) {
+    let agrees = |row: &&mut DoubleRow| {
         let mut shared = new.iter().filter_map(|(column, value)| Some(row.get(column)? == value)).peekable();
         shared.peek().is_some() && shared.all(|is_equal| is_equal)
     };

@@ -18,7 +18,7 @@ use self::reach::Candidate;
 pub use self::safeguard::Safeguard;
 use super::Labs;
 use super::files::{self, Files};
-use super::test_include::{self, Test};
+use super::test_include::{self, OracleTest};
 use super::{case, splice};
 use crate::rig::{Rig, classrun};
 
@@ -35,9 +35,9 @@ const LABS_OWN_ERROR: &str = "LAB_NOT_SUPPORTED";
 struct Maker {
     rig: Rig,
     sources: Files,
-    tests: Vec<Test>,
+    tests: Vec<OracleTest>,
     /// The tests that fail in the lab with every safeguard in place.
-    red: BTreeSet<Test>,
+    red: BTreeSet<OracleTest>,
     /// The files that the lab does not hold as the repository does.
     deviating: Vec<String>,
 }
@@ -45,7 +45,7 @@ struct Maker {
 struct Made {
     /// The one file that lacks the safeguard.
     mutant: Files,
-    failing: BTreeSet<Test>,
+    failing: BTreeSet<OracleTest>,
     runtime_error: String,
     dump: String,
 }
@@ -53,7 +53,7 @@ struct Made {
 /// Writes a folder into `set` for each case that the checkout gives.
 pub(super) async fn make(labs: &Labs<'_>, checkout: &Path, set: &Path) -> Result<()> {
     let sources = files::read(checkout)?;
-    let tests: Vec<Test> = sources.iter().flat_map(|(file, text)| test_include::tests(file, text)).collect();
+    let tests: Vec<OracleTest> = sources.iter().flat_map(|(file, text)| test_include::tests(file, text)).collect();
     ensure!(!tests.is_empty(), "{} has no class with ABAP Unit tests, so it gives no case", checkout.display());
     let candidates = reach::candidates(labs, &sources, &tests).await?;
 
@@ -83,7 +83,7 @@ impl Maker {
     async fn make(&mut self, candidate: &Candidate) -> Result<Option<Made>> {
         let file = &candidate.file;
         let mutant = Files::from([(file.clone(), candidate.safeguard.taken_out_of(&self.sources[file]))]);
-        let tests: Vec<Test> = candidate.tests.difference(&self.red).cloned().collect();
+        let tests: Vec<OracleTest> = candidate.tests.difference(&self.red).cloned().collect();
         // Compiling and running the other tests would take most of the time.
         let others = self.tests.iter().filter(|test| !tests.contains(test)).cloned().collect();
         let mut trial = self.test_files(tests.iter().map(|test| &test.owner).collect(), &others);
@@ -113,7 +113,7 @@ impl Maker {
     }
 
     /// Whether the test ran into a runtime error or an exception in the repository's code, and not in its own.
-    fn is_dump_of(&self, test: &Test, alert: &Alert) -> bool {
+    fn is_dump_of(&self, test: &OracleTest, alert: &Alert) -> bool {
         let parts = alert.stack.iter().filter_map(|entry| ObjectName::of_class_include(entry.include_name.as_ref()?));
         let mut own =
             parts.filter(|(class, part)| self.sources.contains_key(&Object::class(class.clone()).file_name(*part)));
@@ -126,7 +126,7 @@ impl Maker {
 
     /// ABAP Unit catches exceptions, and the watcher passes over the dumps of test runs. So the test's class is moved
     /// among the local classes, and a program calls it. Gives the runtime error and the dump's text.
-    async fn run_as_program(&mut self, trial: &Files, test: &Test) -> Result<Option<(String, String)>> {
+    async fn run_as_program(&mut self, trial: &Files, test: &OracleTest) -> Result<Option<(String, String)>> {
         let parts =
             [Include::Main, Include::Implementations, Include::TestClasses].map(|part| test.owner.file_name(part));
         let mut moved = self.originals(&parts);
@@ -176,7 +176,7 @@ impl Maker {
         )
     }
 
-    fn test_files(&self, owners: BTreeSet<&Object>, unwanted: &BTreeSet<Test>) -> Files {
+    fn test_files(&self, owners: BTreeSet<&Object>, unwanted: &BTreeSet<OracleTest>) -> Files {
         let names = owners.into_iter().map(|owner| owner.file_name(Include::TestClasses));
         names.map(|file| (file.clone(), test_include::without(&file, &self.sources[&file], unwanted))).collect()
     }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::safeguard::{self, Safeguard};
 use crate::repairs::Labs;
 use crate::repairs::files::{self, Files};
-use crate::repairs::test_include::{self, Test};
+use crate::repairs::test_include::{self, OracleTest};
 
 /// A failed assertion that lets its test go on is the one way to say something in the result of a test run.
 const PROBE: &str = "CLASS zcl_rehearsal_probe DEFINITION PUBLIC FINAL CREATE PUBLIC.
@@ -26,10 +26,10 @@ pub struct Candidate {
     pub file: String,
     pub safeguard: Safeguard,
     /// The tests in which it turns the run aside.
-    pub tests: BTreeSet<Test>,
+    pub tests: BTreeSet<OracleTest>,
 }
 
-pub async fn candidates(labs: &Labs<'_>, sources: &Files, tests: &[Test]) -> Result<Vec<Candidate>> {
+pub async fn candidates(labs: &Labs<'_>, sources: &Files, tests: &[OracleTest]) -> Result<Vec<Candidate>> {
     let has_code = |file: &str| {
         files::class_part(file).is_some_and(|(_, part)| matches!(part, Include::Main | Include::Implementations))
     };
@@ -45,7 +45,7 @@ pub async fn candidates(labs: &Labs<'_>, sources: &Files, tests: &[Test]) -> Res
         probed.insert((*file).clone(), safeguard::with_probes(text, probe));
     }
     let results = test_include::run(&labs.start(&probed, None).await?.colleague, tests).await?;
-    let mut passed = BTreeMap::<&str, BTreeSet<&Test>>::new();
+    let mut passed = BTreeMap::<&str, BTreeSet<&OracleTest>>::new();
     for (test, alerts) in &results {
         for message in alerts.iter().filter_map(|alert| alert.title.split('\'').nth(1)) {
             passed.entry(message).or_default().insert(test);

@@ -79,7 +79,7 @@ fn in_block(tree: &Tree, block: &Block) -> Vec<Safeguard> {
     let has_else = block.heads.iter().any(|head| statement(*head).kind == Kind::Else);
     let mut found = Vec::new();
     for (place, (head, body)) in block.branches().enumerate() {
-        let branch = Branch { tree, block, place };
+        let branch = Arm { tree, block, place };
         let line = *statement(head).lines.start();
         if statement(head).kind == Kind::Catch {
             found.push(Safeguard { what: "a CATCH", line, probes: vec![head], removal: branch.dropped() });
@@ -168,13 +168,13 @@ fn is_length(operand: &Expr) -> bool {
 }
 
 /// One branch of an IF or a TRY.
-struct Branch<'a> {
+struct Arm<'a> {
     tree: &'a Tree,
     block: &'a Block,
     place: usize,
 }
 
-impl Branch<'_> {
+impl Arm<'_> {
     /// The block as it is if this branch is never taken.
     fn dropped(&self) -> Splice {
         let (own, next) = (self.lines_of(self.place), self.lines_of(self.place + 1));

@@ -16,7 +16,7 @@ use tokio::sync::Notify;
 use tokio::task::spawn_blocking;
 
 use super::scanner::{Marker, Scanner, is_trace_name};
-use super::{Report, TraceSource};
+use super::{TraceReport, TraceSource};
 
 /// Network file systems send no events for what another host writes, so any but these is polled: Linux's magic numbers
 /// of ext4, XFS, Btrfs, ZFS, tmpfs and overlayfs.
@@ -25,7 +25,7 @@ const POLL: Duration = Duration::from_secs(2);
 /// No event tells that a link on the way to the folder now leads elsewhere.
 const LOOK_ANYWAY_AFTER: Duration = Duration::from_mins(5);
 
-pub async fn follow(source: &TraceSource, report: &mut Report<'_>) -> Result<Infallible> {
+pub async fn follow(source: &TraceSource, report: &mut TraceReport<'_>) -> Result<Infallible> {
     let mut folder = open(source).await?;
 
     let changed = Arc::new(Notify::new());
@@ -55,9 +55,9 @@ pub async fn probe(source: &TraceSource) -> Result<usize> {
     Ok(open(source).await?.traces.len())
 }
 
-async fn open(source: &TraceSource) -> Result<Folder> {
+async fn open(source: &TraceSource) -> Result<TraceFolder> {
     let source = source.clone();
-    spawn_blocking(move || Folder::open(&source)).await?.map_err(unreadable)
+    spawn_blocking(move || TraceFolder::open(&source)).await?.map_err(unreadable)
 }
 
 fn unreadable(error: io::Error) -> anyhow::Error {
@@ -71,14 +71,14 @@ pub fn is_news(event: &Event) -> bool {
 }
 
 /// The traces of one folder, and how far each has been read.
-pub struct Folder {
+pub struct TraceFolder {
     dir: PathBuf,
     identity: Identity,
     marker: String,
     traces: HashMap<Identity, Trace>,
 }
 
-impl Folder {
+impl TraceFolder {
     /// What the traces already hold is old, and is skipped.
     pub fn open(source: &TraceSource) -> io::Result<Self> {
         let identity = Identity::of(&fs::metadata(&source.dir)?);

@@ -47,7 +47,7 @@ async fn keep_following(source: &TraceSource, events: &Sender<TraceEvent>) -> In
     let mut backoff = Backoff::default();
     let mut last_problem = None;
     loop {
-        let mut report = Report::new(source, events);
+        let mut report = TraceReport::new(source, events);
         let Err(error) = attempt(source, &mut report).await;
         let problem = Some(format!("{error:#}"));
         if report.following_since.is_some() || problem != last_problem {
@@ -58,7 +58,7 @@ async fn keep_following(source: &TraceSource, events: &Sender<TraceEvent>) -> In
     }
 }
 
-async fn attempt(source: &TraceSource, report: &mut Report<'_>) -> anyhow::Result<Infallible> {
+async fn attempt(source: &TraceSource, report: &mut TraceReport<'_>) -> anyhow::Result<Infallible> {
     match &source.ssh {
         Some(ssh) => remote::follow(source, ssh, remote::Pulse::NORMAL, report).await,
         None => local::follow(source, report).await,
@@ -66,13 +66,13 @@ async fn attempt(source: &TraceSource, report: &mut Report<'_>) -> anyhow::Resul
 }
 
 /// Where one attempt to follow tells what it sees. A closed receiver is no error here, as [`follow`] ends on it.
-struct Report<'a> {
+struct TraceReport<'a> {
     source: &'a TraceSource,
     events: &'a Sender<TraceEvent>,
     following_since: Option<Instant>,
 }
 
-impl<'a> Report<'a> {
+impl<'a> TraceReport<'a> {
     fn new(source: &'a TraceSource, events: &'a Sender<TraceEvent>) -> Self {
         Self { source, events, following_since: None }
     }

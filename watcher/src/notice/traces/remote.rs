@@ -8,7 +8,7 @@ use russh::client::Msg;
 use russh::{Channel, ChannelMsg};
 use tokio::time::{Instant, MissedTickBehavior, interval, timeout_at};
 
-use super::{Marker, Report, TraceSource, tail};
+use super::{Marker, TraceReport, TraceSource, tail};
 use crate::config::Ssh;
 use crate::ssh::Connection;
 
@@ -31,7 +31,7 @@ impl Pulse {
     pub const NORMAL: Self = Self { every: Duration::from_secs(5), patience: Duration::from_secs(60) };
 }
 
-pub async fn follow(source: &TraceSource, ssh: &Ssh, pulse: Pulse, report: &mut Report<'_>) -> Result<Infallible> {
+pub async fn follow(source: &TraceSource, ssh: &Ssh, pulse: Pulse, report: &mut TraceReport<'_>) -> Result<Infallible> {
     let Tail { mut channel, mut output, early_markers, _connection, .. } = Tail::start(source, ssh, pulse).await?;
     report.following().await;
     report.markers(early_markers).await;
@@ -61,7 +61,7 @@ pub async fn probe(source: &TraceSource, ssh: &Ssh) -> Result<usize> {
 /// A `tail` that is following all traces. Dropping this closes the connection, which ends it.
 struct Tail {
     channel: Channel<Msg>,
-    output: tail::Output,
+    output: tail::TailOutput,
     traces: usize,
     early_markers: Vec<Marker>,
     _connection: Connection,
@@ -76,7 +76,7 @@ impl Tail {
         channel.data(tail::SCRIPT.as_bytes()).await.ok();
 
         let deadline = Instant::now() + START_WITHIN;
-        let (mut output, mut complaints) = (tail::Output::new(&source.marker), Complaints::default());
+        let (mut output, mut complaints) = (tail::TailOutput::new(&source.marker), Complaints::default());
         let (mut early_markers, mut has_exited) = (Vec::new(), false);
         while let Ok(message) = timeout_at(deadline, channel.wait()).await {
             match message {

@@ -29,7 +29,7 @@ fn quote(word: &str) -> String {
 /// Sorts the output of `tail` back into its files, and finds their markers.
 ///
 /// When it turns to another file, `tail` prints a line break and `==> dev_w3 <==`, even in the middle of a line.
-pub struct Output {
+pub struct TailOutput {
     marker: String,
     scanners: HashMap<String, Scanner>,
     file: String,
@@ -37,7 +37,7 @@ pub struct Output {
     line: Vec<u8>,
 }
 
-impl Output {
+impl TailOutput {
     const LONGEST_LINE: usize = 4096;
 
     pub fn new(marker: &str) -> Self {

@@ -76,7 +76,7 @@ async fn a_folder_that_is_replaced_is_followed_again() {
 fn nothing_is_lost_between_two_looks_at_a_local_folder() {
     let work = Work::new();
     work.append("dev_w0", NOISE);
-    let mut folder = local::Folder::open(&work.local()).unwrap();
+    let mut folder = local::TraceFolder::open(&work.local()).unwrap();
 
     work.append("dev_w0", DUMP);
     fs::rename(work.dir.join("dev_w0"), work.dir.join("dev_w0.old")).unwrap();
@@ -109,7 +109,7 @@ fn a_marker_counts_once_however_tail_cuts_it() {
         format!("==> dev_w0 <==\n{start}\n==> dev_w1 <==\n{end}{long}{DUMP}\n==> dev_w0 <==\n{end}{start}\n{end}");
     let bytes = [text.as_bytes(), b"\xfc\xff", DUMP.as_bytes()].concat();
     for size in [1, 7, bytes.len()] {
-        let mut output = tail::Output::new(&parse("dir = 'work'").unwrap().marker);
+        let mut output = tail::TailOutput::new(&parse("dir = 'work'").unwrap().marker);
         assert_eq!(bytes.chunks(size).map(|piece| output.scan(piece).len()).sum::<usize>(), 3, "pieces of {size}");
     }
 }
@@ -119,7 +119,7 @@ fn a_marker_has_the_error_and_the_place_that_its_own_trace_states_before_it() {
     let block = "A  ABAP Program ZBILL                  .\r\nA  Source ZBILL_F01          Line 12.\r\nA  Error Code BCD_ZERODIVIDE.\r\n";
     let text = format!("==> dev_w0 <==\n{block}\n==> dev_w1 <==\n{DUMP}\n==> dev_w0 <==\n{NOISE}{DUMP}{DUMP}");
     for size in [1, 7, text.len()] {
-        let mut output = tail::Output::new(&parse("dir = 'work'").unwrap().marker);
+        let mut output = tail::TailOutput::new(&parse("dir = 'work'").unwrap().marker);
         let markers = text.as_bytes().chunks(size).flat_map(|piece| output.scan(piece));
         let stated =
             Vec::from_iter(markers.map(|dump| dump.map(|dump| (dump.place(), dump.include, dump.runtime_error))));
@@ -160,7 +160,7 @@ async fn a_frozen_watcher_leaves_no_tail_behind() {
     let (work, sshd) = (Work::new(), Sshd::start());
     let (source, (sender, mut events)) = (work.over(&sshd), channel(8));
     let pulse = remote::Pulse { every: Duration::from_millis(100), patience: Duration::from_secs(3) };
-    let mut report = Report::new(&source, &sender);
+    let mut report = TraceReport::new(&source, &sender);
     let mut attempt = Box::pin(remote::follow(&source, source.ssh.as_ref().unwrap(), pulse, &mut report));
     tokio::select! {
         result = &mut attempt => panic!("{result:?}"),
@@ -269,7 +269,7 @@ fn parse(table: &str) -> Result<TraceSource, toml::de::Error> {
 /// Why one attempt to follow `source` fails.
 async fn failure(source: TraceSource) -> String {
     let (sender, _events) = channel(8);
-    let Err(error) = timeout(PATIENCE, attempt(&source, &mut Report::new(&source, &sender))).await.unwrap();
+    let Err(error) = timeout(PATIENCE, attempt(&source, &mut TraceReport::new(&source, &sender))).await.unwrap();
     format!("{error:#}")
 }
 

@@ -10,16 +10,16 @@ use abap::semantics::{Place, ProcedureKind};
 use abap::syntax::{Kind, Slot, Statement, Tree};
 use abap::{Include, Object, Source, Sources};
 
-use super::extent::Scope;
+use super::extent::CopyScope;
 use super::names::root;
 use super::pools::Pool;
-use super::rewrite::{Rewrite, opening};
+use super::rewrite::{Copying, opening};
 use super::splices::Splices;
 use super::{FencedCopy, StopInCopy, functions, signals};
 
 /// A part of a text that can be moved: a class's definition, its implementation, or the declarations between those.
 #[derive(Default)]
-struct Piece {
+struct Movable {
     text: String,
     is_implementation: bool,
     is_test: bool,
@@ -30,15 +30,15 @@ struct Piece {
 }
 
 #[derive(Default)]
-struct Output {
+struct CopyText {
     texts: BTreeMap<Include, String>,
     other_lines: Vec<(Include, Range<u32>)>,
 }
 
-pub(super) fn assemble(mut rewrite: Rewrite) -> FencedCopy {
+pub(super) fn assemble(mut rewrite: Copying) -> FencedCopy {
     let (plan, pools) = (rewrite.plan, rewrite.pools);
     let is_program = rewrite.order.iter().any(|pool| pools.is_procedural(*pool));
-    let mut output = Output::default();
+    let mut output = CopyText::default();
     if is_program {
         output.add(Include::Main, &format!("REPORT {}{}.", plan.names.program, message_class(&rewrite)), true);
         as_local_classes(&mut rewrite, [Include::Main; 2], &mut output);
@@ -47,7 +47,7 @@ pub(super) fn assemble(mut rewrite: Rewrite) -> FencedCopy {
     } else {
         output.add(Include::Main, plan.names.empty_class().get(Include::Main).as_str(), false);
         match rewrite.extent.scope {
-            Scope::Tests => tests_alone(&mut rewrite, &mut output),
+            CopyScope::Tests => tests_alone(&mut rewrite, &mut output),
             _ => as_local_classes(&mut rewrite, [Include::Implementations, Include::TestClasses], &mut output),
         }
     }
@@ -91,7 +91,7 @@ fn find_stop(stop: Place, sources: &Sources, is_program: bool) -> Option<StopInC
     Some(StopInCopy { include, lines: first..=first + added + length, counts_in_method })
 }
 
-fn as_global_class(rewrite: &mut Rewrite, output: &mut Output) {
+fn as_global_class(rewrite: &mut Copying, output: &mut CopyText) {
     let class = &rewrite.plan.changed[0];
     let mut texts = Vec::new();
     // Most includes hold only SAP's opening comment, and each would cost a write.
@@ -104,7 +104,7 @@ fn as_global_class(rewrite: &mut Rewrite, output: &mut Output) {
     texts.iter().for_each(|(include, text)| output.add(*include, text, true));
 }
 
-fn tests_alone(rewrite: &mut Rewrite, output: &mut Output) {
+fn tests_alone(rewrite: &mut Copying, output: &mut CopyText) {
     let (host, include) = rewrite.pools.home_of_tests(&rewrite.plan.changed[0]);
     let Some(source) = rewrite.plan.program.tree(&host, include).map(Tree::source) else { return };
     let start = source.len().saturating_sub(rewrite.plan.tests.len());
@@ -113,7 +113,7 @@ fn tests_alone(rewrite: &mut Rewrite, output: &mut Output) {
 }
 
 /// `code` and `tests` are the includes that take each kind of class.
-fn as_local_classes(rewrite: &mut Rewrite, [code, tests]: [Include; 2], output: &mut Output) {
+fn as_local_classes(rewrite: &mut Copying, [code, tests]: [Include; 2], output: &mut CopyText) {
     let (mut pieces, mut programs) = (Vec::new(), Vec::new());
     output.add(code, signals::STATE, false);
     for pool in rewrite.order.clone() {
@@ -129,13 +129,13 @@ fn as_local_classes(rewrite: &mut Rewrite, [code, tests]: [Include; 2], output: 
         }
         pieces[first..].iter_mut().for_each(|piece| piece.is_changed = is_changed);
     }
-    let mut add = |piece: &Piece| output.add(if piece.is_test { tests } else { code }, &piece.text, piece.is_changed);
+    let mut add = |piece: &Movable| output.add(if piece.is_test { tests } else { code }, &piece.text, piece.is_changed);
     in_order_of_need(&pieces).into_iter().for_each(&mut add);
     pieces.iter().filter(|piece| piece.is_implementation).for_each(add);
     programs.iter().for_each(|(text, is_changed)| output.add(code, text, *is_changed));
 }
 
-fn cut_class_pool(rewrite: &mut Rewrite, pool: Pool, pieces: &mut Vec<Piece>, mut announce: impl FnMut(&str)) {
+fn cut_class_pool(rewrite: &mut Copying, pool: Pool, pieces: &mut Vec<Movable>, mut announce: impl FnMut(&str)) {
     let object = &rewrite.pools.objects(pool)[0];
     let mut trees = trees(rewrite, object);
     trees.retain(|(include, _)| *include != Include::TestClasses || rewrite.extent.changed.contains(&pool));
@@ -166,7 +166,7 @@ fn cut_class_pool(rewrite: &mut Rewrite, pool: Pool, pieces: &mut Vec<Piece>, mu
             let is_class = matches!(first.kind, Kind::ClassDefinition | Kind::Interface);
             let defining = if is_class { &run[..1] } else { run };
             let new_name = |name: &str| rewrite.names.of(pool, name).to_owned();
-            pieces.push(Piece {
+            pieces.push(Movable {
                 text: splices.apply(tree.source(), first.whole.start..last.whole.end),
                 is_implementation: first.kind == Kind::ClassImplementation,
                 is_test: include == Include::TestClasses || first.name().is_some_and(|name| tests.contains(name)),
@@ -184,7 +184,7 @@ fn cut_class_pool(rewrite: &mut Rewrite, pool: Pool, pieces: &mut Vec<Piece>, mu
 }
 
 /// The text with its includes in their places. No INCLUDE stays, since that would bring in code without fences.
-fn flattened(rewrite: &mut Rewrite, object: &Object, seen: &mut HashSet<Object>, pieces: &mut Vec<Piece>) -> String {
+fn flattened(rewrite: &mut Copying, object: &Object, seen: &mut HashSet<Object>, pieces: &mut Vec<Movable>) -> String {
     let (program, pool) = (rewrite.plan.program, rewrite.pools.of_object(object));
     let Some(tree) = program.tree(object, Include::Main).filter(|_| seen.insert(object.clone())) else {
         return String::new();
@@ -212,7 +212,7 @@ fn flattened(rewrite: &mut Rewrite, object: &Object, seen: &mut HashSet<Object>,
         };
         let text = functions::as_method(function, rename, &mut splices).unwrap_or_default();
         let words = text.split(|c: char| c.is_whitespace() || c == '=' || c == '.');
-        pieces.push(Piece { needs: words.map(str::to_uppercase).collect(), text, ..Piece::default() });
+        pieces.push(Movable { needs: words.map(str::to_uppercase).collect(), text, ..Movable::default() });
     }
     splices.sorted().apply(tree.source(), 0..tree.source().len())
 }
@@ -249,8 +249,8 @@ fn needed_names(statement: &Statement) -> impl Iterator<Item = &str> {
 }
 
 /// The definitions, each after those that it needs. Where they need each other, the copy does not compile.
-fn in_order_of_need(pieces: &[Piece]) -> Vec<&Piece> {
-    fn visit<'a>(at: usize, pieces: &'a [Piece], seen: &mut HashSet<usize>, order: &mut Vec<&'a Piece>) {
+fn in_order_of_need(pieces: &[Movable]) -> Vec<&Movable> {
+    fn visit<'a>(at: usize, pieces: &'a [Movable], seen: &mut HashSet<usize>, order: &mut Vec<&'a Movable>) {
         if pieces[at].is_implementation || !seen.insert(at) {
             return;
         }
@@ -273,7 +273,7 @@ fn opens_program(statement: &Statement) -> bool {
 }
 
 /// The `MESSAGE-ID` of the first copied program that has one, with which a message needs only its number.
-fn message_class(rewrite: &Rewrite) -> String {
+fn message_class(rewrite: &Copying) -> String {
     let places = rewrite.order.iter().flat_map(|pool| rewrite.pools.places(*pool));
     let mut pairs =
         places.map(|place| place.statement()).filter(|one| opens_program(one)).flat_map(|one| one.tokens().windows(2));
@@ -281,13 +281,13 @@ fn message_class(rewrite: &Rewrite) -> String {
 }
 
 /// In the order in which SAP reads a class's includes.
-fn trees<'p>(rewrite: &Rewrite<'_, 'p>, object: &Object) -> Vec<(Include, &'p Tree)> {
+fn trees<'p>(rewrite: &Copying<'_, 'p>, object: &Object) -> Vec<(Include, &'p Tree)> {
     use Include::*;
     let includes = [Definitions, Main, Macros, Implementations, TestClasses].into_iter();
     includes.filter_map(|include| Some((include, rewrite.plan.program.tree(object, include)?))).collect()
 }
 
-impl Output {
+impl CopyText {
     fn add(&mut self, include: Include, text: &str, is_changed: bool) {
         let all = self.texts.entry(include).or_default();
         let first = all.matches('\n').count() as u32 + 1;

@@ -6,7 +6,7 @@ use abap::semantics::Place;
 use abap::syntax::{Callee, ExprKind, Kind, Slot};
 
 use super::reach::Reach;
-use super::rewrite::{Rewrite, is_plain, opening};
+use super::rewrite::{Copying, is_plain, opening};
 use super::signals;
 use super::splices::Splices;
 
@@ -55,7 +55,7 @@ pub(super) fn written_table(place: Place) -> Option<String> {
 }
 
 /// The database tables that the new tests may read, and give no double.
-pub(super) fn undoubled_tables(rewrite: &Rewrite) -> Vec<String> {
+pub(super) fn undoubled_tables(rewrite: &Copying) -> Vec<String> {
     let reach = Reach::of_tests(&rewrite.plan, rewrite.pools, |test| rewrite.new_tests.contains(&test.header()));
     let places = Vec::from_iter(reach.procedures.iter().flat_map(|procedure| procedure.body()));
     let selects = places.iter().filter(|place| matches!(place.kind, Kind::Select | Kind::Cursor));

@@ -14,7 +14,7 @@ use super::uses::Use;
 
 /// How much is copied. Not all code compiles as a copy, so a trial tries these in turn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Scope {
+pub enum CopyScope {
     /// What the fix changes, what may have an effect, and what names any of those.
     AllThatIsNeeded,
     /// What the fix changes. Other code that may have an effect lies behind a fence.
@@ -24,7 +24,7 @@ pub enum Scope {
 }
 
 pub(super) struct Extent {
-    pub scope: Scope,
+    pub scope: CopyScope,
     pub changed: BTreeSet<Pool>,
     pub copied: BTreeSet<Pool>,
     /// Those that may have an effect if they run as they are.
@@ -38,21 +38,21 @@ pub(super) struct Extent {
 const MOST_STEPS: usize = 3;
 
 impl Extent {
-    pub fn of<'p>(plan: &Plan<'p>, pools: &Pools<'p>, reach: &Reach<'p>, scope: Scope) -> Self {
+    pub fn of<'p>(plan: &Plan<'p>, pools: &Pools<'p>, reach: &Reach<'p>, scope: CopyScope) -> Self {
         let changed: BTreeSet<Pool> = plan.changed.iter().map(|object| pools.of_object(object)).collect();
         let (mut used, mut unsafe_pools) = used_and_unsafe(pools, reach);
         // The real ones may hold enhancements, which no source shows.
         let standard = plan.standard.iter().map(|object| pools.of_object(object));
         unsafe_pools.extend(standard.filter(|pool| reach.pools.contains(pool)));
-        if scope == Scope::Changed {
+        if scope == CopyScope::Changed {
             // Uncopied code would call the real ones, which have no fences.
             unsafe_pools.extend(&changed);
         }
         spread(&mut unsafe_pools, &used);
         unsafe_pools.retain(|_| !plan.may_write);
-        let copied = if scope == Scope::Tests { BTreeSet::new() } else { changed.clone() };
+        let copied = if scope == CopyScope::Tests { BTreeSet::new() } else { changed.clone() };
         let mut extent = Self { scope, changed, copied, unsafe_pools, lacks: Vec::new(), may_write: plan.may_write };
-        if scope == Scope::AllThatIsNeeded {
+        if scope == CopyScope::AllThatIsNeeded {
             extent.add_named(plan, pools, reach, &mut used);
             extent.copied.extend(&extent.unsafe_pools);
             spread(&mut extent.copied, &used);

@@ -30,12 +30,12 @@ use abap::semantics::{Need, Place, Program};
 use abap::{Include, Object, Sources};
 use engines::FencedStatement;
 
+pub use self::extent::CopyScope;
 use self::extent::Extent;
-pub use self::extent::Scope;
 use self::pools::Pools;
 pub use self::pools::{places_of_test, with_tests};
 use self::reach::Reach;
-use self::rewrite::Rewrite;
+use self::rewrite::Copying;
 use super::library::TextSymbols;
 use crate::sap::TrialNames;
 
@@ -108,16 +108,16 @@ impl Plan<'_> {
         let pools = Pools::of(self.program);
         let reach = Reach::of(self, &pools);
         match reach.lacks(&pools) {
-            running if running.is_empty() => Extent::of(self, &pools, &reach, Scope::AllThatIsNeeded).lacks,
+            running if running.is_empty() => Extent::of(self, &pools, &reach, CopyScope::AllThatIsNeeded).lacks,
             running => running,
         }
     }
 
-    pub fn copy(&self, scope: Scope) -> FencedCopy {
+    pub fn copy(&self, scope: CopyScope) -> FencedCopy {
         let pools = Pools::of(self.program);
         let reach = Reach::of(self, &pools);
         let extent = Extent::of(self, &pools, &reach, scope);
-        assemble::assemble(Rewrite::new(*self, &pools, &reach, &extent))
+        assemble::assemble(Copying::new(*self, &pools, &reach, &extent))
     }
 }
 

@@ -7,7 +7,7 @@ use abap::syntax::Kind;
 use super::pools::{Pool, Pools};
 
 #[derive(Default)]
-pub(super) struct Names {
+pub(super) struct CopyNames {
     /// For the copied global classes and interfaces.
     global: HashMap<String, String>,
     /// For what a pool declares under a name that an earlier pool has taken.
@@ -16,7 +16,7 @@ pub(super) struct Names {
 
 const LONGEST_NAME: usize = 30;
 
-impl Names {
+impl CopyNames {
     /// The one copied class takes the trial class's name.
     pub fn of_class(class: &str, trial_class: &str) -> Self {
         Self { global: [(class.to_owned(), trial_class.to_owned())].into(), ..Self::default() }

@@ -9,22 +9,22 @@ use cases::text::shorten;
 use engines::FencedStatement;
 
 use super::doubles::{self, FUNCTION, doubled_by, written_table};
-use super::extent::{Extent, Scope};
-use super::names::{Names, root};
+use super::extent::{CopyScope, Extent};
+use super::names::{CopyNames, root};
 use super::pools::{Pool, Pools, places_of_test};
 use super::reach::Reach;
 use super::splices::Splices;
 use super::uses::{Use, dynamic_names};
 use super::{Plan, functions, signals, text_symbols};
 
-pub(super) struct Rewrite<'a, 'p> {
+pub(super) struct Copying<'a, 'p> {
     pub plan: Plan<'p>,
     pub pools: &'a Pools<'p>,
     pub reach: &'a Reach<'p>,
     pub extent: &'a Extent,
     /// The copied pools, that of the target first.
     pub order: Vec<Pool>,
-    pub names: Names,
+    pub names: CopyNames,
     pub fences: Vec<FencedStatement>,
     pub lacks_text_symbols: BTreeSet<Object>,
     pub blank_symbols: BTreeSet<String>,
@@ -40,14 +40,16 @@ struct Reason {
     closed_if: Option<String>,
 }
 
-impl<'a, 'p> Rewrite<'a, 'p> {
+impl<'a, 'p> Copying<'a, 'p> {
     pub fn new(plan: Plan<'p>, pools: &'a Pools<'p>, reach: &'a Reach<'p>, extent: &'a Extent) -> Self {
         let target = &plan.changed[0];
         let mut order = Vec::from_iter(extent.copied.iter().copied());
         order.sort_by_key(|pool| (*pool != pools.of_object(target), !extent.changed.contains(pool)));
         let names = match order[..] {
-            [_] if target.kind == ObjectKind::Class => Names::of_class(target.name.as_str(), plan.names.class.as_str()),
-            _ => Names::of_pools(&order, pools),
+            [_] if target.kind == ObjectKind::Class => {
+                CopyNames::of_class(target.name.as_str(), plan.names.class.as_str())
+            }
+            _ => CopyNames::of_pools(&order, pools),
         };
         let uses = reach.uses.iter().map(|(place, uses)| (*place, &uses[..])).collect();
         let mut places = reach.procedures.iter().flat_map(|procedure| procedure.body());
@@ -250,7 +252,7 @@ impl<'a, 'p> Rewrite<'a, 'p> {
     }
 
     fn is_copied(&self, object: &Object) -> bool {
-        self.extent.scope != Scope::Tests && self.extent.copied.contains(&self.pools.of_object(object))
+        self.extent.scope != CopyScope::Tests && self.extent.copied.contains(&self.pools.of_object(object))
     }
 
     fn new_fence(&mut self, place: Place<'p>, effect: &str) -> String {

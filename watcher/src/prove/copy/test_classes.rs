@@ -4,12 +4,12 @@ use abap::Include;
 use abap::semantics::Class;
 use abap::syntax::{Kind, Slot};
 
-use super::extent::Scope;
-use super::rewrite::Rewrite;
+use super::extent::CopyScope;
+use super::rewrite::Copying;
 use super::splices::Splices;
 use super::{CopiedTest, signals};
 
-impl<'p> Rewrite<'_, 'p> {
+impl<'p> Copying<'_, 'p> {
     /// ABAP Unit makes the instance of a test class itself, so no fence can stand before that. It runs only harmless ones.
     pub fn prepare_test(&self, class: Class<'p>, include: Include, splices: &mut Splices) {
         let header = class.header();
@@ -32,7 +32,7 @@ impl<'p> Rewrite<'_, 'p> {
     fn is_run(&self, test: Class<'p>) -> bool {
         let is_new = || self.new_tests.contains(&test.header());
         match self.extent.scope {
-            Scope::Tests => is_new() && test.superclass_name().is_none(),
+            CopyScope::Tests => is_new() && test.superclass_name().is_none(),
             _ => {
                 self.extent.changed.contains(&self.pools.of_object(test.object()))
                     && self.extent.barring(test, self.pools).is_none()
@@ -49,7 +49,7 @@ impl<'p> Rewrite<'_, 'p> {
                 let is_new = self.new_tests.contains(&class.header());
                 let methods = class.lineage().into_iter().flat_map(|class| class.methods());
                 let own = methods
-                    .filter(|method| method.signature().is_test && (is_new || self.extent.scope != Scope::Tests));
+                    .filter(|method| method.signature().is_test && (is_new || self.extent.scope != CopyScope::Tests));
                 tests.extend(
                     object.into_iter().flat_map(|object| own.clone().map(move |method| (object, method))).map(
                         |(object, method)| CopiedTest {

@@ -16,12 +16,12 @@ CLASS {name} IMPLEMENTATION.\nMETHOD run.\n{body}\nENDMETHOD.\nMETHOD save. COMM
     (format!("{name}.clas.abap"), text)
 }
 
-fn copy_of(files: &[(String, String)], scope: Scope) -> FencedCopy {
+fn copy_of(files: &[(String, String)], scope: CopyScope) -> FencedCopy {
     copy_marked(files, scope, None)
 }
 
 /// `line` is that of the dump in the class's main text.
-fn copy_marked(files: &[(String, String)], scope: Scope, line: Option<u32>) -> FencedCopy {
+fn copy_marked(files: &[(String, String)], scope: CopyScope, line: Option<u32>) -> FencedCopy {
     let mut program = Program::default();
     program.add_files(files.iter().map(|(name, text)| (name.as_str(), text.as_str())), false);
     let name = |name| ObjectName::new(name).unwrap();
@@ -42,7 +42,7 @@ fn copy_marked(files: &[(String, String)], scope: Scope, line: Option<u32>) -> F
 
 /// The body of the method as it is copied, with `#` for each fence.
 fn fenced(body: &str) -> String {
-    let copy = copy_of(&[class("zcl_a", "", body)], Scope::AllThatIsNeeded);
+    let copy = copy_of(&[class("zcl_a", "", body)], CopyScope::AllThatIsNeeded);
     let text = copy.sources.get(Include::Main).to_string();
     let text = (0..copy.fences.len()).fold(text, |text, number| text.replace(&signals::fence(number), "# "));
     text.split_once("METHOD run.\n").unwrap().1.split_once("\nENDMETHOD.").unwrap().0.to_owned()
@@ -87,7 +87,7 @@ fn an_instance_whose_class_is_not_named_is_one_of_the_copy() {
 #[test]
 fn the_statement_that_dumped_is_found_below_a_line_that_had_to_be_broken() {
     let long = format!("IF r = 1. COMMIT WORK. ENDIF.{}", " r = 2.".repeat(28));
-    let copy = copy_marked(&[class("zcl_a", "", &format!("{long}\nr = 1 / r."))], Scope::Changed, Some(5));
+    let copy = copy_marked(&[class("zcl_a", "", &format!("{long}\nr = 1 / r."))], CopyScope::Changed, Some(5));
     assert_eq!(copy.stop.unwrap().lines, 5..=5);
 }
 
@@ -101,16 +101,16 @@ fn only_what_names_a_copy_or_may_have_an_effect_is_copied() {
         class("zcl_unused", "", "zcl_a=>run( )."),
     ];
     let copied = |scope| Vec::from_iter(copy_of(&files, scope).copied.iter().map(Object::to_string));
-    assert_eq!(copied(Scope::AllThatIsNeeded), ["ZCL_A", "ZCL_CALLER", "ZCL_SAVER"]);
-    assert_eq!(copied(Scope::Changed), ["ZCL_A"]);
+    assert_eq!(copied(CopyScope::AllThatIsNeeded), ["ZCL_A", "ZCL_CALLER", "ZCL_SAVER"]);
+    assert_eq!(copied(CopyScope::Changed), ["ZCL_A"]);
     let is_fenced = |scope, statement: &str| copy_of(&files, scope).fences.iter().any(|it| it.statement == statement);
-    assert!(is_fenced(Scope::Changed, "zcl_saver=>run( )") && !is_fenced(Scope::Changed, "zcl_clean=>run( )"));
-    assert!(is_fenced(Scope::Tests, "zcl_a=>run( )"));
+    assert!(is_fenced(CopyScope::Changed, "zcl_saver=>run( )") && !is_fenced(CopyScope::Changed, "zcl_clean=>run( )"));
+    assert!(is_fenced(CopyScope::Tests, "zcl_a=>run( )"));
 }
 
 #[test]
 fn code_that_no_fence_could_precede_does_not_run() {
-    let heir = copy_of(&[class("zcl_a", " INHERITING FROM cl_other", "")], Scope::AllThatIsNeeded);
+    let heir = copy_of(&[class("zcl_a", " INHERITING FROM cl_other", "")], CopyScope::AllThatIsNeeded);
     assert!(heir.fences.iter().any(|fence| fence.statement == "zcl_a=>run( )"));
 
     let old_test = TEST.replace("ltc", "ltc_old").replace("DEFINITION", "DEFINITION INHERITING FROM zcl_unread");
@@ -119,7 +119,7 @@ fn code_that_no_fence_could_precede_does_not_run() {
         ("zcl_a.clas.testclasses.abap".into(), old_test),
         ("zcl_a.clas.locals_imp.abap".into(), "INCLUDE zunread.".into()),
     ];
-    let copy = copy_of(&files, Scope::AllThatIsNeeded).sources;
+    let copy = copy_of(&files, CopyScope::AllThatIsNeeded).sources;
     assert_eq!(copy.get(Include::TestClasses).as_str().matches("RISK LEVEL CRITICAL").count(), 1);
     assert!(copy.get(Include::Implementations).is_empty());
 }

@@ -9,7 +9,7 @@ use abap::syntax::{Call, Callee, Expr, ExprKind, Kind};
 pub(super) fn asserts_a_result(test: Class, classes: &[Class]) -> bool {
     let all: Vec<Place> =
         classes.iter().flat_map(|class| class.procedures()).flat_map(|method| method.body()).collect();
-    let mut results = Results::default();
+    let mut results = ResultVariables::default();
     loop {
         let known = results.0.len();
         all.iter().for_each(|place| results.follow(*place));
@@ -22,9 +22,9 @@ pub(super) fn asserts_a_result(test: Class, classes: &[Class]) -> bool {
 
 /// The test's variables that hold what the code gave.
 #[derive(Default)]
-struct Results<'p>(HashSet<&'p str>);
+struct ResultVariables<'p>(HashSet<&'p str>);
 
-impl<'p> Results<'p> {
+impl<'p> ResultVariables<'p> {
     fn follow(&mut self, place: Place<'p>) {
         let statement = place.statement();
         let read = statement.operands.iter().filter(|operand| operand.usage != abap::syntax::Usage::Write);

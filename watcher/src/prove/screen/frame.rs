@@ -7,15 +7,15 @@ use abap::syntax::{Kind, Slot, Visibility};
 use abap::{Include, Object};
 
 use super::additions::objection_to;
-use super::{Edited, Fix, Screening, normal, surplus};
+use super::{Edited, ScreenedFix, Screening, normal, surplus};
 
 /// Picks the statements of one part of an object.
-type Part = for<'p> fn(&'p Program, &Object) -> Vec<Place<'p>>;
+type Picker = for<'p> fn(&'p Program, &Object) -> Vec<Place<'p>>;
 
-pub(super) fn check(fix: Fix, object: &Object, screening: &mut Screening) {
+pub(super) fn check(fix: ScreenedFix, object: &Object, screening: &mut Screening) {
     let sources = |program: &Program| program.sources(object).cloned().unwrap_or_default();
     let changed = sources(fix.old).differences(&sources(fix.new));
-    let parts: [(Part, Option<Include>, &str); 8] = [
+    let parts: [(Picker, Option<Include>, &str); 8] = [
         (test_code, Some(Include::TestClasses), "edits existing tests. The new test goes into the draft's test"),
         (macros, Some(Include::Macros), "adds or edits a macro"),
         (loose, None, "changes statements outside all classes and procedures"),

@@ -24,7 +24,7 @@ pub use self::test_class::Role;
 
 /// A fix, as the program before and after it.
 #[derive(Clone, Copy)]
-pub struct Fix<'p> {
+pub struct ScreenedFix<'p> {
     pub objects: &'p [Object],
     pub old: &'p Program,
     pub new: &'p Program,
@@ -51,7 +51,7 @@ struct Edited<'p> {
 const MOST_NEW_BYTES: usize = 20_000;
 
 impl Screening {
-    pub fn of_fix(fix: Fix, dump: &Dump, has_test: bool) -> Self {
+    pub fn of_fix(fix: ScreenedFix, dump: &Dump, has_test: bool) -> Self {
         let mut screening = Self::default();
         let lines = |program: &Program| -> Vec<String> {
             let texts = fix.objects.iter().filter_map(|object| program.sources(object)).flat_map(|all| all.iter());
@@ -93,7 +93,7 @@ impl Screening {
         }
     }
 
-    fn check_code(&mut self, fix: Fix, object: &Object, dump: &Dump, has_test: bool) {
+    fn check_code(&mut self, fix: ScreenedFix, object: &Object, dump: &Dump, has_test: bool) {
         frame::check(fix, object, self);
         let stop = fix.old.stop(dump).filter(|_| dump.is_deliberate());
         let all = edited(fix, object);
@@ -122,7 +122,7 @@ impl Screening {
     }
 }
 
-fn edited<'p>(fix: Fix<'p>, object: &Object) -> Vec<Edited<'p>> {
+fn edited<'p>(fix: ScreenedFix<'p>, object: &Object) -> Vec<Edited<'p>> {
     // A program can hold the same event twice, so each old procedure is paired only once.
     let mut unpaired: HashMap<String, Vec<Procedure>> = HashMap::new();
     for procedure in fix.old.procedures_in(object).into_iter().rev() {

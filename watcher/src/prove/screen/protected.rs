@@ -7,7 +7,7 @@ use abap::Object;
 use abap::semantics::{Place, Stop, Variable, VariableKind};
 use abap::syntax::{ExprKind, Kind, Slot, Statement};
 
-use super::{Edited, Fix, Screening, normal, quote, surplus};
+use super::{Edited, ScreenedFix, Screening, normal, quote, surplus};
 
 struct Protected<'p> {
     place: Place<'p>,
@@ -50,7 +50,7 @@ pub(super) fn check(edited: &Edited, dumped: Option<&Stop>, screening: &mut Scre
 }
 
 /// An attribute or a global variable may be set in one procedure and checked in another.
-pub(super) fn check_shared_values(fix: Fix, object: &Object, edited: &[Edited], screening: &mut Screening) {
+pub(super) fn check_shared_values(fix: ScreenedFix, object: &Object, edited: &[Edited], screening: &mut Screening) {
     let is_shared = |variable: &Variable| !matches!(variable.kind(), VariableKind::Local | VariableKind::Parameter(_));
     let changed = edited.iter().flat_map(|one| [one.added(), one.removed()]).flatten();
     let written: BTreeSet<&str> =

@@ -2,7 +2,7 @@
 
 use abap::{CdsView, Include, Object, Sources};
 
-use super::{Fix, Screening};
+use super::{ScreenedFix, Screening};
 
 /// Annotations that decide who may read, what is exposed, or which code runs. A path matches by its start.
 const GUARDED: [&str; 8] = [
@@ -16,7 +16,7 @@ const GUARDED: [&str; 8] = [
     "OBJECTMODEL.FILTER.TRANSFORMEDBY",
 ];
 
-pub(super) fn check(fix: Fix, view: &Object, has_test: bool, screening: &mut Screening) {
+pub(super) fn check(fix: ScreenedFix, view: &Object, has_test: bool, screening: &mut Screening) {
     let Some((original, fixed)) = fix.old.sources(view).zip(fix.new.sources(view)) else { return };
     let read = |sources: &Sources| CdsView::read(sources.get(Include::Main).as_str());
     let (old, new) = (read(original), read(fixed));

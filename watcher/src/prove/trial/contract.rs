@@ -4,11 +4,11 @@
 use engines::{Ending, Objection, Trial};
 
 use super::Setback;
-use super::outcomes::{RanTest, Run};
-use super::proof::{Comparison, Proof};
+use super::outcomes::{CopyRun, RanTest};
+use super::proof::{BothRuns, Proof};
 use super::runs::{EVERY_SCOPE, Runs};
 use super::subject::{BAD_INPUT, NEARBY, suffixed};
-use crate::prove::copy::Scope;
+use crate::prove::copy::CopyScope;
 use crate::prove::screen::Screening;
 
 /// Notes in `trial` what an engine can learn from it, also if the draft does not hold.
@@ -26,13 +26,13 @@ pub(super) async fn prove(runs: &mut Runs<'_>, screening: &Screening, trial: &mu
         Err(Objection::Fenced(fence)) => return Ok(Proof::fenced_off(&fence)),
         other => other?,
     }
-    if before.scope == Scope::Tests {
+    if before.scope == CopyScope::Tests {
         return Ok(Proof::without_copy(task, target, &before));
     }
 
     let after = runs.on_fixed_code(&[before.scope], before.atc.as_ref().is_some_and(|atc| atc.has_run())).await?;
     note_methods(&after, class, trial);
-    let comparison = Comparison { task, target, before: &before, after: &after };
+    let comparison = BothRuns { task, target, before: &before, after: &after };
     let is_mended = |(old, new): &(&RanTest, &RanTest)| !old.has_passed() && old.fence().is_none() && new.has_passed();
     trial.mended_tests = comparison.existing().filter(is_mended).map(|(old, _)| old.name.clone()).collect();
     let gets_through = |(old, new): &(&RanTest, &RanTest)| {
@@ -64,18 +64,18 @@ pub(super) async fn prove(runs: &mut Runs<'_>, screening: &Screening, trial: &mu
 pub(super) async fn run_alone(runs: &mut Runs<'_>, has_edits: bool, trial: &mut Trial) -> Result<(), Setback> {
     let class = runs.trials.task.test_class.as_str();
     let run = match has_edits {
-        true => runs.on_fixed_code(&[Scope::AllThatIsNeeded, Scope::Changed], false).await?,
+        true => runs.on_fixed_code(&[CopyScope::AllThatIsNeeded, CopyScope::Changed], false).await?,
         false => runs.on_old_code(EVERY_SCOPE).await?,
     };
     note_methods(&run, class, trial);
     Ok(reproduction(&run, class)?)
 }
 
-fn note_methods(run: &Run, class: &str, trial: &mut Trial) {
+fn note_methods(run: &CopyRun, class: &str, trial: &mut Trial) {
     trial.methods = run.of_class(class).map(|test| test.method.clone()).collect();
 }
 
-fn reproduction(run: &Run, class: &str) -> Result<(), Objection> {
+fn reproduction(run: &CopyRun, class: &str) -> Result<(), Objection> {
     let tests = || run.of_class(class);
     match tests().find(|test| !test.has_passed()) {
         _ if tests().any(RanTest::is_like_the_dump) => Ok(()),
@@ -96,7 +96,7 @@ fn agree(old: &RanTest, new: &RanTest) -> bool {
     has_result(old) && has_result(new) && old.has_passed() == new.has_passed() && old.stated == new.stated
 }
 
-fn check_nearby(comparison: &Comparison, trial: &Trial) -> Result<(), Objection> {
+fn check_nearby(comparison: &BothRuns, trial: &Trial) -> Result<(), Objection> {
     let class = suffixed(&comparison.task.test_class, NEARBY);
     let nearby = || comparison.all().filter(|(old, _)| old.class() == class && has_result(old));
     if let Some((old, new)) = nearby().find(|(old, new)| !agree(old, new)) {
@@ -118,7 +118,7 @@ fn check_nearby(comparison: &Comparison, trial: &Trial) -> Result<(), Objection>
     Ok(())
 }
 
-fn check_still_stops(run: &Run, class: &str, stop: &str) -> Result<(), Objection> {
+fn check_still_stops(run: &CopyRun, class: &str, stop: &str) -> Result<(), Objection> {
     let class = suffixed(class, BAD_INPUT);
     match run.of_class(&class).next() {
         _ if run.of_class(&class).any(RanTest::is_like_the_dump) => Ok(()),

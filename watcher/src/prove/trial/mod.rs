@@ -25,7 +25,7 @@ use self::runs::{OldRuns, Runs};
 use self::standing::Standing;
 use self::subject::{Subject, Tests};
 use super::Library;
-use super::copy::Scope;
+use super::copy::CopyScope;
 use super::screen::{Role, Screening};
 use crate::config::{Config, UserCheck};
 use crate::error::{Result, StepError};
@@ -227,10 +227,10 @@ async fn run_from_outside(sap: &Sap, gate: Arc<Gate>, proposal: &Proposal) -> Re
     let run = async {
         let subject = &trials.subject(&first.object, &[], tests).await?;
         let mut runs = Runs { trials: &trials, subject, object: TrialObject::take(sap).await? };
-        let run = match runs.on_old_code(&[Scope::Tests]).await {
+        let run = match runs.on_old_code(&[CopyScope::Tests]).await {
             Ok(run) if run.fences().next().is_none() => Ok(run),
             Err(Setback::Error(error)) => Err(error.into()),
-            _ => runs.on_old_code(&[Scope::AllThatIsNeeded, Scope::Changed]).await,
+            _ => runs.on_old_code(&[CopyScope::AllThatIsNeeded, CopyScope::Changed]).await,
         };
         object = Some(runs.object);
         run

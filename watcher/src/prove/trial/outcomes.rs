@@ -8,11 +8,11 @@ use engines::{Ending, FencedStatement, MethodRun, StatedValue};
 
 use super::Task;
 use super::findings::Atc;
-use crate::prove::copy::{CopiedTest, FencedCopy, Scope, signals};
+use crate::prove::copy::{CopiedTest, CopyScope, FencedCopy, signals};
 use crate::prove::test_results::{alerts_mut, alerts_of, describe, passed, value_in_saps_words};
 
-pub(super) struct Run {
-    pub scope: Scope,
+pub(super) struct CopyRun {
+    pub scope: CopyScope,
     pub copied: Vec<Object>,
     /// Whether the statement that dumped is in the copy, so that a test can tell that it came there.
     pub has_mark: bool,
@@ -34,19 +34,19 @@ pub(super) struct RanTest {
     pub stated: Unmasked<Vec<StatedValue>>,
 }
 
-struct Reader<'a> {
+struct RunReader<'a> {
     copy: &'a FencedCopy,
     task: &'a Task,
     gate: &'a Gate,
     source: values::TestRun<'a>,
 }
 
-impl Run {
+impl CopyRun {
     /// `tests` is the source of the new tests.
     pub fn read(
         mut results: TestRun,
         copy: &FencedCopy,
-        scope: Scope,
+        scope: CopyScope,
         atc: Option<Atc>,
         task: &Task,
         gate: &Gate,
@@ -70,7 +70,7 @@ impl Run {
             // An existing test brings its own data, which may be anybody's.
             let source = values::TestRun { test: tests, may_read_data: copy.reads_data || !test.is_new };
             let alerts = alerts_of(&results, &test.name_in_copy);
-            Reader { copy, task, gate, source }.outcome(test, alerts, green.contains(&test.name_in_copy))
+            RunReader { copy, task, gate, source }.outcome(test, alerts, green.contains(&test.name_in_copy))
         };
         Self {
             scope,
@@ -132,7 +132,7 @@ impl RanTest {
     }
 }
 
-impl Reader<'_> {
+impl RunReader<'_> {
     fn outcome(&self, test: &CopiedTest, mut alerts: Vec<&Alert>, has_passed: bool) -> RanTest {
         let is_marked = alerts.iter().any(|alert| is_mark(alert));
         alerts.retain(|alert| !is_mark(alert));

@@ -5,7 +5,7 @@ use cases::{Evidence, TestResult, Verification};
 use engines::FencedStatement;
 
 use super::Task;
-use super::outcomes::{RanTest, Run};
+use super::outcomes::{CopyRun, RanTest};
 use super::subject::{NEARBY, suffixed};
 
 pub(super) struct Proof {
@@ -23,16 +23,16 @@ pub(super) struct Proof {
 }
 
 /// The same tests on the old and on the fixed code.
-pub(super) struct Comparison<'a> {
+pub(super) struct BothRuns<'a> {
     pub task: &'a Task,
     pub target: &'a Object,
-    pub before: &'a Run,
-    pub after: &'a Run,
+    pub before: &'a CopyRun,
+    pub after: &'a CopyRun,
 }
 
 const MOST_NAMED: usize = 8;
 
-impl Comparison<'_> {
+impl BothRuns<'_> {
     pub fn all(&self) -> impl Iterator<Item = (&RanTest, &RanTest)> {
         self.before.tests.iter().filter_map(|old| Some((old, self.after.get(&old.object, &old.name)?)))
     }
@@ -55,7 +55,7 @@ impl Proof {
         Self { fences: vec![shown(fence)], ..Self::checked(reason) }
     }
 
-    pub fn without_copy(task: &Task, target: &Object, run: &Run) -> Self {
+    pub fn without_copy(task: &Task, target: &Object, run: &CopyRun) -> Self {
         let details = vec![
             format!("Against today's {target}, the new test ends in {}, like the dump.", error_and_place(task)),
             "The fix passes SAP's syntax check. It has not run, since the code does not compile as a copy.".into(),
@@ -70,8 +70,8 @@ impl Proof {
     }
 
     /// `agreeing` are the tests that take another input through the statement that dumped.
-    pub fn on_copies(comparison: &Comparison, agreeing: &[String]) -> Self {
-        let Comparison { task, target, before, after } = *comparison;
+    pub fn on_copies(comparison: &BothRuns, agreeing: &[String]) -> Self {
+        let BothRuns { task, target, before, after } = *comparison;
         let others = Vec::from_iter(before.copied.iter().filter(|it| *it != target).map(Object::to_string));
         let with = if others.is_empty() { String::new() } else { format!(" (with {})", list(&others)) };
         let reproduced = format!(
@@ -137,7 +137,7 @@ impl Proof {
         Self { evidence, verification, details, warnings, tests, results, fences, still_stops: false }
     }
 
-    fn note_existing_tests(&mut self, comparison: &Comparison) {
+    fn note_existing_tests(&mut self, comparison: &BothRuns) {
         let names = |fits: fn(&RanTest, &RanTest) -> bool| {
             Vec::from_iter(comparison.existing().filter(|(old, new)| fits(old, new)).map(|(old, _)| old.name.clone()))
         };
@@ -184,13 +184,13 @@ fn error_and_place(task: &Task) -> String {
 }
 
 /// Only a class has a test include in which the new test can stay, and only one that needs no rows of the system may.
-fn by_test(target: &Object, run: &Run) -> Verification {
+fn by_test(target: &Object, run: &CopyRun) -> Verification {
     let can_stay = !target.is_procedural() && run.undoubled_tables.is_empty();
     if can_stay { Verification::InPlace } else { Verification::FromOutside }
 }
 
 /// What the run could not be told or kept from.
-fn limits_of(run: &Run) -> Vec<String> {
+fn limits_of(run: &CopyRun) -> Vec<String> {
     let rows = (!run.undoubled_tables.is_empty()).then(|| {
         format!(
             "The new test has no double for {}, so it may depend on the rows that are there today. It stays with the case, and not in SAP.",

@@ -13,7 +13,7 @@ use super::{Setback, Task, Trials, not_allowed};
 use crate::prove::copy::{Plan, with_tests};
 use crate::prove::library::TextSymbols;
 use crate::prove::off_thread;
-use crate::prove::screen::{Fix, Role, Screening, surplus};
+use crate::prove::screen::{Role, ScreenedFix, Screening, surplus};
 use crate::sap::TrialNames;
 
 pub(super) struct Subject {
@@ -144,8 +144,11 @@ impl Subject {
     pub fn screen(&self, task: &Task, role: Role) -> Screening {
         let edited = self.parts.iter().filter(|part| role == Role::Judges || part.original != part.intended);
         let objects = &Vec::from_iter(edited.map(|part| part.object.clone()));
-        let mut screening =
-            Screening::of_fix(Fix { objects, old: &self.old, new: &self.new }, &task.dump, self.tests.main.is_some());
+        let mut screening = Screening::of_fix(
+            ScreenedFix { objects, old: &self.old, new: &self.new },
+            &task.dump,
+            self.tests.main.is_some(),
+        );
         let Tests { main, nearby, bad_input } = &self.tests;
         for (test, role) in [(main, role), (nearby, Role::Judges), (bad_input, Role::Provokes)] {
             if let Some(test) = test.as_deref().filter(|_| self.objects[0].kind != ObjectKind::CdsView) {

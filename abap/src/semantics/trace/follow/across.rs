@@ -1,13 +1,13 @@
 //! The steps of a value from one procedure to another: results, parameters, attributes and globals.
 
-use super::{Branch, How, MOST_BRANCHES, Of, Value};
+use super::{Followed, How, MOST_BRANCHES, Of, WayBack};
 use crate::Direction;
 use crate::semantics::trace::{Active, quote, title};
 use crate::semantics::{Invocation, Place, Procedure, Variable, VariableKind};
 use crate::syntax::{Callee, Expr, Kind, Passing, Slot};
 
-impl<'p> Value<'p> {
-    pub(super) fn result_of(&self, call: &'p Expr, name: &str) -> Vec<Branch<'p>> {
+impl<'p> Followed<'p> {
+    pub(super) fn result_of(&self, call: &'p Expr, name: &str) -> Vec<WayBack<'p>> {
         let is_it = |invocation: &Invocation| invocation.call.zip(call.call()).is_some_and(|(a, b)| std::ptr::eq(a, b));
         let invocation = self.place.invocations().into_iter().find(is_it);
         let invocation = invocation.filter(|own| !matches!(own.call.map(|call| &call.callee), Some(Callee::New(_))));
@@ -24,7 +24,7 @@ impl<'p> Value<'p> {
         invocation: Invocation<'p>,
         parameter: Option<Variable<'p>>,
         name: &str,
-    ) -> Branch<'p> {
+    ) -> WayBack<'p> {
         let callees: Vec<Procedure> =
             invocation.procedures().filter(|own| own.class().is_none_or(|class| !class.is_for_testing())).collect();
         let called = match (&callees[..], invocation.call.map(|call| &call.callee)) {
@@ -55,13 +55,13 @@ impl<'p> Value<'p> {
                 .filter(|own| own.passing == Passing::Exporting);
             from.extend(inputs.map(|own| Self { focus: Vec::new(), is_initial: false, ..self.with(&own.value) }));
         }
-        Branch { said: Some((self.place, How::Returned, format!("gets {name} from {called}"))), from }
+        WayBack { said: Some((self.place, How::Returned, format!("gets {name} from {called}"))), from }
     }
 
     /// The value that a variable has when the procedure starts.
-    pub(super) fn at_start(&self, variable: Variable<'p>, stack: &[Active<'_, 'p>], is_only: bool) -> Vec<Branch<'p>> {
+    pub(super) fn at_start(&self, variable: Variable<'p>, stack: &[Active<'_, 'p>], is_only: bool) -> Vec<WayBack<'p>> {
         let (name, declared) = (variable.name(), variable.place());
-        let fixed = |place, why: String| vec![Branch { said: Some((place, How::Fixed, why)), from: Vec::new() }];
+        let fixed = |place, why: String| vec![WayBack { said: Some((place, How::Fixed, why)), from: Vec::new() }];
         let initially = || match variable.value() {
             Some(value) => fixed(declared, format!("gives {name} the value {}", quote(declared, value))),
             None if declared.has_addition("PARAMETERS") || declared.has_addition("SELECT-OPTIONS") => {
@@ -98,7 +98,7 @@ impl<'p> Value<'p> {
         }
     }
 
-    fn passed_in(&self, parameter: Variable<'p>, stack: &[Active<'_, 'p>]) -> Vec<Branch<'p>> {
+    fn passed_in(&self, parameter: Variable<'p>, stack: &[Active<'_, 'p>]) -> Vec<WayBack<'p>> {
         let Some(procedure) = self.place.procedure() else { return Vec::new() };
         let mut outer = Self { is_pointer: false, ..self.clone() };
         let calls = match (outer.entered.pop(), self.frame) {
@@ -122,7 +122,7 @@ impl<'p> Value<'p> {
         let passed = |invocation: Invocation<'p>| {
             let (place, name) = (invocation.place, parameter.name());
             let Some(argument) = invocation.argument(name) else {
-                return Branch {
+                return WayBack {
                     said: Some((place, How::Fixed, format!("leaves out the optional {name}"))),
                     from: Vec::new(),
                 };
@@ -135,7 +135,7 @@ impl<'p> Value<'p> {
                 _ => How::Passed,
             };
             // On the way out of a callee, the call has been told already.
-            Branch { said: self.entered.is_empty().then_some((place, how, why)), from: vec![caller.with(argument)] }
+            WayBack { said: self.entered.is_empty().then_some((place, how, why)), from: vec![caller.with(argument)] }
         };
         calls.into_iter().map(passed).collect()
     }

@@ -4,7 +4,7 @@ mod across;
 
 use std::collections::{HashSet, VecDeque};
 
-use super::fault::Suspect;
+use super::fault::SuspectOperand;
 use super::{Active, Step, quote, shortened};
 use crate::Direction;
 use crate::semantics::{Invocation, Place, Variable, VariableKind};
@@ -16,13 +16,13 @@ const MOST_VISITS: usize = 200;
 const MOST_BRANCHES: usize = 4;
 
 #[derive(Default)]
-pub(super) struct Way<'p> {
+pub(super) struct Trail<'p> {
     /// The likeliest way.
-    pub main: Vec<Link<'p>>,
-    pub others: Vec<Link<'p>>,
+    pub main: Vec<TrailLink<'p>>,
+    pub others: Vec<TrailLink<'p>>,
 }
 
-pub(super) struct Link<'p> {
+pub(super) struct TrailLink<'p> {
     pub step: Step<'p>,
     pub how: How,
     /// Whether the dump shows that the statement was running.
@@ -52,7 +52,7 @@ impl How {
 }
 
 #[derive(Clone)]
-struct Value<'p> {
+struct Followed<'p> {
     place: Place<'p>,
     of: Of<'p>,
     focus: Vec<String>,
@@ -72,14 +72,14 @@ enum Of<'p> {
 }
 
 /// One way back from a value: what is to be said, and the values to follow from there.
-struct Branch<'p> {
+struct WayBack<'p> {
     said: Option<(Place<'p>, How, String)>,
-    from: Vec<Value<'p>>,
+    from: Vec<Followed<'p>>,
 }
 
-impl<'p> Way<'p> {
-    pub fn of(suspects: &[Suspect<'p>], stack: &[Active<'_, 'p>], is_initial: bool) -> Self {
-        let start = |Suspect { place, expr, focus, is_pointer, .. }: Suspect<'p>| Value {
+impl<'p> Trail<'p> {
+    pub fn of(suspects: &[SuspectOperand<'p>], stack: &[Active<'_, 'p>], is_initial: bool) -> Self {
+        let start = |SuspectOperand { place, expr, focus, is_pointer, .. }: SuspectOperand<'p>| Followed {
             place,
             of: Of::Expr(expr),
             focus,
@@ -98,12 +98,12 @@ impl<'p> Way<'p> {
                 branch.said.as_ref().is_none_or(|(place, how, _)| !said.contains(place) || *how == How::Returned)
             });
             is_sure &= !is_main || branches.len() == 1;
-            for (at, Branch { said: saying, from }) in branches.into_iter().take(MOST_BRANCHES).enumerate() {
+            for (at, WayBack { said: saying, from }) in branches.into_iter().take(MOST_BRANCHES).enumerate() {
                 let is_main = is_main && at == 0;
                 if let Some((place, how, why)) = saying.filter(|_| way.main.len() + way.others.len() < MOST_STEPS) {
                     said.insert(place);
                     let on_stack = stack.iter().any(|frame| frame.place == place);
-                    let link = Link { step: Step { place, why }, how, on_stack, is_sure };
+                    let link = TrailLink { step: Step { place, why }, how, on_stack, is_sure };
                     let list = if is_main { &mut way.main } else { &mut way.others };
                     list.extend(
                         Some(link).filter(|new| {
@@ -120,13 +120,13 @@ impl<'p> Way<'p> {
     }
 }
 
-impl<'p> Value<'p> {
-    fn back(&self, stack: &[Active<'_, 'p>]) -> Vec<Branch<'p>> {
+impl<'p> Followed<'p> {
+    fn back(&self, stack: &[Active<'_, 'p>]) -> Vec<WayBack<'p>> {
         let expr = match self.of {
             Of::Variable(variable) => return self.writes_of(variable, stack),
             Of::Expr(expr) => expr.ungrouped(),
         };
-        let silently = |from| vec![Branch { said: None, from }];
+        let silently = |from| vec![WayBack { said: None, from }];
         let mut steps = std::iter::successors(Some(expr), |step| step.base());
         let focus = [components(self.place, expr), self.focus.clone()].concat();
         if expr.covers_subrc() {
@@ -145,7 +145,7 @@ impl<'p> Value<'p> {
         }
     }
 
-    fn writes_of(&self, variable: Variable<'p>, stack: &[Active<'_, 'p>]) -> Vec<Branch<'p>> {
+    fn writes_of(&self, variable: Variable<'p>, stack: &[Active<'_, 'p>]) -> Vec<WayBack<'p>> {
         let reaching = self.place.search(|place| self.write_in(place, variable).map(|write| write.replaces));
         let mut writes = reaching.writes;
         // A start value and a sum say less than what is added.
@@ -172,7 +172,7 @@ impl<'p> Value<'p> {
     }
 
     /// How a statement writes the part of the variable that matters.
-    fn write_in(&self, place: Place<'p>, variable: Variable<'p>) -> Option<Write<'p>> {
+    fn write_in(&self, place: Place<'p>, variable: Variable<'p>) -> Option<Overwrite<'p>> {
         let mut writes = place.parts().iter().flat_map(|part| part.writes());
         let found = writes.find_map(|(target, usage)| {
             let is_own = place.variable(target) == Some(variable);
@@ -190,16 +190,16 @@ impl<'p> Value<'p> {
             );
             let replaces = usage == Usage::Bind || (is_whole && usage == Usage::Write && is_certain);
             let rest = self.focus.get(path.len()..).unwrap_or_default().to_vec();
-            path.iter().zip(&self.focus).all(|(a, b)| a == b).then_some(Write { target, rest, replaces })
+            path.iter().zip(&self.focus).all(|(a, b)| a == b).then_some(Overwrite { target, rest, replaces })
         });
         let by_subroutine = || place.written_paths().into_iter().find(|path| place.variable(path) == Some(variable));
-        let changed = |target| Write { target, rest: self.focus.clone(), replaces: false };
+        let changed = |target| Overwrite { target, rest: self.focus.clone(), replaces: false };
         found.or_else(|| (place.kind == Kind::Perform).then(by_subroutine)?.map(changed))
     }
 
     /// Where this statement takes what it writes from.
-    fn written(&self, variable: Variable<'p>) -> Option<Branch<'p>> {
-        let (place, Write { target, rest, .. }) = (self.place, self.write_in(self.place, variable)?);
+    fn written(&self, variable: Variable<'p>) -> Option<WayBack<'p>> {
+        let (place, Overwrite { target, rest, .. }) = (self.place, self.write_in(self.place, variable)?);
         let (own, name) = (Self { focus: rest, is_pointer: false, ..self.clone() }, name_of(place, target));
         let statement =
             place.parts().iter().find(|part| part.writes().iter().any(|(own, _)| std::ptr::eq(*own, target)));
@@ -211,7 +211,7 @@ impl<'p> Value<'p> {
             let parameter = invocation.arguments().into_iter().find(|(_, own)| std::ptr::eq(*own, target));
             return Some(own.entering(invocation, parameter.map(|(parameter, _)| parameter), &name));
         }
-        let says = |how, why: String, from| Some(Branch { said: Some((place, how, why)), from });
+        let says = |how, why: String, from| Some(WayBack { said: Some((place, how, why)), from });
         let (source, table) = (statement.get(Slot::Source), statement.get(Slot::Table));
         let is_dynamic = statement.sets_subrc();
         match statement.kind {
@@ -301,14 +301,14 @@ impl<'p> Value<'p> {
         (how, parts)
     }
 
-    fn looked(&self, why: &str) -> Branch<'p> {
+    fn looked(&self, why: &str) -> WayBack<'p> {
         let from = self.place.statement().reads().into_iter().rev().map(|read| Self {
             focus: Vec::new(),
             is_initial: false,
             is_pointer: false,
             ..self.with(read)
         });
-        Branch {
+        WayBack {
             said: Some((self.place, How::Looked, format!("{why}: {}", shortened(&self.place.text())))),
             from: from.collect(),
         }
@@ -337,7 +337,7 @@ impl<'p> Value<'p> {
     }
 }
 
-struct Write<'p> {
+struct Overwrite<'p> {
     target: &'p Expr,
     /// What is left of the focus inside the target.
     rest: Vec<String>,

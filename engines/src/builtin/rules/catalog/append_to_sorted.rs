@@ -5,9 +5,9 @@ use abap::syntax::{Kind, Slot};
 
 use crate::builtin::rules::repair::{Basis, Doubt, Repairs};
 use crate::builtin::rules::rewrite::Rewrite;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let place = site.place;
     let is_plain = place.kind == Kind::Append && !place.chained && place.get(Slot::To).is_none();
     let (Some(source), Some(table), true) = (place.get(Slot::Source), place.get(Slot::Table), is_plain) else {

@@ -6,9 +6,9 @@ use crate::builtin::rules::reading::comments::Comments;
 use crate::builtin::rules::reading::conversion::{is_number_in_other_notation, unreadable};
 use crate::builtin::rules::repair::{Basis, Repairs};
 use crate::builtin::rules::rewrite::Rewrite;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let Some((text, Some(value))) = unreadable(site) else { return Ok(Vec::new()) };
     let has_decimal_comma =
         !value.contains(['.', ' ', '\'']) && value.split_once(',').is_some_and(|(_, decimals)| decimals.len() <= 2);

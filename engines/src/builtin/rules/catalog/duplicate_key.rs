@@ -9,7 +9,7 @@ use crate::builtin::rules::reading::flow::{origins, selected_table};
 use crate::builtin::rules::reading::words::{Sentence, Stems};
 use crate::builtin::rules::repair::{Basis, Doubt, Repairs};
 use crate::builtin::rules::rewrite::Rewrite;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 
 /// What becomes of a line whose key is there already.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,7 +27,7 @@ const NOT_ADDITIVE: &[&str] = &[
     "NUMBER", "POS",
 ];
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let statement = site.place.statement();
     if let Some(table) = selected_table(site.place) {
         return Err(Doubt(format!("{table} holds several rows for one key, and the data may be at fault")));
@@ -98,7 +98,7 @@ fn loses_differences(expr: &Expr) -> bool {
 }
 
 /// Where the key is the whole line, a duplicate says nothing new. Anywhere else the comments must decide.
-fn policy(site: &Site, name: &str, table: &Table) -> (Policy, Basis) {
+fn policy(site: &FaultSite, name: &str, table: &Table) -> (Policy, Basis) {
     let columns = if let Shape::Structure(columns) = &table.row.shape { &columns[..] } else { &[] };
     let rest: Vec<_> = columns.iter().filter(|(column, _)| !table.key.contains(column)).collect();
     if table.key == ["TABLE_LINE"] || (rest.is_empty() && !columns.is_empty()) {
@@ -139,7 +139,7 @@ fn policy(site: &Site, name: &str, table: &Table) -> (Policy, Basis) {
 }
 
 /// The `LOOP` and the assignment that do what `VALUE #( FOR row IN rows WHERE ( … ) ( … ) )` does.
-fn comprehension(site: &Site, source: &Expr, line: &str) -> Option<(String, String)> {
+fn comprehension(site: &FaultSite, source: &Expr, line: &str) -> Option<(String, String)> {
     let parts = &construct(source, "VALUE")?.parts;
     let value = |word: &str| parts.iter().find(|part| part.word == word).and_then(|part| part.value.as_ref());
     parts.iter().all(|part| matches!(part.word, "FOR" | "IN" | "WHERE" | "")).then_some(())?;

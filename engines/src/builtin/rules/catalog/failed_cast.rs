@@ -2,16 +2,16 @@
 
 use abap::syntax::{ExprKind, Kind, Predicate};
 
-use crate::builtin::rules::guard::{Check, Gap, Missing, Use};
+use crate::builtin::rules::guard::{Check, Gap, Missing, RiskyUse};
 use crate::builtin::rules::nearby::Nearby;
 use crate::builtin::rules::reading::expressions::Assignment;
 use crate::builtin::rules::reading::flow::{feeding_variables, is_input};
 use crate::builtin::rules::repair::{Doubt, Repairs};
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 use crate::explain;
 
 /// It drafts a handler, since `IS INSTANCE OF` needs release 7.50.
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let Some(Assignment { value, .. }) = Assignment::of(site.place.statement()) else {
         return Err(Doubt("the object is of another class, and nothing says what should happen to those".into()));
     };
@@ -26,7 +26,7 @@ pub(super) fn check(site: &Site) -> Repairs {
     let gap = Gap {
         missing: Missing::Class,
         subject: value,
-        uses: vec![Use { place: site.place, operands: vec![value] }],
+        uses: vec![RiskyUse { place: site.place, operands: vec![value] }],
         check: Check::Exception("cx_sy_move_cast_error"),
         when: format!("{} is of another class", site.title(value)),
         cause: format!("{} {} expects objects of one class only.", explain(site.dump), site.name()),

@@ -9,9 +9,9 @@ use crate::builtin::rules::reading::flow::{is_input, selected_table};
 use crate::builtin::rules::reading::lookup::Lookup;
 use crate::builtin::rules::repair::{Basis, Repairs};
 use crate::builtin::rules::rewrite::{Rewrite, if_block};
-use crate::builtin::rules::site::{Site, declared_exceptions};
+use crate::builtin::rules::site::{FaultSite, declared_exceptions};
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let Some(lookup) = Lookup::only_failed(site).filter(|own| own.place.next() == Some(site.place)) else {
         return Ok(Vec::new());
     };

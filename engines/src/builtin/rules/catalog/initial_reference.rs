@@ -3,16 +3,16 @@
 use abap::semantics::{Place, Variable};
 use abap::syntax::Expr;
 
-use crate::builtin::rules::guard::{Check, Gap, Missing, Use, is_checked};
+use crate::builtin::rules::guard::{Check, Gap, Missing, RiskyUse, is_checked};
 use crate::builtin::rules::nearby::Nearby;
 use crate::builtin::rules::reading::expressions::{Assignment, calls_method, is_same, operands_on};
 use crate::builtin::rules::reading::failed::initial_references;
 use crate::builtin::rules::reading::flow::{always_precedes, is_input, is_never_set, is_own, last_write};
 use crate::builtin::rules::reading::lookup::Lookup;
 use crate::builtin::rules::repair::{Doubt, Repairs};
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let Some(&reference) = initial_references(site).first().filter(|_| initial_references(site).len() == 1) else {
         return Err(Doubt("the dump does not show which of the statement's references was initial".into()));
     };
@@ -24,7 +24,7 @@ pub(super) fn check(site: &Site) -> Repairs {
     if variable.is_some_and(is_never_set) {
         return Err(Doubt(format!("nothing ever gives {name} a value, and nothing says which one it should get")));
     }
-    let uses = Use::all(site, reference, |place| {
+    let uses = RiskyUse::all(site, reference, |place| {
         operands_on(place.statement(), reference).into_iter().filter(|operand| !is_same(operand, reference)).collect()
     });
     let check = Check::Condition {
@@ -57,7 +57,7 @@ pub(super) fn check(site: &Site) -> Repairs {
 }
 
 /// It is an optional parameter, or an attribute that comes from one or that other code does without.
-fn why_optional(site: &Site, reference: &Expr, variable: Variable) -> Option<String> {
+fn why_optional(site: &FaultSite, reference: &Expr, variable: Variable) -> Option<String> {
     let is_optional = |own: &Variable| is_input(*own) && own.is_optional();
     let copied = |writer: &Place| {
         writer.variable(Assignment::of(writer.statement())?.value).filter(is_optional).map(|own| own.name().to_owned())
@@ -78,7 +78,7 @@ fn why_optional(site: &Site, reference: &Expr, variable: Variable) -> Option<Str
 }
 
 /// Whether it is an input, or lies in the row of one.
-fn is_handed_in(site: &Site, reference: &Expr) -> bool {
+fn is_handed_in(site: &FaultSite, reference: &Expr) -> bool {
     let looped =
         last_write(site, site.place, reference.walk().last().unwrap_or(reference)).and_then(Lookup::of_statement);
     site.place.variable(looped.map_or(reference, |lookup| lookup.table)).is_some_and(is_input)

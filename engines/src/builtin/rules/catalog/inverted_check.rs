@@ -9,10 +9,10 @@ use crate::builtin::rules::reading::flow::{always_precedes, branches, raised};
 use crate::builtin::rules::reading::lookup::Lookup;
 use crate::builtin::rules::repair::{Basis, Repairs};
 use crate::builtin::rules::rewrite::Rewrite;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 use crate::explain;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let lookup = Lookup::only_failed(site);
     let own = failing_operands(site)
         .into_iter()
@@ -59,7 +59,7 @@ pub(super) fn check(site: &Site) -> Repairs {
 }
 
 /// Whether the site runs when the condition is true, or when it is false. `None` if it runs either way.
-fn runs_if_true(site: &Site, head: Place) -> Option<bool> {
+fn runs_if_true(site: &FaultSite, head: Place) -> Option<bool> {
     let branches = branches(head);
     let leaves =
         |place: &Place| matches!(place.kind, Kind::Return | Kind::Continue | Kind::Exit) || raised(*place).is_some();
@@ -70,7 +70,7 @@ fn runs_if_true(site: &Site, head: Place) -> Option<bool> {
     }
 }
 
-fn opposite(site: &Site, condition: &Expr) -> String {
+fn opposite(site: &FaultSite, condition: &Expr) -> String {
     match &condition.kind {
         ExprKind::Not(inner) => site.written(inner),
         ExprKind::Is { operand, predicate, negated } => {

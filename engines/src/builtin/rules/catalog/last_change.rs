@@ -6,14 +6,14 @@ use abap::semantics::{Procedure, Program};
 use crate::builtin::rules::reading::flow::selected_table;
 use crate::builtin::rules::repair::{Approach, Basis, Intended, Repair, Repairs};
 use crate::builtin::rules::rewrite::with_main_source;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 use crate::{ExpectedFrom, explain};
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     Ok(Vec::from_iter(revert(site)))
 }
 
-fn revert(site: &Site) -> Option<Repair> {
+fn revert(site: &FaultSite) -> Option<Repair> {
     let object = site.place.object();
     let sources = site.program.sources(object)?;
     let current = sources.get(Include::Main);

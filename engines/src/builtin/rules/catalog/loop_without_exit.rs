@@ -8,9 +8,9 @@ use crate::builtin::rules::reading::failed::initial_references;
 use crate::builtin::rules::reading::flow::last_write;
 use crate::builtin::rules::repair::{Basis, Repairs};
 use crate::builtin::rules::rewrite::{Rewrite, if_block};
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let [reference] = initial_references(site)[..] else { return Ok(Vec::new()) };
     let fetches = |place: &Place| Assignment::of(place.statement()).is_some_and(|own| calls_method(own.value));
     let Some(fetch) = last_write(site, site.place, reference).filter(fetches) else { return Ok(Vec::new()) };

@@ -1,13 +1,13 @@
 //! A table expression asks for a line that is not there.
 
-use crate::builtin::rules::guard::{Check, Gap, Missing, Use};
+use crate::builtin::rules::guard::{Check, Gap, Missing, RiskyUse};
 use crate::builtin::rules::nearby::Nearby;
 use crate::builtin::rules::reading::expressions::{calls_method, operands_on};
 use crate::builtin::rules::reading::lookup::{Lookup, required_lines};
 use crate::builtin::rules::repair::{Doubt, Repairs};
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let Some((lookup, line)) = Lookup::only_failed(site).and_then(|lookup| Some((lookup.clone(), lookup.line?))) else {
         return Err(Doubt(
             "the statement has several table expressions, and the dump does not show which failed".into(),
@@ -17,7 +17,7 @@ pub(super) fn check(site: &Site) -> Repairs {
         return Err(Doubt("the table expression calls a method, which a check would call a second time".into()));
     }
     let (written, table) = (site.written(line), site.title(lookup.table));
-    let uses = Use::all(site, line, |place| match required_lines(place.statement()).contains(&line) {
+    let uses = RiskyUse::all(site, line, |place| match required_lines(place.statement()).contains(&line) {
         true => operands_on(place.statement(), line),
         false => Vec::new(),
     });

@@ -10,7 +10,7 @@ use crate::builtin::rules::reading::failed::failing_operands;
 use crate::builtin::rules::reading::flow::{branches, is_own, origins, selected_table};
 use crate::builtin::rules::reading::lookup::{KeyPart, Lookup, required_lines};
 use crate::builtin::rules::repair::Doubt;
-use crate::builtin::rules::site::{Site, constant, declared_exceptions};
+use crate::builtin::rules::site::{FaultSite, constant, declared_exceptions};
 use crate::{Conclusion, KeyField, MissingRow, Verdict};
 
 /// A lookup that found nothing.
@@ -21,7 +21,7 @@ struct Miss<'a> {
     empty_result: Option<String>,
 }
 
-pub(super) fn check(site: &Site) -> Result<Option<Conclusion>, Doubt> {
+pub(super) fn check(site: &FaultSite) -> Result<Option<Conclusion>, Doubt> {
     let Some(failure) = site.failure.filter(|own| own.is_raised()) else {
         let ending = "and cannot do without it. A guard would only hide that the row is missing.";
         return Ok(unforeseen(site).and_then(|miss| diagnose(site, miss, ending).ok()));
@@ -42,7 +42,7 @@ fn on_purpose() -> Doubt {
 }
 
 /// The program checks the lookup, and gives up.
-fn foreseen<'a>(site: &Site<'a>) -> Option<Miss<'a>> {
+fn foreseen<'a>(site: &FaultSite<'a>) -> Option<Miss<'a>> {
     let head = site.before(site.place).iter().rfind(|head| head.extent().contains(&site.place)).copied();
     let around = head.map(branches).unwrap_or_default();
     if let [(_, tried), (handler, _)] = &around[..]
@@ -100,7 +100,7 @@ fn foreseen<'a>(site: &Site<'a>) -> Option<Miss<'a>> {
 }
 
 /// The program counts on the row.
-fn unforeseen<'a>(site: &Site<'a>) -> Option<Miss<'a>> {
+fn unforeseen<'a>(site: &FaultSite<'a>) -> Option<Miss<'a>> {
     if let Some(lookup) = Lookup::only_failed(site) {
         return lookup
             .signs(site)
@@ -117,7 +117,11 @@ fn unforeseen<'a>(site: &Site<'a>) -> Option<Miss<'a>> {
     is_used.then_some(Miss { lookup: Ok(*select), empty_result: None })
 }
 
-fn diagnose<'a>(site: &Site<'a>, Miss { lookup, empty_result }: Miss<'a>, ending: &str) -> Result<Conclusion, Doubt> {
+fn diagnose<'a>(
+    site: &FaultSite<'a>,
+    Miss { lookup, empty_result }: Miss<'a>,
+    ending: &str,
+) -> Result<Conclusion, Doubt> {
     let (select, buffer) = match lookup {
         Ok(select) => (select, None),
         Err(buffer) => match buffer.writers()[..] {
@@ -164,7 +168,7 @@ fn diagnose<'a>(site: &Site<'a>, Miss { lookup, empty_result }: Miss<'a>, ending
     Ok(Conclusion { cause, verdict: Verdict::DataFix(MissingRow { table: table.to_owned(), key }), reproduction: None })
 }
 
-fn field(site: &Site, place: Place, part: &KeyPart) -> KeyField {
+fn field(site: &FaultSite, place: Place, part: &KeyPart) -> KeyField {
     let (column, path) = (part.column.to_owned(), part.value.ungrouped().path());
     let system_field =
         site.dump.system_fields.iter().find(|(name, _)| Some(name) == path.as_ref()).map(|(_, value)| value.clone());

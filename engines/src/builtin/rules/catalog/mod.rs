@@ -40,19 +40,19 @@ use abap::dump::Dump;
 pub(super) use self::unlisted_exception::listing;
 use super::failure::Failure::{self, *};
 use super::repair::{Doubt, Repairs};
-use super::site::Site;
+use super::site::FaultSite;
 use crate::{Conclusion, Suspect};
 
 /// What a rule looks at, and for which failures. An empty list means all, also those that no other rule knows.
 pub(super) enum Rule {
     /// The statement that failed.
-    Stop(&'static [Failure], fn(&Site) -> Repairs),
+    Stop(&'static [Failure], fn(&FaultSite) -> Repairs),
     /// The call of the procedure that failed.
-    Caller(&'static [Failure], fn(&Site) -> Repairs),
+    Caller(&'static [Failure], fn(&FaultSite) -> Repairs),
     /// Each statement on the way, with the earlier versions of its object.
-    History(fn(&Site) -> Repairs),
+    History(fn(&FaultSite) -> Repairs),
     /// The statement that failed, for a fault that is not in the code.
-    Data(fn(&Site) -> Result<Option<Conclusion>, Doubt>),
+    Data(fn(&FaultSite) -> Result<Option<Conclusion>, Doubt>),
     /// A CDS view that the dump names.
     View(fn(&Dump, &Suspect, &Sources) -> Result<Conclusion, Doubt>),
 }

@@ -6,13 +6,13 @@ use abap::syntax::{Expr, ExprKind, Operator};
 use crate::builtin::rules::reading::expressions::{Assignment, has_operator};
 use crate::builtin::rules::repair::{Basis, Doubt, Repairs};
 use crate::builtin::rules::rewrite::Rewrite;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 use crate::explain;
 
 const DIVIDING: &[Operator] = &[Operator::Divide, Operator::Div, Operator::Mod];
 
 /// Only where a division brings the value down again. Any other result needs a wider type in the interface.
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let too_large = || Doubt("the result itself is too large for its type, or the input is wrong".into());
     let Assignment { target, value, accumulates, .. } = Assignment::of(site.place.statement()).ok_or_else(too_large)?;
     let (rewrite, change) = if !accumulates && has_operator(value, DIVIDING) {

@@ -3,15 +3,15 @@
 use abap::semantics::{Builtin, Place};
 use abap::syntax::{Expr, ExprKind, Kind, Slot};
 
-use crate::builtin::rules::guard::{Check, Gap, Missing, Use};
-use crate::builtin::rules::nearby::{Change, Nearby};
+use crate::builtin::rules::guard::{Check, Gap, Missing, RiskyUse};
+use crate::builtin::rules::nearby::{Nearby, Variation};
 use crate::builtin::rules::reading::conversion::{is_number_in_other_notation, unreadable};
 use crate::builtin::rules::reading::expressions::{Assignment, unconverted};
 use crate::builtin::rules::reading::flow::{last_write, origins};
 use crate::builtin::rules::repair::{Doubt, Repairs};
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let (text, value) =
         unreadable(site).ok_or_else(|| Doubt("the dump does not show which text was no number".into()))?;
     let name = site.title(text);
@@ -30,12 +30,12 @@ pub(super) fn check(site: &Site) -> Repairs {
     let after = site.from(site.place)[1..].iter().take_while(converts).count();
     let uses = site.body[first..=first + before + after]
         .iter()
-        .map(|place| Use { place: *place, operands: vec![converted(*place).unwrap_or(text)] });
+        .map(|place| RiskyUse { place: *place, operands: vec![converted(*place).unwrap_or(text)] });
 
     let held = value.as_ref().map(|value| format!(", and it holds '{value}'")).unwrap_or_default();
     let nearby = value
         .iter()
-        .map(|value| vec![Change::Part { from: value.clone(), to: "1".repeat(value.chars().count().clamp(1, 9)) }]);
+        .map(|value| vec![Variation::Part { from: value.clone(), to: "1".repeat(value.chars().count().clamp(1, 9)) }]);
     let gap = Gap {
         missing: Missing::Number,
         subject: text,
@@ -58,7 +58,7 @@ fn converted<'a>(place: Place<'a>) -> Option<&'a Expr> {
 }
 
 /// The signs that the input was good, and was taken apart wrongly.
-fn signs<'a>(site: &Site<'a>, text: &'a Expr, value: Option<&str>) -> Vec<String> {
+fn signs<'a>(site: &FaultSite<'a>, text: &'a Expr, value: Option<&str>) -> Vec<String> {
     let name = site.title(text);
     let has_digits = value.is_some_and(|value| value.contains(|c: char| c.is_ascii_digit()));
     let is_part = |expr: &Expr| matches!(expr.kind, ExprKind::Substring { .. });

@@ -4,15 +4,15 @@ use abap::dump::Value;
 use abap::semantics::{Place, VariableKind};
 use abap::syntax::{Kind, Slot};
 
-use crate::builtin::rules::guard::{Check, Gap, Missing, Use, presence};
+use crate::builtin::rules::guard::{Check, Gap, Missing, RiskyUse, presence};
 use crate::builtin::rules::nearby::Nearby;
 use crate::builtin::rules::reading::expressions::construct;
 use crate::builtin::rules::reading::flow::selected_table;
 use crate::builtin::rules::repair::Repairs;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 use crate::explain;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let (Some(stop), Some((invocation, method))) = (site.stop, site.failed_call()) else { return Ok(Vec::new()) };
     let condition = stop.statement().get(Slot::Condition).filter(|_| stop.kind == Kind::Assert);
     let demanded =
@@ -42,7 +42,7 @@ pub(super) fn check(site: &Site) -> Repairs {
     let gap = Gap {
         missing: Missing::Object { optional: None },
         subject: table,
-        uses: vec![Use { place: site.place, operands: vec![call] }],
+        uses: vec![RiskyUse { place: site.place, operands: vec![call] }],
         check: Check::Condition {
             present: site.code("$ IS NOT INITIAL", &[&written]),
             absent: site.code("$ IS INITIAL", &[&written]),

@@ -13,11 +13,11 @@ use crate::builtin::rules::reading::substring::{Substring, fixed, integer};
 use crate::builtin::rules::reading::words::NOTHING;
 use crate::builtin::rules::repair::{Basis, Repair, Repairs};
 use crate::builtin::rules::rewrite::Rewrite;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 use crate::explain;
 
 /// The place that was read: in a text, or in a table.
-struct Access<'a> {
+struct PlaceRead<'a> {
     place: Place<'a>,
     container: &'a Expr,
     position: Option<&'a Expr>,
@@ -26,7 +26,7 @@ struct Access<'a> {
     length: Option<&'a Expr>,
 }
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     if site.failure == Some(Failure::ZeroDivisor) {
         // A comment that speaks of 0 knows better what is to happen then.
         let divisor = zero_divisor(site)
@@ -34,7 +34,7 @@ pub(super) fn check(site: &Site) -> Repairs {
         return Ok(divisor.and_then(|divisor| behind_check(site, site.place, divisor)).unwrap_or_default());
     }
     let in_text = Substring::failed(site).filter(|_| site.failure == Some(Failure::OutsideText));
-    let in_text = in_text.map(|part| Access {
+    let in_text = in_text.map(|part| PlaceRead {
         place: site.place,
         container: part.text,
         position: part.offset,
@@ -43,7 +43,7 @@ pub(super) fn check(site: &Site) -> Repairs {
     });
     let in_table = || Lookup::only_failed(site).filter(|own| own.index.is_some() && !own.is_empty(site));
     let in_table = || {
-        in_table().map(|own| Access {
+        in_table().map(|own| PlaceRead {
             place: own.place,
             container: own.table,
             position: own.index,
@@ -59,7 +59,7 @@ pub(super) fn check(site: &Site) -> Repairs {
 }
 
 /// `text+len(1)`, or `rows[ lines( rows ) + 1 ]`.
-fn for_every_input<'a>(site: &Site<'a>, access: &Access<'a>) -> Option<Vec<Repair>> {
+fn for_every_input<'a>(site: &FaultSite<'a>, access: &PlaceRead<'a>) -> Option<Vec<Repair>> {
     let linear = |expr: Option<&'a Expr>| {
         expr.map_or(Some(Linear { factor: 0, constant: 0 }), |own| {
             Linear::of(site, access.place, own, access.container)
@@ -85,7 +85,7 @@ fn for_every_input<'a>(site: &Site<'a>, access: &Access<'a>) -> Option<Vec<Repai
 }
 
 /// A loop that runs once for each character or line, and whose counter is one ahead or behind.
-fn in_loop<'a>(site: &Site<'a>, access: &Access<'a>) -> Option<Vec<Repair>> {
+fn in_loop<'a>(site: &FaultSite<'a>, access: &PlaceRead<'a>) -> Option<Vec<Repair>> {
     let (head, position) = (*access.place.loops().first()?, access.position?);
     let size = |expr: &'a Expr| {
         Linear::of(site, head, expr, access.container).filter(|own| own.factor == 1).map(|own| own.constant)
@@ -108,7 +108,7 @@ fn in_loop<'a>(site: &Site<'a>, access: &Access<'a>) -> Option<Vec<Repair>> {
                     })
                     .count()
                     > 1;
-                let shorter = shifted(site, &Access { place: head, ..*access }, times, -1, None);
+                let shorter = shifted(site, &PlaceRead { place: head, ..*access }, times, -1, None);
                 let moved = shifted(
                     site,
                     access,
@@ -122,7 +122,7 @@ fn in_loop<'a>(site: &Site<'a>, access: &Access<'a>) -> Option<Vec<Repair>> {
             (-1, -1) => Some(vec![shifted(site, access, position, 1, None)?]),
             (0, 1) => Some(vec![shifted(
                 site,
-                &Access { place: head, ..*access },
+                &PlaceRead { place: head, ..*access },
                 times,
                 -1,
                 reason().filter(|_| size(times) == Some(1)),
@@ -163,7 +163,7 @@ fn in_loop<'a>(site: &Site<'a>, access: &Access<'a>) -> Option<Vec<Repair>> {
 }
 
 /// A check that lets through exactly one value too many, as `IF index > lines( rows ) + 1` or `IF offset <= len` do.
-fn behind_check<'a>(site: &Site<'a>, place: Place<'a>, position: &Expr) -> Option<Vec<Repair>> {
+fn behind_check<'a>(site: &FaultSite<'a>, place: Place<'a>, position: &Expr) -> Option<Vec<Repair>> {
     let heads = site.before(place).iter().filter(|head| decides_on(**head, place));
     let on_the_edge =
         heads.flat_map(|head| head.statement().expressions().map(move |own| (*head, own))).find_map(|(head, own)| {
@@ -204,7 +204,7 @@ fn decides_on(head: Place, place: Place) -> bool {
 }
 
 /// It missed by exactly one. That may be chance, unless the parts that are read beside it leave a hole of one.
-fn for_this_input<'a>(site: &Site<'a>, access: &Access<'a>) -> Option<Vec<Repair>> {
+fn for_this_input<'a>(site: &FaultSite<'a>, access: &PlaceRead<'a>) -> Option<Vec<Repair>> {
     if access.first == 1 {
         let (index, lines) = (integer(site, access.position?)?, site.value(access.container)?);
         let is_next = matches!(lines, abap::dump::Value::Table { lines, .. } if index == lines as i64 + 1);
@@ -272,8 +272,8 @@ fn value_of<'a>(place: Place<'a>, bound: &'a Expr) -> (Place<'a>, &'a Expr) {
 
 /// `None` if no expression can stand there, as in `text+offset(1)` with an offset that others use too.
 fn shifted<'a>(
-    site: &Site<'a>,
-    access: &Access<'a>,
+    site: &FaultSite<'a>,
+    access: &PlaceRead<'a>,
     bound: &'a Expr,
     step: i64,
     reason: Option<String>,
@@ -323,7 +323,7 @@ fn shifted<'a>(
     Some(repair(site, rewrite, place, if step < 0 { "counts one less" } else { "counts one more" }, reason))
 }
 
-fn repair(site: &Site, rewrite: Rewrite, changed: Place, what: &str, reason: Option<String>) -> Repair {
+fn repair(site: &FaultSite, rewrite: Rewrite, changed: Place, what: &str, reason: Option<String>) -> Repair {
     let statement = changed.text();
     rewrite.correction(
         format!(

@@ -4,14 +4,14 @@ use abap::dump::Value;
 use abap::syntax::{Expr, Kind, Slot};
 
 use crate::builtin::rules::failure::Failure;
-use crate::builtin::rules::guard::{Check, Gap, Missing, Use};
+use crate::builtin::rules::guard::{Check, Gap, Missing, RiskyUse};
 use crate::builtin::rules::nearby::Nearby;
 use crate::builtin::rules::reading::flow::{is_input, last_write};
 use crate::builtin::rules::repair::Repairs;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 use crate::explain;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let (Some((invocation, method)), Some(call)) = (site.failed_call(), site.place.statement().get(Slot::Call)) else {
         return Ok(Vec::new());
     };
@@ -38,7 +38,7 @@ pub(super) fn check(site: &Site) -> Repairs {
     let gap = Gap {
         missing: Missing::Object { optional: Some(format!("{name} is OPTIONAL")) },
         subject: object,
-        uses: vec![Use { place: site.place, operands: vec![call] }],
+        uses: vec![RiskyUse { place: site.place, operands: vec![call] }],
         check: Check::Condition {
             present: site.code("$ IS BOUND", &[&written]),
             absent: site.code("$ IS NOT BOUND", &[&written]),

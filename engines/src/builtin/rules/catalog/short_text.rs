@@ -4,19 +4,19 @@ use abap::dump::Value;
 use abap::semantics::Place;
 use abap::syntax::{Comparison, Expr, ExprKind, Kind, Slot};
 
-use crate::builtin::rules::guard::{Check, Gap, Missing, Use};
-use crate::builtin::rules::nearby::{Change, Nearby};
+use crate::builtin::rules::guard::{Check, Gap, Missing, RiskyUse};
+use crate::builtin::rules::nearby::{Nearby, Variation};
 use crate::builtin::rules::reading::comments::Comments;
 use crate::builtin::rules::reading::expressions::{Assignment, argument_of, contains, is_same};
 use crate::builtin::rules::reading::flow::{Linear, always_precedes, is_input, last_write, origins, raised};
 use crate::builtin::rules::reading::substring::{Substring, fixed, integer};
 use crate::builtin::rules::repair::{Approach, Basis, Doubt, Intended, Repair, Repairs};
 use crate::builtin::rules::rewrite::{Rewrite, copy_of};
-use crate::builtin::rules::site::{Site, constant};
+use crate::builtin::rules::site::{FaultSite, constant};
 
 const CUTTING: &str = "most max cut trunc shorten room fit limit höchstens kürz gekürzt";
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let failed = Substring::failed(site)
         .ok_or_else(|| Doubt("the dump does not show which of the statement's texts was too short".into()))?;
     let name = site.title(failed.text);
@@ -46,7 +46,7 @@ pub(super) fn check(site: &Site) -> Repairs {
 }
 
 /// The text has a format, and this one is not in it. The check covers all the parts that are read along with this one.
-fn gap<'a>(site: &Site<'a>, failed: Substring<'a>, cause: String) -> Gap<'a> {
+fn gap<'a>(site: &FaultSite<'a>, failed: Substring<'a>, cause: String) -> Gap<'a> {
     let (name, text) = (site.title(failed.text), site.written(failed.text));
     let is_along = |place: Place, part: &Substring| {
         is_same(part.text, failed.text)
@@ -55,11 +55,11 @@ fn gap<'a>(site: &Site<'a>, failed: Substring<'a>, cause: String) -> Gap<'a> {
     };
     let parts =
         |place: Place<'a>| Substring::all_in(place.statement()).into_iter().filter(move |part| is_along(place, part));
-    let mut uses = Use::all(site, failed.text, |place| parts(place).map(|part| part.whole).collect());
+    let mut uses = RiskyUse::all(site, failed.text, |place| parts(place).map(|part| part.whole).collect());
     // For a shorter text, the parts that were read before would have failed.
     let earlier = site.before(site.place).iter().rev().take_while(|place| parts(**place).next().is_some());
     for place in earlier {
-        uses.insert(0, Use { place: *place, operands: parts(*place).map(|part| part.whole).collect() });
+        uses.insert(0, RiskyUse { place: *place, operands: parts(*place).map(|part| part.whole).collect() });
     }
     let longest = uses.iter().flat_map(|used| parts(used.place)).map(|part| part.fixed_end(site)).max().flatten();
     let shortens = |bound: &&Expr| {
@@ -94,10 +94,10 @@ fn gap<'a>(site: &Site<'a>, failed: Substring<'a>, cause: String) -> Gap<'a> {
 }
 
 /// The text with this many characters, or the inputs that it is made of with that many more.
-fn longer<'a>(site: &Site<'a>, text: &'a Expr, needed: usize) -> Nearby {
+fn longer<'a>(site: &FaultSite<'a>, text: &'a Expr, needed: usize) -> Nearby {
     let shown = |expr: &Expr| if let Value::Text(shown) = site.value(expr)? { Some(shown) } else { None };
     let padded = |from: String, filler: &str, count: usize| {
-        vec![Change::Part { to: from.clone() + &filler.repeat(count), from }]
+        vec![Variation::Part { to: from.clone() + &filler.repeat(count), from }]
     };
     let own = shown(text).into_iter().flat_map(|own| {
         let missing = needed.saturating_sub(own.chars().count()).max(1);
@@ -110,7 +110,7 @@ fn longer<'a>(site: &Site<'a>, text: &'a Expr, needed: usize) -> Nearby {
     Nearby::Inputs(own.chain(inputs.filter_map(shown).map(|input| padded(input, "1", needed))).collect())
 }
 
-fn signs<'a>(site: &Site<'a>, failed: Substring<'a>) -> Vec<String> {
+fn signs<'a>(site: &FaultSite<'a>, failed: Substring<'a>) -> Vec<String> {
     let name = site.title(failed.text);
     let in_loop =
         site.place.loops().first().filter(|head| head.kind != Kind::Loop).map(|head| head.extent()).unwrap_or_default();
@@ -138,7 +138,7 @@ fn signs<'a>(site: &Site<'a>, failed: Substring<'a>) -> Vec<String> {
 }
 
 /// The start of the text is taken to make it fit, so a shorter one fits as it is.
-fn cutting(site: &Site, failed: Substring, cause: &str) -> Option<Repair> {
+fn cutting(site: &FaultSite, failed: Substring, cause: &str) -> Option<Repair> {
     let length =
         failed.length.filter(|length| failed.offset.is_none() && (length.is_data() || length.constant().is_some()))?;
     let is_alone = site
@@ -186,7 +186,7 @@ fn cutting(site: &Site, failed: Substring, cause: &str) -> Option<Repair> {
 }
 
 /// A text that is too short to hold a literal differs from it, and the code says what happens to texts that differ.
-fn comparing(site: &Site, failed: Substring, cause: &str) -> Option<Repair> {
+fn comparing(site: &FaultSite, failed: Substring, cause: &str) -> Option<Repair> {
     let mut rewrite = Rewrite::of(site);
     let mut is_failure_covered = false;
     for place in site.from(site.place) {
@@ -212,7 +212,7 @@ fn comparing(site: &Site, failed: Substring, cause: &str) -> Option<Repair> {
 }
 
 /// The rival of that, where the comparison guards a way out: a text that is too short may be meant to take it too.
-fn leaving(site: &Site, failed: Substring, cause: &str) -> Option<Repair> {
+fn leaving(site: &FaultSite, failed: Substring, cause: &str) -> Option<Repair> {
     let (place, (comparison, differs)) = (site.place, comparison_of(site, site.place, failed)?);
     let branch =
         site.from(place).iter().skip(1).take_while(|own| !matches!(own.kind, Kind::ElseIf | Kind::Else | Kind::EndIf));
@@ -236,7 +236,7 @@ fn leaving(site: &Site, failed: Substring, cause: &str) -> Option<Repair> {
 }
 
 /// The comparison of this part with a literal that can be as long, and whether it tests for a difference.
-fn comparison_of<'a>(site: &Site, place: Place<'a>, part: Substring) -> Option<(&'a Expr, bool)> {
+fn comparison_of<'a>(site: &FaultSite, place: Place<'a>, part: Substring) -> Option<(&'a Expr, bool)> {
     let length = fixed(site, part.length?)?;
     place.statement().expressions().find_map(|expr| {
         let ExprKind::Compare(comparison, left, right) = &expr.kind else { return None };
@@ -252,7 +252,7 @@ fn comparison_of<'a>(site: &Site, place: Place<'a>, part: Substring) -> Option<(
     })
 }
 
-fn written_end(site: &Site, part: Substring) -> String {
+fn written_end(site: &FaultSite, part: Substring) -> String {
     let literals: Option<i64> = part.bounds().map(|bound| bound.constant()?.parse::<i32>().ok().map(i64::from)).sum();
     literals.map_or_else(
         || part.bounds().map(|bound| site.written(bound)).collect::<Vec<_>>().join(" + "),

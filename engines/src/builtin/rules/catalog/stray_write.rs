@@ -8,10 +8,10 @@ use crate::builtin::rules::reading::failed::failing_operands;
 use crate::builtin::rules::reading::flow::{always_precedes, last_write};
 use crate::builtin::rules::repair::{Basis, Repairs};
 use crate::builtin::rules::rewrite::Rewrite;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 use crate::explain;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let mut strays: Vec<(Place, Place, &Expr)> = Vec::new();
     for (user, operand) in failing_operands(site) {
         for read in operand.reads() {
@@ -43,7 +43,7 @@ pub(super) fn check(site: &Site) -> Repairs {
 }
 
 /// The write that replaces a value which nothing has read, and the write of that value.
-fn after_its_value<'a>(site: &Site<'a>, user: Place<'a>, read: &Expr) -> Option<(Place<'a>, Place<'a>)> {
+fn after_its_value<'a>(site: &FaultSite<'a>, user: Place<'a>, read: &Expr) -> Option<(Place<'a>, Place<'a>)> {
     let stray = last_write(site, user, read).filter(|own| replaces_blindly(*own, read))?;
     let lost = last_write(site, stray, read)?;
     let is_worked_out = !matches!(lost.kind, Kind::Clear | Kind::Unassign | Kind::Data)
@@ -55,7 +55,7 @@ fn after_its_value<'a>(site: &Site<'a>, user: Place<'a>, read: &Expr) -> Option<
 }
 
 /// A reset in each pass of the loop that builds the value up.
-fn inside_its_loop<'a>(site: &Site<'a>, user: Place<'a>, read: &Expr) -> Option<(Place<'a>, Place<'a>)> {
+fn inside_its_loop<'a>(site: &FaultSite<'a>, user: Place<'a>, read: &Expr) -> Option<(Place<'a>, Place<'a>)> {
     let builds = |own: &Place| {
         Assignment::of(own.statement()).is_some_and(|own| own.accumulates)
             || matches!(own.kind, Kind::Append | Kind::Insert | Kind::Collect)

@@ -7,10 +7,10 @@ use crate::builtin::rules::reading::flow::is_input;
 use crate::builtin::rules::reading::words::are_alike;
 use crate::builtin::rules::repair::{Basis, Repairs};
 use crate::builtin::rules::rewrite::Rewrite;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 use crate::explain;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let Some((invocation, method)) = site.failed_call() else { return Ok(Vec::new()) };
     let inputs = method.parameters().into_iter().filter(|own| is_input(*own));
     let passed: Vec<(&str, &Expr)> =

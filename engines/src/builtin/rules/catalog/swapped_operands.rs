@@ -10,10 +10,10 @@ use crate::builtin::rules::reading::substring::{Substring, integer};
 use crate::builtin::rules::reading::words::Stems;
 use crate::builtin::rules::repair::{Basis, Repairs};
 use crate::builtin::rules::rewrite::Rewrite;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 use crate::explain;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let repair = |(left, right, why): (&Expr, &Expr, String)| {
         let (one, other) = (site.title(left), site.title(right));
         Rewrite::of(site).swap(left, right).correction(
@@ -26,7 +26,7 @@ pub(super) fn check(site: &Site) -> Repairs {
 }
 
 /// "Cost per piece" divides by the pieces.
-fn division<'a>(site: &Site<'a>) -> Option<(&'a Expr, &'a Expr, String)> {
+fn division<'a>(site: &FaultSite<'a>) -> Option<(&'a Expr, &'a Expr, String)> {
     let divisor = zero_divisor(site)?;
     let (quotient, _) = quotients(site.place.statement()).into_iter().find(|(_, own)| *own == divisor)?;
     let ExprKind::Arithmetic(_, dividend, _) = &quotient.kind else { return None };
@@ -50,7 +50,7 @@ fn division<'a>(site: &Site<'a>) -> Option<(&'a Expr, &'a Expr, String)> {
 }
 
 /// A length that is below 0, and would fit the other way round.
-fn subtraction<'a>(site: &Site<'a>) -> Option<(&'a Expr, &'a Expr, String)> {
+fn subtraction<'a>(site: &FaultSite<'a>) -> Option<(&'a Expr, &'a Expr, String)> {
     Substring::failed(site)?.bounds().find_map(|bound| {
         let value = only_setter(site.place, bound)
             .and_then(|own| Assignment::of(own.statement()))

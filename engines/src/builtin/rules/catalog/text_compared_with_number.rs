@@ -6,9 +6,9 @@ use crate::builtin::rules::reading::conversion::{compared_number, unreadable};
 use crate::builtin::rules::reading::flow::branches;
 use crate::builtin::rules::repair::{Basis, Repairs};
 use crate::builtin::rules::rewrite::Rewrite;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let Some((text, Some(value))) = unreadable(site) else { return Ok(Vec::new()) };
     let (mut numbers, mut is_failing): (Vec<&Expr>, bool) = (Vec::new(), false);
     for &place in &site.body {

@@ -3,21 +3,21 @@
 use abap::semantics::Place;
 use abap::syntax::{Expr, Kind};
 
-use crate::builtin::rules::guard::{Check, Gap, Missing, Use};
+use crate::builtin::rules::guard::{Check, Gap, Missing, RiskyUse};
 use crate::builtin::rules::nearby::Nearby;
 use crate::builtin::rules::reading::expressions::{base, operands_on};
 use crate::builtin::rules::reading::failed::unassigned;
 use crate::builtin::rules::reading::flow::{always_precedes, is_in_loop, last_write};
 use crate::builtin::rules::reading::lookup::Lookup;
 use crate::builtin::rules::repair::{Doubt, Repairs};
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let [symbol] = unassigned(site)[..] else {
         return Err(Doubt("the dump does not show which of the statement's field symbols was unassigned".into()));
     };
     let (name, written) = (site.title(symbol), site.written(symbol));
-    let uses = Use::all(site, symbol, |place| operands_on(place.statement(), symbol));
+    let uses = RiskyUse::all(site, symbol, |place| operands_on(place.statement(), symbol));
     let check = Check::Condition {
         present: site.code("$ IS ASSIGNED", &[&written]),
         absent: site.code("$ IS NOT ASSIGNED", &[&written]),

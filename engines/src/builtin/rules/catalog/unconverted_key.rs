@@ -7,9 +7,9 @@ use crate::builtin::rules::reading::expressions::function;
 use crate::builtin::rules::reading::lookup::Lookup;
 use crate::builtin::rules::repair::{Basis, Repairs};
 use crate::builtin::rules::rewrite::Rewrite;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let Some(lookup) = Lookup::only_failed(site) else { return Ok(Vec::new()) };
     let fillers: Vec<Place> = lookup
         .writers()

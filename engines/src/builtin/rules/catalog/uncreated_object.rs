@@ -8,9 +8,9 @@ use crate::builtin::rules::reading::failed::initial_references;
 use crate::builtin::rules::reading::flow::{always_precedes, branches, is_never_set, is_own};
 use crate::builtin::rules::repair::{Basis, Repairs};
 use crate::builtin::rules::rewrite::{Rewrite, copy_of, if_block};
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let [reference] = initial_references(site)[..] else { return Ok(Vec::new()) };
     let Some(variable) = site.place.variable(reference).filter(|own| {
         reference.root() == Some(own.name()) && reference.path().is_some_and(|path| path.ends_with(own.name()))
@@ -60,7 +60,7 @@ fn on_first_use<'a>(reference: &Expr, variable: Variable<'a>) -> Option<Place<'a
     })
 }
 
-fn has_one_way_to_create(site: &Site, variable: Variable) -> bool {
+fn has_one_way_to_create(site: &FaultSite, variable: Variable) -> bool {
     let ty = variable.ty();
     let Some(class) = site.program.class_of(&ty) else { return false };
     let inputs = |class: abap::semantics::Class| {

@@ -8,10 +8,10 @@ use crate::builtin::rules::reading::flow::{branches, is_in_loop, raised};
 use crate::builtin::rules::reading::words::Stems;
 use crate::builtin::rules::repair::{Basis, Repair, Repairs};
 use crate::builtin::rules::rewrite::Rewrite;
-use crate::builtin::rules::site::{Site, declared_exceptions};
+use crate::builtin::rules::site::{FaultSite, declared_exceptions};
 use crate::explain;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let Some((_, method)) = site.failed_call() else { return Ok(Vec::new()) };
     let declared = &method.signature().exceptions;
     let in_dump = site.dump.exceptions.iter().map(|own| own.class.clone()).chain(site.dump.exception.clone());

@@ -6,15 +6,15 @@ use crate::builtin::rules::guard::{Handling, return_code};
 use crate::builtin::rules::reading::flow::{is_in_loop, raised};
 use crate::builtin::rules::repair::{Basis, Doubt, Repair, Repairs};
 use crate::builtin::rules::rewrite::{Rewrite, if_block};
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 use crate::explain;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     site.stop.and_then(raised).map_or(Ok(Vec::new()), |exception| Ok(Vec::from_iter(listing(site, &exception)?)))
 }
 
 /// `None` if the call lists it already.
-pub(in crate::builtin::rules) fn listing(site: &Site, exception: &str) -> Result<Option<Repair>, Doubt> {
+pub(in crate::builtin::rules) fn listing(site: &FaultSite, exception: &str) -> Result<Option<Repair>, Doubt> {
     let cannot = || Doubt(format!("\"{}\" cannot take EXCEPTIONS in the form that it has", site.place.text()));
     let (invocation, method) = site.failed_call().ok_or_else(cannot)?;
     let call = invocation.call.ok_or_else(cannot)?;

@@ -9,10 +9,10 @@ use crate::builtin::rules::reading::lookup::{KeyPart, Lookup};
 use crate::builtin::rules::reading::words::are_alike;
 use crate::builtin::rules::repair::{Basis, Repair, Repairs};
 use crate::builtin::rules::rewrite::Rewrite;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 use crate::reproduction::fields;
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let Some(lookup) = Lookup::only_failed(site) else { return Ok(Vec::new()) };
     let swaps = swaps(site, &lookup);
     Ok(if swaps.is_empty() {
@@ -22,7 +22,7 @@ pub(super) fn check(site: &Site) -> Repairs {
     })
 }
 
-fn swaps(site: &Site, lookup: &Lookup) -> Vec<Repair> {
+fn swaps(site: &FaultSite, lookup: &Lookup) -> Vec<Repair> {
     let pairs =
         (0..lookup.key.len()).flat_map(|first| (first + 1..lookup.key.len()).map(move |second| (first, second)));
     let swap = |(first, second): (usize, usize)| {
@@ -55,7 +55,7 @@ fn swaps(site: &Site, lookup: &Lookup) -> Vec<Repair> {
 }
 
 /// Tries the other components of the same structure, and the procedure's other variables.
-fn other_values(site: &Site, lookup: &Lookup, part: &KeyPart) -> Vec<Repair> {
+fn other_values(site: &FaultSite, lookup: &Lookup, part: &KeyPart) -> Vec<Repair> {
     if part.comparison != Comparison::Equal
         || !part.value.is_data()
         || is_named_for(part.value, part.column) && lookup.rows(site).is_empty()
@@ -103,7 +103,7 @@ fn other_values(site: &Site, lookup: &Lookup, part: &KeyPart) -> Vec<Repair> {
 }
 
 /// Each as it is written, with its last name, its type and its value in the dump.
-fn neighbours(site: &Site, lookup: &Lookup, value: &Expr) -> Vec<(String, String, Type, Option<String>)> {
+fn neighbours(site: &FaultSite, lookup: &Lookup, value: &Expr) -> Vec<(String, String, Type, Option<String>)> {
     let shown = |name: &str| site.frame?.variables.iter().find(|own| own.name == name).map(|own| own.value.to_string());
     // What the key is made of is no other value.
     let feeding = feeding_variables(lookup.place, value);

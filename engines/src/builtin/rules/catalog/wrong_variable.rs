@@ -12,7 +12,7 @@ use crate::builtin::rules::reading::lookup::Lookup;
 use crate::builtin::rules::reading::words::{Stems, are_alike};
 use crate::builtin::rules::repair::{Basis, Repairs};
 use crate::builtin::rules::rewrite::Rewrite;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 use crate::explain;
 
 const MOST_RIVALS: usize = 8;
@@ -20,7 +20,7 @@ const MOST_RIVALS: usize = 8;
 const TAMING: &[&str] =
     &["NMIN", "NMAX", "ABS", "TO_UPPER", "TO_LOWER", "CONDENSE", "REPLACE", "TRANSLATE", "SHIFT_LEFT"];
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let (mut repairs, operands) = (Vec::new(), failing_operands(site));
     let (mut rivals, documented) = (unused(site), documented_divisor(site));
     rivals.extend(unread_attributes(site));
@@ -62,7 +62,7 @@ pub(super) fn check(site: &Site) -> Repairs {
 }
 
 /// Private ones that get a value, and that nothing reads.
-fn unread_attributes<'a>(site: &Site<'a>) -> Vec<Variable<'a>> {
+fn unread_attributes<'a>(site: &FaultSite<'a>) -> Vec<Variable<'a>> {
     let is_unread = |own: &Variable| {
         let writers = own.writers();
         let is_private = own.kind() == VariableKind::Attribute && own.visibility() == Visibility::Private;
@@ -72,7 +72,7 @@ fn unread_attributes<'a>(site: &Site<'a>) -> Vec<Variable<'a>> {
 }
 
 /// The comments say "per closed ticket" or "if none is closed", and the divisor is not called so, but this variable is.
-fn documented_divisor<'a>(site: &Site<'a>) -> Option<Variable<'a>> {
+fn documented_divisor<'a>(site: &FaultSite<'a>) -> Option<Variable<'a>> {
     let divisor = zero_divisor(site).filter(|_| site.failure == Some(Failure::ZeroDivisor))?;
     let comments = Comments::of(site);
     let after_per = comments.sentences().flat_map(|own| own.words().skip_while(|word| *word != "per").take(3));
@@ -117,7 +117,7 @@ fn is_made_safe(setter: Place, used: &Expr, user: Place) -> bool {
 }
 
 /// The key's column is named like the unused variable, and not like the used one.
-fn fits_column(site: &Site, used: &Expr, new: &str) -> Option<String> {
+fn fits_column(site: &FaultSite, used: &Expr, new: &str) -> Option<String> {
     let lookup = Lookup::only_failed(site)?;
     let part = lookup.key.iter().find(|part| part.value == used)?;
     (are_alike(part.column, new) && !are_alike(part.column, &site.title(used)))
@@ -125,7 +125,7 @@ fn fits_column(site: &Site, used: &Expr, new: &str) -> Option<String> {
 }
 
 /// The used variable never gets a value, and the unused one does.
-fn is_the_filled_one(site: &Site, used: &Expr, variable: Variable) -> Option<String> {
+fn is_the_filled_one(site: &FaultSite, used: &Expr, variable: Variable) -> Option<String> {
     let is_unset = site.place.variable(used).is_some_and(is_never_set);
     let counting =
         variable.writers().into_iter().find(|writer| writer.kind != Kind::Clear && !writer.kind.is_declaration())?;

@@ -3,8 +3,8 @@
 use abap::semantics::Place;
 use abap::syntax::{Comparison, Expr, ExprKind, Kind, Operator};
 
-use crate::builtin::rules::guard::{Check, Gap, Missing, Use};
-use crate::builtin::rules::nearby::{Change, Nearby};
+use crate::builtin::rules::guard::{Check, Gap, Missing, RiskyUse};
+use crate::builtin::rules::nearby::{Nearby, Variation};
 use crate::builtin::rules::reading::expressions::{
     Assignment, calls_method, has_operator, is_same, last_name, quotients,
 };
@@ -12,9 +12,9 @@ use crate::builtin::rules::reading::failed::zero_divisor;
 use crate::builtin::rules::reading::flow::{is_input, is_never_set, origins};
 use crate::builtin::rules::reading::lookup::Lookup;
 use crate::builtin::rules::repair::{Doubt, Repairs};
-use crate::builtin::rules::site::{Site, constant};
+use crate::builtin::rules::site::{FaultSite, constant};
 
-pub(super) fn check(site: &Site) -> Repairs {
+pub(super) fn check(site: &FaultSite) -> Repairs {
     let divisor = zero_divisor(site).ok_or_else(|| {
         Doubt("the statement divides more than once, and the dump does not show which divisor was 0".into())
     })?;
@@ -28,7 +28,7 @@ pub(super) fn check(site: &Site) -> Repairs {
     {
         return Err(Doubt(format!("nothing ever gives {} a value, so it is always initial", unset.name())));
     }
-    let uses = Use::all(site, divisor, |place| {
+    let uses = RiskyUse::all(site, divisor, |place| {
         quotients(place.statement())
             .into_iter()
             .filter(|(_, own)| is_same(own, divisor))
@@ -48,7 +48,7 @@ pub(super) fn check(site: &Site) -> Repairs {
     gap.repairs(site)
 }
 
-fn signs<'a>(site: &Site<'a>, divisor: &'a Expr, origins: &[Place<'a>]) -> Result<Vec<String>, Doubt> {
+fn signs<'a>(site: &FaultSite<'a>, divisor: &'a Expr, origins: &[Place<'a>]) -> Result<Vec<String>, Doubt> {
     let assignments = origins.iter().filter_map(|origin| Assignment::of(origin.statement()));
     let mut signs = Vec::new();
     for value in [divisor].into_iter().chain(assignments.map(|own| own.term.unwrap_or(own.value))) {
@@ -89,22 +89,22 @@ fn signs<'a>(site: &Site<'a>, divisor: &'a Expr, origins: &[Place<'a>]) -> Resul
 }
 
 /// No zeros, a row in each empty table, and the values for which the divisor is counted up.
-fn nearby<'a>(site: &Site<'a>, origins: &[Place<'a>]) -> Nearby {
+fn nearby<'a>(site: &FaultSite<'a>, origins: &[Place<'a>]) -> Nearby {
     let wanted = counted_values(origins);
     let value_of = |column: &str| wanted.iter().find(|(own, _)| *own == column).map(|(_, value)| value.clone());
-    let mut inputs = vec![vec![Change::Zeros]];
+    let mut inputs = vec![vec![Variation::Zeros]];
     for lookup in site.before(site.place).iter().filter_map(|place| Lookup::of_statement(*place)) {
         let cells = lookup.rows(site).into_iter().next().unwrap_or_default();
         inputs.push(
             cells
                 .into_iter()
-                .filter_map(|(column, from)| Some(Change::Value { from, to: value_of(&column)? }))
+                .filter_map(|(column, from)| Some(Variation::Value { from, to: value_of(&column)? }))
                 .collect(),
         );
     }
     let attributes = site.procedure.class().map(|class| class.attributes()).unwrap_or_default();
     let tables = site.procedure.parameters().into_iter().filter(|own| is_input(*own)).chain(attributes);
-    inputs.extend(tables.filter_map(|table| Some(vec![Change::row(table.ty().row()?, value_of)])));
+    inputs.extend(tables.filter_map(|table| Some(vec![Variation::row(table.ty().row()?, value_of)])));
     Nearby::Inputs(inputs)
 }
 

@@ -7,7 +7,7 @@ use crate::builtin::rules::reading::expressions::last_name;
 use crate::builtin::rules::reading::flow::is_in_loop;
 use crate::builtin::rules::reading::words::Stems;
 use crate::builtin::rules::repair::{Basis, Doubt, Intended};
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 
 pub(in crate::builtin::rules) struct Handling {
     pub lines: Vec<String>,
@@ -18,7 +18,7 @@ pub(in crate::builtin::rules) struct Handling {
 }
 
 impl Handling {
-    pub fn of(site: &Site, exception: &str, when: &str) -> Result<Self, Doubt> {
+    pub fn of(site: &FaultSite, exception: &str, when: &str) -> Result<Self, Doubt> {
         let comments = Comments::of(site);
         let topic = Stems::of(site.place.expressions().filter_map(last_name).chain([exception, site.name()]));
         let remark = comments.remark(site, &topic);
@@ -57,6 +57,6 @@ impl Handling {
     }
 }
 
-fn open(site: &Site, when: &str) -> Basis {
+fn open(site: &FaultSite, when: &str) -> Basis {
     Basis::Open(format!("What should {} do when {when}? No comment or other check in it says so.", site.name()))
 }

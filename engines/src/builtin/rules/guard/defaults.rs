@@ -10,7 +10,7 @@ use crate::builtin::rules::reading::expressions::{Assignment, last_name, unconve
 use crate::builtin::rules::reading::flow::{is_in_loop, is_input};
 use crate::builtin::rules::reading::words::{Sentence, Stems};
 use crate::builtin::rules::repair::{Basis, Intended};
-use crate::builtin::rules::site::{Site, constant};
+use crate::builtin::rules::site::{FaultSite, constant};
 
 const DEFAULTS: &str = "default fallback standard unknown missing std dflt vorgabe";
 
@@ -21,7 +21,7 @@ pub(super) struct Unused<'a> {
     is_plain: bool,
 }
 
-pub(super) fn unused<'a>(site: &Site<'a>, gap: &Gap<'a>) -> Option<Unused<'a>> {
+pub(super) fn unused<'a>(site: &FaultSite<'a>, gap: &Gap<'a>) -> Option<Unused<'a>> {
     let attributes = site.procedure.class().map(|class| class.attributes()).unwrap_or_default();
     let globals = site.program.places_in(site.place.object(), site.place.include()).into_iter();
     let globals = globals
@@ -57,7 +57,7 @@ impl<'a> Unused<'a> {
         self.likeliest.name()
     }
 
-    pub fn ruling(&self, site: &Site<'a>, gap: &Gap<'a>, remark: Option<&Remark>) -> Option<Ruling> {
+    pub fn ruling(&self, site: &FaultSite<'a>, gap: &Gap<'a>, remark: Option<&Remark>) -> Option<Ruling> {
         let (name, own) = (self.name(), Stems::of([self.name()]));
         let is_named = remark.is_some_and(|remark| remark.sentence.has(&name.to_lowercase()));
         // An unused constant that nothing ties to this case does not outweigh the documentation.
@@ -106,7 +106,7 @@ impl<'a> Unused<'a> {
 }
 
 /// Whether a value that this sentence names is meant for the missing operand, and not for something made of it.
-pub(super) fn can_stand_in(site: &Site, gap: &Gap, sentence: &Sentence) -> bool {
+pub(super) fn can_stand_in(site: &FaultSite, gap: &Gap, sentence: &Sentence) -> bool {
     only_operand(gap).is_some_and(|operand| match gap.missing {
         Missing::Divisor => is_copied(site, operand) && !sentence.has_start("least assum count minim treat"),
         _ => is_copied(site, operand) || sentence.is_about(&Stems::of(last_name(operand))),
@@ -114,7 +114,7 @@ pub(super) fn can_stand_in(site: &Site, gap: &Gap, sentence: &Sentence) -> bool 
 }
 
 /// A value that the target gets first, and that can only count if the failing statement does not replace it.
-pub(super) fn preset<'a>(site: &Site<'a>, gap: &Gap<'a>, remark: Option<&Remark>) -> Option<Ruling> {
+pub(super) fn preset<'a>(site: &FaultSite<'a>, gap: &Gap<'a>, remark: Option<&Remark>) -> Option<Ruling> {
     let target = Assignment::of(site.place.statement())
         .filter(|_| only_operand(gap).is_some_and(|own| is_copied(site, own)))?
         .target;
@@ -147,7 +147,7 @@ fn only_operand<'a>(gap: &Gap<'a>) -> Option<&'a Expr> {
     operands.all(|other| *other == first).then_some(first)
 }
 
-fn is_copied(site: &Site, operand: &Expr) -> bool {
+fn is_copied(site: &FaultSite, operand: &Expr) -> bool {
     Assignment::of(site.place.statement()).is_some_and(|own| !own.accumulates && unconverted(own.value) == operand)
 }
 

@@ -11,7 +11,7 @@ use crate::builtin::rules::reading::flow::{branches, feeding_variables, is_own, 
 use crate::builtin::rules::reading::words::Stems;
 use crate::builtin::rules::repair::{Basis, Intended};
 use crate::builtin::rules::rewrite::copy_of;
-use crate::builtin::rules::site::{Site, declared_exceptions};
+use crate::builtin::rules::site::{FaultSite, declared_exceptions};
 
 pub(super) struct Raising {
     pub exception: String,
@@ -26,7 +26,7 @@ const ABOUT_FAILURE: &[&str] = &["NOT_FOUND", "UNKNOWN", "INVALID", "BAD", "FAIL
 const ABOUT_FORM: &[&str] = &["INVALID", "BAD", "FORMAT", "PARSE", "ILLEGAL", "WRONG", "INPUT", "UNSUPPORTED", "SHORT"];
 
 /// An exception that the procedure declares and has no other use for, or with which it turns the same input down.
-pub(super) fn ruling<'a>(site: &Site<'a>, gap: &Gap<'a>) -> Option<Ruling> {
+pub(super) fn ruling<'a>(site: &FaultSite<'a>, gap: &Gap<'a>) -> Option<Ruling> {
     let words = if matches!(gap.missing, Missing::Line(_) | Missing::Object { .. } | Missing::Divisor) {
         ABOUT_ABSENCE
     } else {
@@ -55,7 +55,7 @@ pub(super) fn ruling<'a>(site: &Site<'a>, gap: &Gap<'a>) -> Option<Ruling> {
 }
 
 /// What a procedure raises when something that it calls turns its input down.
-pub(super) fn for_failed_call(site: &Site, when: &str) -> Option<(Raising, Basis)> {
+pub(super) fn for_failed_call(site: &FaultSite, when: &str) -> Option<(Raising, Basis)> {
     let open = || {
         Basis::Open(format!(
             "What should {} do when {when}? It declares an exception, and nothing says that it is for this case.",
@@ -86,12 +86,12 @@ pub(super) fn for_failed_call(site: &Site, when: &str) -> Option<(Raising, Basis
     Some((raising, basis))
 }
 
-fn idle_basis(site: &Site, exception: &str) -> Basis {
+fn idle_basis(site: &FaultSite, exception: &str) -> Basis {
     Basis::declaration(format!("{} declares {exception}, and nothing in it raised that", site.name()))
 }
 
 /// How the procedure turns down other bad values of these variables, if it always does so in one way.
-fn raising<'a>(site: &Site<'a>, inputs: &[Variable<'a>]) -> Option<(Raising, Basis)> {
+fn raising<'a>(site: &FaultSite<'a>, inputs: &[Variable<'a>]) -> Option<(Raising, Basis)> {
     let refusals = site.body.iter().filter(|head| head.kind == Kind::If).filter_map(|head| {
         let (_, inside) = branches(*head).into_iter().next()?;
         let is_about_input = head.read_variables().iter().any(|read| inputs.contains(read));
@@ -114,7 +114,7 @@ fn raising<'a>(site: &Site<'a>, inputs: &[Variable<'a>]) -> Option<(Raising, Bas
 }
 
 /// The exception among these names, or else the only one that the procedure declares.
-pub(super) fn named(site: &Site, names: &[String], when: &str) -> Option<Raising> {
+pub(super) fn named(site: &FaultSite, names: &[String], when: &str) -> Option<Raising> {
     let declared = declared_exceptions(site.procedure);
     let is_class = |name: &&String| name.contains("CX_");
     let exception = match (declared.iter().find(|own| names.contains(own)).or(names.iter().find(is_class)), declared) {
@@ -125,7 +125,7 @@ pub(super) fn named(site: &Site, names: &[String], when: &str) -> Option<Raising
 }
 
 /// For a suggestion.
-pub(super) fn likeliest(site: &Site, when: &str) -> Option<Raising> {
+pub(super) fn likeliest(site: &FaultSite, when: &str) -> Option<Raising> {
     own(site).first().map(|exception| of_class(site, exception, when))
 }
 
@@ -153,7 +153,7 @@ fn prose<'a>(place: Place<'a>) -> Option<&'a Expr> {
 }
 
 /// Raises it as the class does elsewhere, with a text of its own if that takes one.
-fn of_class(site: &Site, exception: &str, when: &str) -> Raising {
+fn of_class(site: &FaultSite, exception: &str, when: &str) -> Raising {
     let others = site.siblings().into_iter().flat_map(|sibling| sibling.body());
     let could_raise = |place: &Place| {
         !place.kind.is_declaration()
@@ -199,12 +199,12 @@ fn of_class(site: &Site, exception: &str, when: &str) -> Raising {
 }
 
 /// The application's own exceptions that the procedure declares.
-fn own<'a>(site: &Site<'a>) -> Vec<&'a String> {
+fn own<'a>(site: &FaultSite<'a>) -> Vec<&'a String> {
     declared_exceptions(site.procedure).iter().filter(|name| !name.starts_with("CX_")).collect()
 }
 
 /// The declared exception that nothing raises or passes on. Of several, its name must have one of these words.
-fn idle<'a>(site: &Site<'a>, words: &[&str], topic: &Stems) -> Option<&'a String> {
+fn idle<'a>(site: &FaultSite<'a>, words: &[&str], topic: &Stems) -> Option<&'a String> {
     let passed_on = site.body.iter().flat_map(|place| place.invocations()).filter_map(|call| call.method());
     let passed_on: Vec<&String> = passed_on.flat_map(|method| &method.signature().exceptions).collect();
     let is_raise =

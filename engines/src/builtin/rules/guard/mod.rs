@@ -25,7 +25,7 @@ use super::reading::flow::{always_precedes, is_in_loop, last_write, origins, rep
 use super::reading::lookup::Lookup;
 use super::reading::words::Stems;
 use super::repair::{Approach, Basis, Doubt, Intended, Repair, Repairs};
-use super::site::{Site, declared_exceptions};
+use super::site::{FaultSite, declared_exceptions};
 use crate::ExpectedFrom;
 
 /// Something that the procedure needs and did not have.
@@ -34,7 +34,7 @@ pub(super) struct Gap<'a> {
     /// The field symbol, reference, table expression, divisor or text.
     pub subject: &'a Expr,
     /// The statements that need it, in order. The failing one is among them.
-    pub uses: Vec<Use<'a>>,
+    pub uses: Vec<RiskyUse<'a>>,
     pub check: Check,
     /// The lack in words, such as "LV_COUNT is 0".
     pub when: String,
@@ -58,7 +58,7 @@ pub(super) enum Missing<'a> {
     Class,
 }
 
-pub(super) struct Use<'a> {
+pub(super) struct RiskyUse<'a> {
     pub place: Place<'a>,
     /// The operands that have no value.
     pub operands: Vec<&'a Expr>,
@@ -84,10 +84,10 @@ struct Ruling {
 impl<'a> Gap<'a> {
     /// A line that a lookup should have put into the subject, a field symbol or a reference.
     pub fn after_lookup(
-        site: &Site<'a>,
+        site: &FaultSite<'a>,
         lookup: Lookup<'a>,
         subject: &'a Expr,
-        uses: Vec<Use<'a>>,
+        uses: Vec<RiskyUse<'a>>,
         check: Check,
     ) -> Result<Self, Doubt> {
         let (name, table) = (site.title(subject), site.title(lookup.table));
@@ -135,7 +135,7 @@ impl<'a> Gap<'a> {
         })
     }
 
-    pub fn repairs(&self, site: &Site<'a>) -> Repairs {
+    pub fn repairs(&self, site: &FaultSite<'a>) -> Repairs {
         let comments = Comments::of(site);
         let remark = comments.remark(site, &self.topic(site));
         let ruling = self.by_note(site).or_else(|| self.by_code(site, remark.as_ref()));
@@ -147,7 +147,7 @@ impl<'a> Gap<'a> {
         }
     }
 
-    fn draft(&self, site: &Site<'a>, Ruling { reactions, basis }: Ruling) -> Repairs {
+    fn draft(&self, site: &FaultSite<'a>, Ruling { reactions, basis }: Ruling) -> Repairs {
         let (mut repairs, mut doubt) = (Vec::new(), None);
         for (reaction, intended) in reactions {
             match reaction.write(site, self) {
@@ -173,7 +173,7 @@ impl<'a> Gap<'a> {
         })
     }
 
-    fn by_note(&self, site: &Site<'a>) -> Option<Ruling> {
+    fn by_note(&self, site: &FaultSite<'a>) -> Option<Ruling> {
         let note = site.note?;
         let reactions = match note.says.as_ref()? {
             Says::Nothing => vec![(Reaction::GoOn, Intended::Initial), (Reaction::Return(None), Intended::Initial)],
@@ -187,7 +187,7 @@ impl<'a> Gap<'a> {
         Some(Ruling { reactions, basis: Basis::Open(self.question(site)) })
     }
 
-    fn by_code(&self, site: &Site<'a>, remark: Option<&Remark>) -> Option<Ruling> {
+    fn by_code(&self, site: &FaultSite<'a>, remark: Option<&Remark>) -> Option<Ruling> {
         match (defaults::unused(site, self), remark) {
             (Some(default), _) => default.ruling(site, self, remark),
             (None, Some(remark)) => {
@@ -200,7 +200,7 @@ impl<'a> Gap<'a> {
         }
     }
 
-    fn by_documentation(&self, site: &Site<'a>, remark: &Remark) -> Option<Ruling> {
+    fn by_documentation(&self, site: &FaultSite<'a>, remark: &Remark) -> Option<Ruling> {
         let is_in_loop = is_in_loop(site.place);
         let is_result = remark.is_about_result() && !is_in_loop;
         // That the missing thing counts as nothing does not say that a call, or all that follows, gives nothing.
@@ -255,7 +255,7 @@ impl<'a> Gap<'a> {
     }
 
     /// What a developer would try first.
-    fn guess(&self, site: &Site<'a>, remark: Option<&Remark>) -> Ruling {
+    fn guess(&self, site: &FaultSite<'a>, remark: Option<&Remark>) -> Ruling {
         let is_optional = matches!(self.missing, Missing::Object { optional: Some(_) });
         let raising = exceptions::likeliest(site, &self.when).filter(|_| !is_optional).map(Raising::into_reaction);
         let leaving = if is_in_loop(site.place) { Reaction::Continue } else { Reaction::Return(None) };
@@ -278,7 +278,7 @@ impl<'a> Gap<'a> {
         }
     }
 
-    fn with_signs(&self, site: &Site<'a>, ruling: Ruling) -> Ruling {
+    fn with_signs(&self, site: &FaultSite<'a>, ruling: Ruling) -> Ruling {
         let computed = unused(site).into_iter().find(|variable| variable.kind() == VariableKind::Local);
         let computed = computed
             .map(|own| format!("{} gets a value that is never used, so the wrong variable may be in use", own.name()));
@@ -300,12 +300,12 @@ impl<'a> Gap<'a> {
         Ruling { basis: basis(format!("{} A check may only hide the fault: {sign}.", self.question(site))), ..ruling }
     }
 
-    fn question(&self, site: &Site) -> String {
+    fn question(&self, site: &FaultSite) -> String {
         format!("What should {} do when {}?", site.name(), self.when)
     }
 
     /// The names by which a comment would speak of what is missing.
-    fn topic(&self, site: &Site<'a>) -> Stems {
+    fn topic(&self, site: &FaultSite<'a>) -> Stems {
         let mut exprs: Vec<&Expr> = self.uses.iter().flat_map(|used| used.operands.iter().copied()).collect();
         if matches!(self.missing, Missing::Divisor) {
             exprs = vec![self.subject];
@@ -325,9 +325,9 @@ impl<'a> Gap<'a> {
     }
 }
 
-impl<'a> Use<'a> {
+impl<'a> RiskyUse<'a> {
     /// The statements around the site that need the subject while it stays the same, and that no check protects.
-    pub fn all(site: &Site<'a>, subject: &Expr, operands: impl Fn(Place<'a>) -> Vec<&'a Expr>) -> Vec<Self> {
+    pub fn all(site: &FaultSite<'a>, subject: &Expr, operands: impl Fn(Place<'a>) -> Vec<&'a Expr>) -> Vec<Self> {
         let changes = |place: &Place| {
             replaces(*place, subject)
                 || subject.reads().iter().any(|read| {

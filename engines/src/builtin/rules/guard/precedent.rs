@@ -7,14 +7,14 @@ use abap::syntax::{Comparison, Expr, ExprKind, Kind, Predicate, Slot};
 
 use super::exceptions::gives_reason;
 use super::reaction::Reaction;
-use super::skipping::{self, Effect};
+use super::skipping::{self, EffectIfInitial};
 use super::{Check, Gap, Missing, Ruling};
 use crate::builtin::rules::reading::expressions::{Assignment, argument_of, construct, is_same, last_name};
 use crate::builtin::rules::reading::flow::{branches, callees, is_in_loop, is_own, last_write, raised};
 use crate::builtin::rules::reading::lookup::Lookup;
 use crate::builtin::rules::repair::{Basis, Intended};
 use crate::builtin::rules::rewrite::copy_of;
-use crate::builtin::rules::site::{Site, declared_exceptions};
+use crate::builtin::rules::site::{FaultSite, declared_exceptions};
 
 struct Precedent<'a> {
     check: Place<'a>,
@@ -40,9 +40,9 @@ enum Conduct {
 const MOST_PRECEDENTS: usize = 12;
 
 /// Says of a simple condition whether its being true means that the thing is there. `None` if it is about another.
-type Test<'t> = &'t dyn Fn(&Expr) -> Option<bool>;
+type TruthTest<'t> = &'t dyn Fn(&Expr) -> Option<bool>;
 
-pub(super) fn ruling<'a>(site: &Site<'a>, gap: &Gap<'a>) -> Option<Ruling> {
+pub(super) fn ruling<'a>(site: &FaultSite<'a>, gap: &Gap<'a>) -> Option<Ruling> {
     let all = precedents(site, gap);
     let is_own_procedure = |own: &&Precedent| own.check.procedure() == Some(site.procedure);
     // Whether a procedure may raise an exception decides what it does, so only those count that are like this one.
@@ -63,7 +63,8 @@ pub(super) fn ruling<'a>(site: &Site<'a>, gap: &Gap<'a>) -> Option<Ruling> {
     closest.iter().all(|other| agrees(other.conduct())).then_some(())?;
 
     let is_here = is_own_procedure(&first);
-    let is_simply_skipped = gap.uses.iter().all(|used| matches!(Effect::of(gap, used), Ok(Effect::Nothing)));
+    let is_simply_skipped =
+        gap.uses.iter().all(|used| matches!(EffectIfInitial::of(gap, used), Ok(EffectIfInitial::Nothing)));
     let reactions = match conduct {
         Conduct::Raises(exception) => {
             let is_declared = is_here || declared_exceptions(site.procedure).contains(&exception);
@@ -116,7 +117,7 @@ pub(super) fn tests(place: Place, subject: &Expr) -> bool {
     place.expressions().any(|part| presence(part, subject).is_some())
 }
 
-fn precedents<'a>(site: &Site<'a>, gap: &Gap<'a>) -> Vec<Precedent<'a>> {
+fn precedents<'a>(site: &FaultSite<'a>, gap: &Gap<'a>) -> Vec<Precedent<'a>> {
     let everywhere: Vec<Place> = site.siblings().into_iter().flat_map(|sibling| sibling.body()).collect();
     if let Check::Exception(exception) = gap.check {
         let catches = |head: &Place| {
@@ -171,7 +172,7 @@ fn after_call<'a>(place: Place<'a>, origin: Place<'a>) -> Option<Precedent<'a>> 
 }
 
 impl<'a> Precedent<'a> {
-    fn at(check: Place<'a>, test: Test) -> Option<Self> {
+    fn at(check: Place<'a>, test: TruthTest) -> Option<Self> {
         let condition = check.get(Slot::Condition).filter(|_| matches!(check.kind, Kind::If | Kind::Check))?;
         let is_there_if_true = implies(condition, true, test);
         if check.kind == Kind::Check || !(is_there_if_true || implies(condition, false, test)) {
@@ -223,7 +224,7 @@ impl<'a> Precedent<'a> {
     }
 
     /// Its statements, if they mean the same at the site.
-    fn copy(&self, site: &Site<'a>) -> Option<Vec<String>> {
+    fn copy(&self, site: &FaultSite<'a>) -> Option<Vec<String>> {
         let means_the_same = |place: &Place<'a>| {
             let is_known = |read: &&Expr| match (place.variable(read), site.place.variable(read)) {
                 (Some(there), Some(here)) => {
@@ -263,7 +264,7 @@ impl Conduct {
 }
 
 /// Whether the procedure changes nothing but its results, so that an empty result says all that happened.
-fn only_answers(site: &Site) -> bool {
+fn only_answers(site: &FaultSite) -> bool {
     !site.outputs().is_empty() && site.body.iter().flat_map(|place| place.written_variables()).all(is_own)
 }
 
@@ -273,7 +274,7 @@ fn fixed_value(place: Place, value: &Expr) -> Option<String> {
 }
 
 /// Whether the thing is there if the condition has this truth.
-fn implies(condition: &Expr, truth: bool, test: Test) -> bool {
+fn implies(condition: &Expr, truth: bool, test: TruthTest) -> bool {
     let of = |part: &Expr| implies(part, truth, test);
     match &condition.ungrouped().kind {
         ExprKind::Not(inner) => implies(inner, !truth, test),

@@ -3,14 +3,14 @@
 use abap::semantics::Place;
 use abap::syntax::{Expr, Kind};
 
-use super::skipping::{self, Effect};
-use super::{Check, Gap, Missing, Use};
+use super::skipping::{self, EffectIfInitial};
+use super::{Check, Gap, Missing, RiskyUse};
 use crate::ObjectEdits;
 use crate::builtin::rules::reading::expressions::{Assignment, unconverted};
 use crate::builtin::rules::reading::flow::{always_precedes, is_in_loop};
 use crate::builtin::rules::repair::Doubt;
 use crate::builtin::rules::rewrite::{Rewrite, if_block};
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 
 pub(super) enum Reaction {
     /// The missing value counts as initial, and the rest runs.
@@ -26,7 +26,7 @@ pub(super) enum Reaction {
 
 impl Reaction {
     /// Also says what the procedure then does, in words that fit after its name.
-    pub fn write<'a>(&self, site: &Site<'a>, gap: &Gap<'a>) -> Result<(ObjectEdits, String), Doubt> {
+    pub fn write<'a>(&self, site: &FaultSite<'a>, gap: &Gap<'a>) -> Result<(ObjectEdits, String), Doubt> {
         let (lines, what) = match self {
             Self::GoOn => return going_on(site, gap, None),
             Self::StandIn(value) => return going_on(site, gap, Some(value)),
@@ -50,7 +50,7 @@ impl Reaction {
     }
 }
 
-fn leaving<'a>(site: &'a Site<'a>, gap: &Gap<'a>, lines: &[String]) -> Result<Rewrite<'a>, Doubt> {
+fn leaving<'a>(site: &'a FaultSite<'a>, gap: &Gap<'a>, lines: &[String]) -> Result<Rewrite<'a>, Doubt> {
     let mut rewrite = Rewrite::of(site);
     let absent = match &gap.check {
         Check::Exception(exception) => {
@@ -74,7 +74,7 @@ fn leaving<'a>(site: &'a Site<'a>, gap: &Gap<'a>, lines: &[String]) -> Result<Re
 }
 
 /// A reader expects the check of a lookup right below it.
-fn early_enough<'a>(site: &Site<'a>, gap: &Gap<'a>, used: Place<'a>) -> Place<'a> {
+fn early_enough<'a>(site: &FaultSite<'a>, gap: &Gap<'a>, used: Place<'a>) -> Place<'a> {
     let Missing::Line(lookup) = &gap.missing else { return used };
     let below = lookup.place.extent().last().and_then(|end| end.next()).filter(|below| below.index() < used.index());
     let is_idle = |place: &Place| place.kind.is_declaration() || matches!(place.kind, Kind::Try | Kind::CreateObject);
@@ -83,8 +83,12 @@ fn early_enough<'a>(site: &Site<'a>, gap: &Gap<'a>, used: Place<'a>) -> Place<'a
         .unwrap_or(used)
 }
 
-fn going_on<'a>(site: &'a Site<'a>, gap: &Gap<'a>, stand_in: Option<&String>) -> Result<(ObjectEdits, String), Doubt> {
-    let mut outermost: Vec<&Use> = Vec::new();
+fn going_on<'a>(
+    site: &'a FaultSite<'a>,
+    gap: &Gap<'a>,
+    stand_in: Option<&String>,
+) -> Result<(ObjectEdits, String), Doubt> {
+    let mut outermost: Vec<&RiskyUse> = Vec::new();
     for used in &gap.uses {
         if !outermost.last().is_some_and(|outer| outer.place.extent().contains(&used.place)) {
             outermost.push(used);
@@ -92,16 +96,18 @@ fn going_on<'a>(site: &'a Site<'a>, gap: &Gap<'a>, stand_in: Option<&String>) ->
     }
     let (mut rewrite, mut instead) = (Rewrite::of(site), Vec::new());
     // A handler does not tell which of its statements failed.
-    let belong_together = |one: &&Use, next: &&Use| {
+    let belong_together = |one: &&RiskyUse, next: &&RiskyUse| {
         !matches!(gap.check, Check::Exception(_))
             && one.place.extent().last().and_then(|end| end.next()) == Some(next.place)
     };
     for run in outermost.chunk_by(belong_together) {
         let mut otherwise = Vec::new();
         for used in run {
-            match stand_in.map_or_else(|| Effect::of(gap, used), |value| Ok(Effect::RunsWith(value.clone())))? {
-                Effect::Nothing => otherwise.extend(skipping::clearing(site, used.place)?),
-                Effect::RunsWith(value) => otherwise.push(skipping::with_stand_in(used, &value)?),
+            match stand_in
+                .map_or_else(|| EffectIfInitial::of(gap, used), |value| Ok(EffectIfInitial::RunsWith(value.clone())))?
+            {
+                EffectIfInitial::Nothing => otherwise.extend(skipping::clearing(site, used.place)?),
+                EffectIfInitial::RunsWith(value) => otherwise.push(skipping::with_stand_in(used, &value)?),
             }
         }
         let (first, last) = (run[0].place, run[run.len() - 1].place);
@@ -134,7 +140,7 @@ fn replaced_target<'a>(place: Place<'a>) -> Option<&'a Expr> {
     Some(unconverted(assignment.target)).filter(|target| !matches!(target.kind, abap::syntax::ExprKind::Inline(_)))
 }
 
-fn keeps_return_code<'a>(site: &Site<'a>, gap: &Gap<'a>, until: Place<'a>) -> Result<(), Doubt> {
+fn keeps_return_code<'a>(site: &FaultSite<'a>, gap: &Gap<'a>, until: Place<'a>) -> Result<(), Doubt> {
     let (Check::ReturnCode, Missing::Line(lookup)) = (&gap.check, &gap.missing) else { return Ok(()) };
     let end = lookup.place.extent().last().copied().unwrap_or(lookup.place);
     let says_found =

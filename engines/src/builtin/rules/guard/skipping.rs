@@ -3,17 +3,17 @@
 use abap::semantics::{Builtin, Place, VariableKind};
 use abap::syntax::{Direction, Expr, ExprKind, Kind, Operator, Passing, Slot, Usage};
 
-use super::{Gap, Missing, Use};
+use super::{Gap, Missing, RiskyUse};
 use crate::builtin::rules::reading::expressions::{
     Assignment, argument_of, calls_method, construct, contains, has_operator, is_same, last_name, rests_on, unconverted,
 };
 use crate::builtin::rules::reading::flow::{always_precedes, branches, is_in_loop, raised, replaces};
 use crate::builtin::rules::repair::Doubt;
 use crate::builtin::rules::rewrite::copy_of;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 
 /// What a statement would do if the value that it lacks were initial.
-pub(super) enum Effect {
+pub(super) enum EffectIfInitial {
     /// It gives an initial value or adds nothing, so it can be skipped.
     Nothing,
     /// Its other parts still count, so it must run with this literal.
@@ -24,9 +24,9 @@ pub(super) enum Effect {
 const KEEP_INITIAL: &[&str] =
     &["ROUND", "ABS", "CEIL", "FLOOR", "TRUNC", "TO_UPPER", "TO_LOWER", "CONDENSE", "STRLEN", "LINES"];
 
-impl Effect {
-    pub fn of(gap: &Gap, used: &Use) -> Result<Self, Doubt> {
-        let Use { place, operands } = used;
+impl EffectIfInitial {
+    pub fn of(gap: &Gap, used: &RiskyUse) -> Result<Self, Doubt> {
+        let RiskyUse { place, operands } = used;
         let loses_more = || Doubt(format!("skipping \"{}\" would lose more than the missing value", place.text()));
         if matches!(gap.missing, Missing::Class) {
             return Err(loses_more());
@@ -74,7 +74,7 @@ impl Effect {
 
 /// Whether the statement calls the missing object and takes nothing back, or has it refine a value:
 /// `price = rule->apply( price )`.
-pub(super) fn only_tells(Use { place, operands }: &Use) -> bool {
+pub(super) fn only_tells(RiskyUse { place, operands }: &RiskyUse) -> bool {
     let [call] = operands[..] else { return false };
     let Some(arguments) = call.call().map(|call| &call.arguments) else { return false };
     let refines =
@@ -138,7 +138,7 @@ fn initial_literal(gap: &Gap, place: Place, operand: &Expr) -> Option<&'static s
 }
 
 /// The statement again, with a stand-in for what is missing.
-pub(super) fn with_stand_in(Use { place, operands }: &Use, stand_in: &str) -> Result<String, Doubt> {
+pub(super) fn with_stand_in(RiskyUse { place, operands }: &RiskyUse, stand_in: &str) -> Result<String, Doubt> {
     let declared: Vec<(&Expr, String)> = place
         .expressions()
         .filter_map(|expr| Some((expr, inline_name(*place, expr)?)))
@@ -165,7 +165,7 @@ fn inline_name(place: Place, expr: &Expr) -> Option<Result<String, Doubt>> {
 }
 
 /// A `CLEAR`, if the target of a skipped assignment would keep a value from an earlier pass, call or copy.
-pub(super) fn clearing(site: &Site, place: Place) -> Result<Option<String>, Doubt> {
+pub(super) fn clearing(site: &FaultSite, place: Place) -> Result<Option<String>, Doubt> {
     let Some(Assignment { target, accumulates: false, .. }) = Assignment::of(place.statement()) else {
         return Ok(None);
     };
@@ -184,7 +184,7 @@ pub(super) fn clearing(site: &Site, place: Place) -> Result<Option<String>, Doub
 }
 
 /// The statement that gives the target a value in the same pass, whichever way leads here.
-pub(super) fn preset<'a>(site: &Site<'a>, place: Place, target: &Expr) -> Option<Place<'a>> {
+pub(super) fn preset<'a>(site: &FaultSite<'a>, place: Place, target: &Expr) -> Option<Place<'a>> {
     let sets = |earlier: &Place| {
         earlier.writes().iter().any(|(written, usage)| *usage == Usage::Write && is_same(written, target))
     };
@@ -192,7 +192,7 @@ pub(super) fn preset<'a>(site: &Site<'a>, place: Place, target: &Expr) -> Option
 }
 
 /// Whether the rest of the pass or the procedure has nothing to do without the missing value.
-pub(super) fn all_needs_it(site: &Site, gap: &Gap) -> bool {
+pub(super) fn all_needs_it(site: &FaultSite, gap: &Gap) -> bool {
     let mut needed: Vec<&Expr> = vec![gap.subject];
     let mut skipped_until = 0;
     for place in rest_of_pass(site, gap.first()) {
@@ -216,7 +216,7 @@ pub(super) fn all_needs_it(site: &Site, gap: &Gap) -> bool {
 }
 
 /// Whether leaving the pass would leave a row out of a list.
-pub(super) fn adds_rows(site: &Site) -> bool {
+pub(super) fn adds_rows(site: &FaultSite) -> bool {
     rest_of_pass(site, site.place).iter().any(|place| {
         let joins = Assignment::of(place.statement()).is_some_and(|own| own.accumulates && own.term.is_none());
         joins || matches!(place.kind, Kind::Append | Kind::Insert | Kind::Concatenate | Kind::Write)
@@ -224,7 +224,7 @@ pub(super) fn adds_rows(site: &Site) -> bool {
 }
 
 /// Whether the loop counts or reports a row that it skips. Then a bare `CONTINUE` may be too little.
-pub(super) fn keeps_book(site: &Site) -> bool {
+pub(super) fn keeps_book(site: &FaultSite) -> bool {
     let pass = site.place.loops().first().map(|head| head.extent()).unwrap_or_default();
     pass.iter().any(|place| {
         place.kind == Kind::Continue
@@ -235,7 +235,7 @@ pub(super) fn keeps_book(site: &Site) -> bool {
 }
 
 /// Refuses to leave a pass that has counted or collected something already.
-pub(super) fn nothing_begun(site: &Site, at: Place) -> Result<(), Doubt> {
+pub(super) fn nothing_begun(site: &FaultSite, at: Place) -> Result<(), Doubt> {
     let outputs = site.outputs();
     let has_worked = |place: &&Place| {
         let leaves_anyway =
@@ -247,7 +247,7 @@ pub(super) fn nothing_begun(site: &Site, at: Place) -> Result<(), Doubt> {
 }
 
 /// Refuses to call a result empty that has been given a value, or may still hold the caller's.
-pub(super) fn nothing_handed_back(site: &Site, at: Place) -> Result<(), Doubt> {
+pub(super) fn nothing_handed_back(site: &FaultSite, at: Place) -> Result<(), Doubt> {
     let outputs = site.outputs();
     let hands_back = |place: &&Place| {
         let leaves_anyway = !always_precedes(**place, at) && place.next().is_some_and(|next| next.kind == Kind::Return);
@@ -273,11 +273,11 @@ fn half_done(work: Option<&Place>) -> Result<(), Doubt> {
     work.map_or(Ok(()), |work| Err(Doubt(format!("leaving would leave the work of \"{}\" half done", work.text()))))
 }
 
-fn pass_before<'s, 'a>(site: &'s Site<'a>, place: Place) -> &'s [Place<'a>] {
+fn pass_before<'s, 'a>(site: &'s FaultSite<'a>, place: Place) -> &'s [Place<'a>] {
     place.loops().first().map_or(site.before(place), |head| site.between(*head, place))
 }
 
-fn rest_of_pass<'s, 'a>(site: &'s Site<'a>, place: Place) -> &'s [Place<'a>] {
+fn rest_of_pass<'s, 'a>(site: &'s FaultSite<'a>, place: Place) -> &'s [Place<'a>] {
     let end = place.tree().around(place.index()).find(|block| block.is_loop).map_or(usize::MAX, |block| block.end);
     let rest = site.from(place);
     &rest[..rest.partition_point(|own| own.index() < end)]

@@ -6,7 +6,7 @@ use abap::syntax::{Expr, Kind, Slot};
 use super::expressions::last_name;
 use super::flow::{branches, raised};
 use super::words::{NOTHING, Sentence, Stems, is_among};
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 
 /// Those at the declaration, at the start of the procedure, and near the statement.
 pub struct Comments(Vec<Sentence>);
@@ -47,7 +47,7 @@ const REPLACES: &str =
     "default defaults fallback falls otherwise instead repeated nearest previous next standard sonst";
 
 impl Comments {
-    pub fn of(site: &Site) -> Self {
+    pub fn of(site: &FaultSite) -> Self {
         let declaration = site.procedure.method().map(|method| method.place());
         let opening = site.body.iter().position(|place| !place.kind.is_declaration()).map_or(0, |first| first + 1);
         let at = site.before(site.place).len();
@@ -71,7 +71,7 @@ impl Comments {
     }
 
     /// What they say about the lack of the thing with these names. Sentences that differ count as `SomethingElse`.
-    pub fn remark(&self, site: &Site, topic: &Stems) -> Option<Remark<'_>> {
+    pub fn remark(&self, site: &FaultSite, topic: &Stems) -> Option<Remark<'_>> {
         let filters = filtered(site).without(topic);
 
         let remarks: Vec<Remark> = (self.0.iter())
@@ -171,7 +171,7 @@ fn is_way_out(place: Place) -> bool {
 }
 
 /// The names in the conditions by which the procedure turns something down.
-fn filtered(site: &Site) -> Stems {
+fn filtered(site: &FaultSite) -> Stems {
     let leaves =
         |place: &Place| matches!(place.kind, Kind::Return | Kind::Continue | Kind::Exit) || raised(*place).is_some();
     let turns_down = |head: &&Place| match head.kind {

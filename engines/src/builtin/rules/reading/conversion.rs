@@ -5,10 +5,10 @@ use abap::semantics::Builtin;
 use abap::syntax::{Expr, ExprKind};
 
 use super::expressions::{Assignment, distinct, unconverted};
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 
 /// With its value, unless the dump shows only a whole of which it is a part.
-pub fn unreadable<'a>(site: &Site<'a>) -> Option<(&'a Expr, Option<String>)> {
+pub fn unreadable<'a>(site: &FaultSite<'a>) -> Option<(&'a Expr, Option<String>)> {
     let statement = site.place.statement();
     let text_of = |expr: &Expr| if let Value::Text(text) = site.value(expr)? { Some(text) } else { None };
     let is_text = |expr: &&Expr| {

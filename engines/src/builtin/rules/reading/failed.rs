@@ -9,10 +9,10 @@ use super::expressions::{distinct, field_symbols, is_same, quotients, references
 use super::lookup::Lookup;
 use super::substring::{Substring, integer};
 use crate::builtin::rules::failure::Failure;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 
 /// The one divisor of the failing statement that can have been 0.
-pub fn zero_divisor<'a>(site: &Site<'a>) -> Option<&'a Expr> {
+pub fn zero_divisor<'a>(site: &FaultSite<'a>) -> Option<&'a Expr> {
     let mut divisors = distinct(quotients(site.place.statement()).into_iter().map(|(_, divisor)| divisor));
     if divisors.len() > 1 {
         divisors.retain(|divisor| {
@@ -24,7 +24,7 @@ pub fn zero_divisor<'a>(site: &Site<'a>) -> Option<&'a Expr> {
 }
 
 /// The operands whose values made the statement fail, each with the statement that has it: that may be a lookup above.
-pub fn failing_operands<'a>(site: &Site<'a>) -> Vec<(Place<'a>, &'a Expr)> {
+pub fn failing_operands<'a>(site: &FaultSite<'a>) -> Vec<(Place<'a>, &'a Expr)> {
     let own: Vec<&Expr> = match site.failure {
         Some(Failure::ZeroDivisor) => Vec::from_iter(zero_divisor(site)),
         Some(Failure::OutsideText) => {
@@ -44,7 +44,7 @@ pub fn failing_operands<'a>(site: &Site<'a>) -> Vec<(Place<'a>, &'a Expr)> {
 }
 
 /// Those of the statement's field symbols that may have been unassigned.
-pub fn unassigned<'a>(site: &Site<'a>) -> Vec<&'a Expr> {
+pub fn unassigned<'a>(site: &FaultSite<'a>) -> Vec<&'a Expr> {
     let all = field_symbols(site.place.statement());
     let is_shown_as = |symbol: &Expr, unassigned: bool| {
         let mut variables = site.frame.iter().flat_map(|frame| &frame.variables);
@@ -65,7 +65,7 @@ pub fn unassigned<'a>(site: &Site<'a>) -> Vec<&'a Expr> {
 }
 
 /// Those of the statement's references that may have been initial.
-pub fn initial_references<'a>(site: &Site<'a>) -> Vec<&'a Expr> {
+pub fn initial_references<'a>(site: &FaultSite<'a>) -> Vec<&'a Expr> {
     let is_initial = |reference: &Expr| match site.value(reference)? {
         Value::Reference(text) | Value::Text(text) => Some(text.ends_with(":initial}")),
         _ => None,

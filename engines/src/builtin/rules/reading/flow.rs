@@ -4,7 +4,7 @@ use abap::semantics::{Place, Procedure, Shape, Variable, VariableKind};
 use abap::syntax::{Callee, Direction, Expr, ExprKind, Kind, Operator, Slot, Usage, Visibility};
 
 use super::expressions::{Assignment, argument_of, contains, is_same, rests_on};
-use crate::builtin::rules::site::{Site, constant, declared_exceptions};
+use crate::builtin::rules::site::{FaultSite, constant, declared_exceptions};
 
 /// A value that comes a longer way than this is not followed further.
 const MOST_ORIGINS: usize = 40;
@@ -59,7 +59,7 @@ pub fn callees<'a>(place: Place<'a>) -> Vec<Procedure<'a>> {
 }
 
 /// The last statement above the site that gives the subject a value, or points it somewhere.
-pub fn last_write<'a>(site: &Site<'a>, before: Place<'a>, subject: &Expr) -> Option<Place<'a>> {
+pub fn last_write<'a>(site: &FaultSite<'a>, before: Place<'a>, subject: &Expr) -> Option<Place<'a>> {
     site.before(before).iter().rev().copied().find(|place| replaces(*place, subject))
 }
 
@@ -106,7 +106,7 @@ pub fn is_never_set(variable: Variable) -> bool {
 }
 
 /// The parameters and local variables that have a value at the site, and that nothing reads.
-pub fn unused<'a>(site: &Site<'a>) -> Vec<Variable<'a>> {
+pub fn unused<'a>(site: &FaultSite<'a>) -> Vec<Variable<'a>> {
     let (mut set, mut read) = (std::collections::HashSet::new(), std::collections::HashSet::new());
     for &place in &site.body {
         let own = Assignment::of(place.statement()).map(|assignment| assignment.target);
@@ -139,11 +139,17 @@ pub struct Linear {
 
 impl Linear {
     /// Follows a variable to the one statement that sets it.
-    pub fn of<'a>(site: &Site<'a>, place: Place<'a>, expr: &'a Expr, measured: &Expr) -> Option<Self> {
+    pub fn of<'a>(site: &FaultSite<'a>, place: Place<'a>, expr: &'a Expr, measured: &Expr) -> Option<Self> {
         Self::within(MOST_SETTERS, site, place, expr, measured)
     }
 
-    fn within<'a>(setters: usize, site: &Site<'a>, place: Place<'a>, expr: &'a Expr, measured: &Expr) -> Option<Self> {
+    fn within<'a>(
+        setters: usize,
+        site: &FaultSite<'a>,
+        place: Place<'a>,
+        expr: &'a Expr,
+        measured: &Expr,
+    ) -> Option<Self> {
         let expr = expr.ungrouped();
         if let Some(constant) = constant(place, expr) {
             return Some(Self { factor: 0, constant: constant.parse::<i32>().ok()?.into() });

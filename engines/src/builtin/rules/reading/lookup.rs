@@ -9,7 +9,7 @@ use super::failed::{initial_references, unassigned};
 use super::flow::{is_never_set, last_write, only_setter, selected_table};
 use crate::builtin::rules::failure::Failure;
 use crate::builtin::rules::repair::Doubt;
-use crate::builtin::rules::site::Site;
+use crate::builtin::rules::site::FaultSite;
 use crate::reproduction::fields;
 
 #[derive(Clone)]
@@ -30,7 +30,7 @@ pub struct KeyPart<'a> {
 }
 
 /// A row that the dump shows, as its columns with their values.
-pub type Row = Vec<(String, String)>;
+pub type ShownRow = Vec<(String, String)>;
 
 impl<'a> Lookup<'a> {
     /// A `READ TABLE`, a `LOOP AT`, or a statement that takes a line by a table expression and survives a miss.
@@ -56,7 +56,7 @@ impl<'a> Lookup<'a> {
     }
 
     /// The lookup that gave the subject its value, or should have.
-    pub fn behind(site: &Site<'a>, subject: &Expr) -> Option<Self> {
+    pub fn behind(site: &FaultSite<'a>, subject: &Expr) -> Option<Self> {
         let mut place = last_write(site, site.place, subject)?;
         let is_over = |place: &Place| !place.extent().contains(&site.place);
         // `ASSIGN <row> TO <best>` keeps the line at which a searching loop stood.
@@ -68,7 +68,7 @@ impl<'a> Lookup<'a> {
     }
 
     /// The lookups whose miss can be the site's failure.
-    pub fn failed(site: &Site<'a>) -> Vec<Self> {
+    pub fn failed(site: &FaultSite<'a>) -> Vec<Self> {
         let statement = site.place.statement();
         let subjects = match site.failure {
             Some(Failure::MissingLine) => {
@@ -91,7 +91,7 @@ impl<'a> Lookup<'a> {
         subjects.into_iter().filter_map(|subject| Self::behind(site, subject)).collect()
     }
 
-    pub fn only_failed(site: &Site<'a>) -> Option<Self> {
+    pub fn only_failed(site: &FaultSite<'a>) -> Option<Self> {
         let mut failed = Self::failed(site);
         failed.pop().filter(|_| failed.is_empty())
     }
@@ -112,7 +112,7 @@ impl<'a> Lookup<'a> {
         writers
     }
 
-    pub fn rows(&self, site: &Site) -> Vec<Row> {
+    pub fn rows(&self, site: &FaultSite) -> Vec<ShownRow> {
         let (Some(Value::Table { rows, .. }), Some(row)) = (site.value(self.table), self.row_type()) else {
             return Vec::new();
         };
@@ -121,29 +121,29 @@ impl<'a> Lookup<'a> {
         rows.map(|fields| fields.into_iter().map(|field| (column(field.path), field.text)).collect()).collect()
     }
 
-    pub fn is_empty(&self, site: &Site) -> bool {
+    pub fn is_empty(&self, site: &FaultSite) -> bool {
         matches!(site.value(self.table), Some(Value::Table { lines: 0, .. }))
     }
 
     /// Whether the dump shows a row with these values in these columns.
-    pub fn has_row(&self, site: &Site, key: &[(&str, Option<String>)]) -> bool {
-        let has = |row: &Row, (column, value): &(&str, Option<String>)| {
+    pub fn has_row(&self, site: &FaultSite, key: &[(&str, Option<String>)]) -> bool {
+        let has = |row: &ShownRow, (column, value): &(&str, Option<String>)| {
             row.iter().any(|(own, cell)| own == column && value.as_deref().map(str::trim_end) == Some(cell.trim_end()))
         };
         !key.is_empty() && self.rows(site).iter().any(|row| key.iter().all(|part| has(row, part)))
     }
 
     /// Each column of the key with the value that was looked for.
-    pub fn sought(&self, site: &Site) -> Vec<(&'a str, Option<String>)> {
+    pub fn sought(&self, site: &FaultSite) -> Vec<(&'a str, Option<String>)> {
         self.key.iter().map(|part| (part.column, site.scalar(part.value))).collect()
     }
 
-    fn has_found(&self, site: &Site) -> bool {
+    fn has_found(&self, site: &FaultSite) -> bool {
         self.has_row(site, &self.sought(site))
     }
 
     /// The signs that the lookup itself is at fault. With some it can never succeed, and then no guard is drafted.
-    pub fn signs(&self, site: &Site<'a>) -> Result<Vec<String>, Doubt> {
+    pub fn signs(&self, site: &FaultSite<'a>) -> Result<Vec<String>, Doubt> {
         let table = site.title(self.table);
         let variables = [self.table].into_iter().chain(self.key.iter().map(|part| part.value));
         if let Some(unset) = variables.filter_map(|expr| self.place.variable(expr)).find(|v| is_never_set(*v)) {
@@ -193,7 +193,7 @@ impl<'a> Lookup<'a> {
     }
 
     /// The sign that the data is at fault.
-    pub fn database_sign(&self, site: &Site) -> Option<String> {
+    pub fn database_sign(&self, site: &FaultSite) -> Option<String> {
         let (table, writers) = (site.title(self.table), self.writers());
         let is_global = self.place.variable(self.table).is_some_and(|own| own.kind() == VariableKind::Global);
         // A read by a key may well find nothing. A whole table that is empty has not been filled.
@@ -211,7 +211,7 @@ impl<'a> Lookup<'a> {
     }
 
     /// A key, and a cell that differs from it only in letter case, blanks or leading zeros.
-    pub fn near_miss(&self, site: &Site) -> Option<(String, String)> {
+    pub fn near_miss(&self, site: &FaultSite) -> Option<(String, String)> {
         let loosely = |text: &str| text.replace(' ', "").trim_start_matches('0').to_uppercase();
         let rows = self.rows(site);
         self.sought(site).into_iter().find_map(|(column, key)| {
@@ -222,7 +222,7 @@ impl<'a> Lookup<'a> {
         })
     }
 
-    fn is_sorted(&self, site: &Site<'a>) -> bool {
+    fn is_sorted(&self, site: &FaultSite<'a>) -> bool {
         let is_sort = |place: &&Place| {
             place.kind == Kind::Sort && place.get(Slot::Table).is_some_and(|own| is_same(own, self.table))
         };

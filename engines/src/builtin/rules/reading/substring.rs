@@ -4,7 +4,7 @@ use abap::dump::Value;
 use abap::syntax::{Expr, ExprKind, Operator, Statement};
 
 use super::expressions::{argument_of, is_same};
-use crate::builtin::rules::site::{Site, constant};
+use crate::builtin::rules::site::{FaultSite, constant};
 
 /// `text+2(3)` or `substring( val = text off = 2 len = 3 )`.
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ impl<'a> Substring<'a> {
     }
 
     /// The first that reached outside its text. `None` if the dump does not show which text that was.
-    pub fn failed(site: &Site<'a>) -> Option<Self> {
+    pub fn failed(site: &FaultSite<'a>) -> Option<Self> {
         let mut all = Self::all_in(site.place.statement());
         if all.len() > 1 {
             all.retain(|part| part.shortfall(site).is_none_or(|missing| missing > 0));
@@ -45,17 +45,17 @@ impl<'a> Substring<'a> {
     }
 
     /// How many characters the text needs, if that is always the same.
-    pub fn fixed_end(&self, site: &Site) -> Option<i64> {
+    pub fn fixed_end(&self, site: &FaultSite) -> Option<i64> {
         self.bounds().map(|bound| fixed(site, bound)).sum()
     }
 
     /// The text as the dump shows it, without trailing blanks.
-    pub fn shown(&self, site: &Site) -> Option<String> {
+    pub fn shown(&self, site: &FaultSite) -> Option<String> {
         if let Value::Text(text) = site.value(self.text)? { Some(text) } else { None }
     }
 
     /// By how much it reached outside the text when it dumped, at either end.
-    pub fn shortfall(&self, site: &Site) -> Option<i64> {
+    pub fn shortfall(&self, site: &FaultSite) -> Option<i64> {
         let values: Vec<i64> = self.bounds().map(|bound| integer(site, bound)).collect::<Option<_>>()?;
         let below = values.iter().map(|value| -value).max().filter(|below| *below > 0);
         below.or_else(|| Some(values.iter().sum::<i64>() - self.shown(site)?.chars().count() as i64))
@@ -63,12 +63,12 @@ impl<'a> Substring<'a> {
 }
 
 /// The value of a literal or a constant that is an integer.
-pub fn fixed(site: &Site, expr: &Expr) -> Option<i64> {
+pub fn fixed(site: &FaultSite, expr: &Expr) -> Option<i64> {
     constant(site.place, expr)?.parse::<i32>().ok().map(i64::from)
 }
 
 /// The value that an integer expression had when it dumped.
-pub fn integer(site: &Site, expr: &Expr) -> Option<i64> {
+pub fn integer(site: &FaultSite, expr: &Expr) -> Option<i64> {
     if let Some(measured) = argument_of(expr, &["STRLEN", "LINES"]) {
         return match site.value(measured)? {
             Value::Text(text) => Some(text.chars().count() as i64),

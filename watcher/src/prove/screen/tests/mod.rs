@@ -8,7 +8,7 @@ use abap::dump::Dump;
 use abap::semantics::Program;
 use abap::{Include, Object, ObjectKind, ObjectName, Source, Sources};
 
-use super::{Fix, Role, Screening};
+use super::{Role, ScreenedFix, Screening};
 use crate::prove::copy::with_tests;
 
 const GOOD_TEST: &str = "cl_abap_unit_assert=>assert_equals( act = NEW zcl_a( )->run( 0 ) exp = 0 ).";
@@ -47,7 +47,7 @@ fn screened(kind: ObjectKind, old: &str, new: &str, test: Option<&str>, error: &
     };
     let (old, new) = (&Program::of(&target, &sources(old)), &Program::of(&target, &sources(new)));
     let mut screening =
-        Screening::of_fix(Fix { objects: std::slice::from_ref(&target), old, new }, &dump, test.is_some());
+        Screening::of_fix(ScreenedFix { objects: std::slice::from_ref(&target), old, new }, &dump, test.is_some());
     if let Some(test) = test.filter(|_| target.kind != ObjectKind::CdsView) {
         screening.check_test(&with_tests(new, &target, test), &target, test, "LTC_NEW", Role::Judges);
     }
