@@ -4,6 +4,7 @@ mod approver;
 mod browser;
 mod causes;
 mod changes;
+mod channels;
 mod commands;
 mod decisions;
 mod engines;

@@ -2,6 +2,8 @@
 
 #[path = "../support/browser.rs"]
 pub mod browser;
+#[path = "../support/mailpit.rs"]
+pub mod mailpit;
 #[path = "../support/model/mod.rs"]
 pub mod model;
 #[path = "../support/ntfy.rs"]

@@ -1,116 +1,55 @@
-//! Sends the pushes in the outbox to ntfy, in order.
+//! ntfy, whose pushes are the only messages with buttons that decide.
 
-use std::convert::Infallible;
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
-
-use abap::values::Privacy;
 use anyhow::{Context, Result};
+use async_trait::async_trait;
 use cases::text::plain;
 use cases::{Case, Decision, Push, Question, QuestionKind};
-use jiff::Timestamp;
 use ntfy::dispatcher::Async;
 use ntfy::payload::{Action, ActionType};
 use ntfy::{Auth, Dispatcher, Payload, Priority};
 use proposal_web::{decision_body, decision_path, page_path};
 use reqwest::Url;
 
-use crate::config::{Config, crash};
+use super::{Channel, Failure, Message};
+use crate::config::Config;
 use crate::store::Store;
 
 /// Firebase takes 4,000 bytes for everything, links and buttons included.
 const LONGEST_TEXT: usize = 1800;
 const LONGEST_TITLE: usize = 200;
 
-pub struct Pusher<'a> {
+pub struct Ntfy<'a> {
     config: &'a Config,
     store: &'a Store,
-    privacy: &'a Privacy,
-    /// With the topic. Without ntfy, a push is dropped.
-    ntfy: Option<(Dispatcher<Async>, &'a str)>,
-    /// The last push that went out. On a full disk it stays in the outbox, and must not be sent over and over.
-    sent: AtomicI64,
+    dispatcher: Dispatcher<Async>,
+    topic: &'a str,
 }
 
-impl<'a> Pusher<'a> {
-    pub fn new(config: &'a Config, store: &'a Store, privacy: &'a Privacy) -> Result<Self> {
-        let (settings, sent) = (&config.ntfy, AtomicI64::new(0));
-        let Some((url, topic)) = settings.url.as_ref().zip(settings.topic.as_ref()) else {
-            return Ok(Self { config, store, privacy, ntfy: None, sent });
-        };
+impl<'a> Ntfy<'a> {
+    pub fn new(config: &'a Config, store: &'a Store) -> Result<Self> {
+        let settings = &config.ntfy;
+        let (url, topic) = settings.url.as_ref().zip(settings.topic.as_ref()).context("[ntfy] is not complete")?;
         let mut builder = ntfy::dispatcher::builder(url);
         if let Some(token) = &settings.token {
             builder = builder.credentials(Auth::token(token.reveal()));
         }
         let dispatcher = builder.build_async_with_client(config.http_client(url, settings.proxy.as_ref(), None)?);
-        Ok(Self {
-            config,
-            store,
-            privacy,
-            ntfy: Some((dispatcher.context("cannot set up ntfy")?, topic.reveal())),
-            sent,
-        })
+        Ok(Self { config, store, dispatcher: dispatcher.context("cannot set up ntfy")?, topic: topic.reveal() })
     }
 
-    /// `report` hears after each try whether pushes are held up.
-    pub async fn run(&self, report: impl Fn(bool)) -> Result<Infallible> {
-        let mut changes = self.store.changes();
-        let mut failures = 0u32;
-        loop {
-            let sent = self.send_all().await;
-            report(sent.is_err());
-            match sent {
-                Ok(()) => {
-                    failures = 0;
-                    changes.changed().await?;
-                }
-                Err(error) => {
-                    if failures == 0 {
-                        tracing::warn!("a push is held up, and will be sent later: {error:#}");
-                    }
-                    // ntfy's rate limit names no time to come back.
-                    tokio::time::sleep(self.config.timing.pause_after(failures)).await;
-                    failures = failures.saturating_add(1);
-                }
-            }
-        }
-    }
-
-    /// One try, for a process that is about to end. What is left goes out when the service runs.
-    pub async fn flush(&self) {
-        if let Err(error) = self.send_all().await {
-            tracing::warn!("a push is held up, and will be sent when the service runs: {error:#}");
-        }
-    }
-
-    async fn send_all(&self) -> Result<()> {
-        let store = self.store;
-        while let Some((number, push)) = store.next_push()? {
-            if self.sent.load(Relaxed) != number {
-                crash::at("beforePush");
-                self.send(&push).await?;
-                self.sent.store(number, Relaxed);
-                crash::at("push");
-            }
-            store.remove_push(number)?;
-        }
-        Ok(())
-    }
-
-    /// A question that has closed meanwhile is not asked: newer news follows it.
-    pub async fn send(&self, push: &Push) -> Result<()> {
-        let Some((dispatcher, topic)) = &self.ntfy else { return Ok(()) };
-        let case = push.case_id.as_ref().map(|id| self.store.case(id)).transpose()?.flatten();
-        let open = case.as_ref().and_then(|case| case.open_question(Timestamp::now()));
-        let question = open.filter(|open| push.token.as_ref().is_some_and(|token| open.token.matches(token.reveal())));
-        if push.token.is_some() && question.is_none() {
-            return Ok(());
-        }
-        let masked =
-            Push { title: self.privacy.scrub(&push.title), text: self.privacy.scrub(&push.text), ..push.clone() };
+    fn payload(&self, Message { title, text, is_urgent, case, question, .. }: &Message) -> Result<Payload> {
         let needs_code = self.config.page.is_exposed() || !self.store.approvers()?.is_empty();
-        let address = self.store.page_address()?;
-        let payload = payload(topic, &masked, address.as_deref().zip(case.as_ref()), question, needs_code)?;
-        dispatcher.send(&payload).await.context("ntfy did not take it. Check its address and token")
+        let (push, address) = (Push::alert(title, text, *is_urgent), self.store.page_address()?);
+        payload(self.topic, &push, address.as_deref().zip(case.as_ref()), question.as_ref(), needs_code)
+    }
+}
+
+#[async_trait]
+impl Channel for Ntfy<'_> {
+    /// ntfy's rate limit names no time to come back.
+    async fn send(&self, message: &Message) -> Result<(), Failure> {
+        let sent = self.dispatcher.send(&self.payload(message)?).await;
+        Ok(sent.context("ntfy did not take it. Check its address and token")?)
     }
 }
 

@@ -78,8 +78,11 @@ impl Environment {
 
     /// The value of a variable that the setting `named_by` points at.
     pub fn require(&self, name: &str, named_by: &str) -> Result<&str> {
-        self.get(name)
-            .with_context(|| format!("{named_by} names {name}, which is not set in the environment, .env or [secrets]"))
+        // What is no name is likely the secret itself.
+        self.get(name).with_context(|| match name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+            true => format!("{named_by} names {name}, which is not set in the environment, .env or [secrets]"),
+            false => format!("{named_by} takes the name of a variable, and not its value"),
+        })
     }
 }
 

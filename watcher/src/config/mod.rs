@@ -1,5 +1,7 @@
 //! The configuration: `watcher.toml`, with the environment and `.env` on top. `docs/configuration.md` lists it all.
 
+mod audience;
+mod channels;
 mod checks;
 pub mod crash;
 mod credentials;
@@ -26,6 +28,8 @@ use cases::Secret;
 use jiff::SignedDuration;
 use serde::Deserialize;
 
+pub use audience::{Audience, NewsKind};
+pub use channels::{ChannelSettings, Destination, Hook, NTFY, Smtp, SmtpTls, signing_key};
 pub use checks::UserCheck;
 pub use credentials::{Credentials, KindOfLogon, read_service_key};
 pub use engine::{Budget, EngineChoice};
@@ -47,6 +51,8 @@ pub struct Config {
     systems: Vec<System>,
     pub page: Page,
     pub ntfy: Ntfy,
+    #[serde(rename = "channel")]
+    channel_tables: Vec<channels::ChannelTable>,
     pub timing: Timing,
     pub privacy: Privacy,
     pub engine: engine::EngineSettings,
@@ -59,6 +65,9 @@ pub struct Config {
     secrets: BTreeMap<String, secrets::SecretSource>,
     pub lab: Option<Lab>,
 
+    /// With ntfy, if that is configured.
+    #[serde(skip)]
+    pub channels: Vec<ChannelSettings>,
     #[serde(skip)]
     pub environment: Environment,
     #[serde(skip)]
@@ -165,6 +174,7 @@ impl Config {
         let credentials = self.systems.iter().filter_map(|system| system.credentials(&self.environment).ok());
         let passwords = credentials.flat_map(|credentials| credentials.secrets());
         let supplied = self.secrets.keys().filter_map(|name| self.environment.get(name)).map(Secret::from);
+        let supplied = supplied.chain(self.channels.iter().flat_map(ChannelSettings::secrets));
         passwords.chain(supplied).chain(self.ntfy.token.clone()).chain(self.api_keys()).collect()
     }
 
@@ -179,6 +189,7 @@ impl Config {
         }
         self.page.complete(&folder, &self.environment)?;
         self.ntfy.complete(&self.environment)?;
+        self.channels = channels::all(&self.ntfy, &self.channel_tables, &folder, &self.environment)?;
         self.budget.check()?;
         self.checks.iter_mut().try_for_each(|check| check.complete(&folder))?;
         let Timing { approval, reclick, sweep, request, retry, blind, keep } = self.timing;

@@ -1,4 +1,4 @@
-//! `[page]` and `[ntfy]`: the two ways in which a case reaches a person.
+//! `[page]` and `[ntfy]`: the two places where a person can decide on a case.
 
 use std::net::IpAddr;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,8 @@ use cases::Secret;
 use reqwest::Url;
 use serde::Deserialize;
 
-use super::Environment;
+use super::audience::{Audience, NewsKind, Weekly};
+use super::{Environment, Packages};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -41,6 +42,9 @@ pub struct Ntfy {
     /// An HTTP proxy. Its address may hold a password.
     pub proxy: Option<Secret>,
     token_env: Option<String>,
+    packages: Option<Vec<Packages>>,
+    news: Option<Vec<NewsKind>>,
+    digest_at: Option<Weekly>,
     #[serde(skip)]
     pub token: Option<Secret>,
 }
@@ -98,6 +102,12 @@ impl Page {
 }
 
 impl Ntfy {
+    /// A phone gets a digest only if that is asked for.
+    pub(super) fn audience(&self) -> Result<Audience> {
+        let usual = NewsKind::ALL.into_iter().filter(|kind| *kind != NewsKind::Digest || self.digest_at.is_some());
+        Audience::new(self.packages.clone(), self.news.clone().unwrap_or(usual.collect()), self.digest_at)
+    }
+
     pub(super) fn complete(&mut self, environment: &Environment) -> Result<()> {
         self.url = environment.get("NTFY_URL").map(str::to_owned).or(self.url.take());
         self.topic = environment.get("NTFY_TOPIC").map(Secret::from).or(self.topic.take());
@@ -145,7 +155,7 @@ fn is_private(address: IpAddr) -> bool {
     }
 }
 
-fn web_address(text: &str, what: &str) -> Result<Url> {
+pub(super) fn web_address(text: &str, what: &str) -> Result<Url> {
     let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     url.with_context(|| format!("{what} must start with https:// or http://"))
 }

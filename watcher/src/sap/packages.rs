@@ -17,6 +17,11 @@ const FRESH: Duration = Duration::from_secs(60);
 pub(super) struct PackageTrees(Mutex<Option<(Instant, BTreeSet<String>)>>);
 
 impl Sap {
+    /// The package and all below it.
+    pub async fn package_tree(&self, top: &str) -> Result<BTreeSet<String>> {
+        Ok(self.client.package_tree(top).await?)
+    }
+
     pub async fn allows(&self, package: &str) -> Result<bool> {
         if self.system.allows(package) {
             return Ok(true);

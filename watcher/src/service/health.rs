@@ -1,7 +1,6 @@
 //! Whether the watcher can see each system's dumps. `/health` shows it, and a watcher that has gone blind pushes once.
 
-use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
@@ -13,13 +12,14 @@ use serde::Serialize;
 
 use super::Watcher;
 use crate::ask::page::ServiceView;
+use crate::config::NTFY;
 use crate::error::StepError;
 use crate::sap::Sap;
 
 #[derive(Clone)]
 pub struct Health {
     feeds: Arc<Mutex<BTreeMap<String, FeedHealth>>>,
-    are_pushes_held: Arc<AtomicBool>,
+    held_channels: Arc<Mutex<BTreeSet<String>>>,
 }
 
 /// The route needs no key, so this holds no error text.
@@ -35,11 +35,13 @@ struct FeedHealth {
 impl Health {
     pub fn new<'a>(systems: impl Iterator<Item = &'a str>) -> Self {
         let feeds = systems.map(|name| (name.to_owned(), FeedHealth::default())).collect();
-        Self { feeds: Arc::new(Mutex::new(feeds)), are_pushes_held: Arc::default() }
+        Self { feeds: Arc::new(Mutex::new(feeds)), held_channels: Arc::default() }
     }
 
-    pub fn note_pushes(&self, are_held: bool) {
-        self.are_pushes_held.store(are_held, Relaxed);
+    pub fn note_channel(&self, name: &str, is_held: bool) {
+        let mut held = self.held_channels.lock().unwrap_or_else(PoisonError::into_inner);
+        held.retain(|other| other != name);
+        held.extend(is_held.then(|| name.to_owned()));
     }
 
     pub fn for_page(&self) -> ServiceView {
@@ -51,8 +53,11 @@ impl Health {
         let systems = self.systems();
         let blind = systems.iter().filter(|(_, feed)| feed.failing_since.is_some());
         let blind = blind.map(|(name, _)| format!("{name} cannot be reached or read, so its dumps are not noticed."));
-        let mute =
-            self.are_pushes_held.load(Relaxed).then(|| "Pushes do not go out. Only this page is up to date.".into());
+        let held = self.held_channels.lock().unwrap_or_else(PoisonError::into_inner);
+        let mute = held.iter().map(|name| match name.as_str() {
+            NTFY => "Pushes do not go out. They are kept until ntfy takes them, and the log says why.".into(),
+            _ => format!("News does not reach the channel {name}. It is kept until it does, and the log says why."),
+        });
         blind.chain(mute).collect()
     }
 

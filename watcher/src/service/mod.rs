@@ -1,6 +1,7 @@
 //! The service: noticing, the cases' steps, pushes and the page, side by side until one fails or it is told to stop.
 
 mod health;
+mod package_trees;
 mod scheduler;
 pub mod step;
 mod watcher;
@@ -57,8 +58,9 @@ pub async fn run<T>(
         result = foreground => result,
         Err(error) = page => Err(error).context("the page stopped"),
         Err(error) = async { tidy_up(watcher).await; scheduler.run().await } => Err(error.into()),
+        never = package_trees::read_at_start(watcher) => match never {},
         never = prune_daily(watcher) => match never {},
-        Err(error) = pusher.run(|are_held| watcher.health.note_pushes(are_held)) => Err(error),
+        Err(error) = pusher.run(|channel, is_held| watcher.health.note_channel(channel, is_held)) => Err(error),
         Err(error) = watch_feeds(watcher) => Err(error),
         Err(error) = flush_log_when_idle(store) => Err(error),
     };

@@ -4,7 +4,7 @@ use cases::{Aim, Case, Delay, Event, State, Step};
 use engines::Engine;
 use jiff::Timestamp;
 
-use super::Watcher;
+use super::{Watcher, package_trees};
 use crate::ask::offer::offer_again;
 use crate::config::Timing;
 use crate::error::{Remedy, Result, StepError};
@@ -23,6 +23,7 @@ pub async fn take(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()
         Step::Analyze => {
             async {
                 let case = store.record(id, Event::AnalysisStarted)?;
+                package_trees::refresh(watcher, &case.system).await?;
                 analyze::analyze(systems.site(&case.system)?, config, privacy, engine, &case).await
             }
             .await

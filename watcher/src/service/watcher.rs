@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use cases::Secret;
 
 use super::health::Health;
-use crate::channels::ntfy::Pusher;
+use crate::channels::Pusher;
 use crate::config::{Config, Usage};
 use crate::error::StepError;
 use crate::sap::{Sap, Site, Systems};
@@ -26,6 +26,7 @@ impl Watcher {
     pub fn open(config: Config) -> Result<Arc<Self>> {
         config.system()?;
         let store = Store::open(&Folder::open(&config.state_dir())?)?;
+        store.add_channels(&Vec::from_iter(config.channels.iter().map(|channel| channel.name.as_str())))?;
         let systems = Systems::of(&config, &store)?;
         let secrets = config.secrets().iter().map(|secret| secret.reveal().to_owned()).collect();
         let privacy =

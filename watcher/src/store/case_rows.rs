@@ -184,7 +184,7 @@ pub(super) fn save_unmoved(db: &Connection, case: &mut Case) -> Result<()> {
         if let Some(push) = news.push
             && !super::backlog::covers(db, case)?
         {
-            outbox::add(db, &push)?;
+            outbox::add_about(db, case, &push)?;
         }
     }
     Ok(())

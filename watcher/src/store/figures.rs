@@ -1,5 +1,4 @@
 //! The figures of a week, for the inbox and the digest. They are kept up as cases move, so no case is read for them.
-#![allow(dead_code)]
 
 use std::cmp::Reverse;
 
@@ -54,6 +53,7 @@ const COSTS: &str = "
 
 impl Store {
     /// Of the seven days up to now, and of all cases.
+    #[allow(dead_code)]
     pub fn last_week(&self) -> Result<Figures> {
         self.figures(Timestamp::now() - SignedDuration::from_hours(7 * 24), Timestamp::MAX, |_, _| true)
     }

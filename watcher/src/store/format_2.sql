@@ -38,6 +38,44 @@ CREATE TABLE unreadable_cases (
     body    ANY
 ) STRICT;
 
+-- The channels that news is kept for. `digested_until` is the end of the week of the last digest.
+CREATE TABLE channels (
+    name           TEXT PRIMARY KEY,
+    digested_until INTEGER NOT NULL
+) STRICT;
+
+-- Which channel has yet to get which push. A push goes with its last row here.
+CREATE TABLE deliveries (
+    channel TEXT NOT NULL REFERENCES channels ON DELETE CASCADE,
+    number  INTEGER NOT NULL,
+    PRIMARY KEY (channel, number)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX deliveries_number ON deliveries (number);
+CREATE TRIGGER deliveries_done AFTER DELETE ON deliveries BEGIN
+    DELETE FROM outbox WHERE number = old.number AND NOT EXISTS (SELECT 1 FROM deliveries WHERE number = old.number);
+END;
+
+ALTER TABLE outbox ADD COLUMN id TEXT NOT NULL DEFAULT '';
+ALTER TABLE outbox ADD COLUMN at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE outbox ADD COLUMN kind TEXT NOT NULL DEFAULT 'service';
+ALTER TABLE outbox ADD COLUMN case_id TEXT;
+ALTER TABLE outbox ADD COLUMN is_pressing INTEGER NOT NULL DEFAULT 0;
+
+-- What waits was meant for ntfy, the only channel of format 1. A service without ntfy removes it.
+INSERT INTO channels VALUES ('ntfy', unixepoch() * 1000);
+INSERT INTO deliveries SELECT 'ntfy', number FROM outbox;
+UPDATE outbox SET id = lower(hex(randomblob(16))), at = unixepoch() * 1000;
+UPDATE outbox SET
+    case_id = body ->> '$.page[0]',
+    is_pressing = body ->> 'question' IS NOT NULL OR body ->> 'is_urgent' IS TRUE,
+    kind = CASE
+        WHEN body ->> 'page' IS NULL THEN 'service'
+        WHEN body ->> 'question' IS NOT NULL THEN 'question'
+        WHEN body ->> 'is_urgent' THEN 'alarm'
+        ELSE 'outcome'
+    END
+    WHERE json_valid(body);
+
 -- When a case's fix went in (`fixed` or `unconfirmed`), and when its dump `came_back`. `took` counts from the notice.
 CREATE TABLE milestones (
     number  INTEGER PRIMARY KEY,

@@ -14,6 +14,7 @@ mod links;
 mod migration;
 mod mutes;
 mod outbox;
+mod package_trees;
 mod pause;
 mod sessions;
 mod stored;
@@ -34,9 +35,9 @@ use tokio::sync::watch;
 pub use approvers::CodeCheck;
 pub use audit::{Purpose, SealedEntry};
 pub use dumps::Arrival;
-#[allow(unused_imports)]
 pub use figures::{Figures, NoisyProgram};
 pub use folder::{Folder, FolderLock, Job};
+pub use outbox::{Outgoing, Waiting};
 
 use crate::error::{Result, StepError};
 

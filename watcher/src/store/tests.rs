@@ -81,7 +81,7 @@ fn a_case_that_cannot_be_read_is_set_aside_and_stops_no_other() {
         assert_eq!(admit(&store, &[(3, "DEV A_DUMP ZA ZA 1"), (4, "c")])[..2], ids);
         let states = Vec::from_iter(store.cases().unwrap().iter().map(|case| case.state));
         assert_eq!(states, [State::RecoveryRequired, State::Queued, State::Queued]);
-        assert!(store.next_push().unwrap().unwrap().1.title.starts_with("Needs you: A_DUMP"));
+        assert!(store.titles_for("ntfy")[0].starts_with("Needs you: A_DUMP"));
         let kept = store.read(|db| rows(db, "SELECT case_id FROM unreadable_cases", [], |row| row.get::<_, String>(0)));
         assert_eq!(kept.unwrap(), ids[..1]);
     }

@@ -1,5 +1,6 @@
 //! `watcher doctor`: tries each part for real, and says what to do about each that fails.
 
+mod channels;
 mod engine;
 mod report;
 mod system;
@@ -7,7 +8,6 @@ mod system;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use cases::Push;
 use serde::Serialize;
 
 use crate::ask::page;
@@ -58,10 +58,7 @@ pub async fn run(config: Config, choice: &EngineChoice, report: Option<&Path>, j
         probe_page(&watcher).await,
         "Set [page] listen and url to an address that this host and the phone can reach.",
     );
-    match watcher.config.ntfy.topic {
-        Some(_) => drop(checklist.add("push", probe_push(&watcher).await, "Check [ntfy] url and token_env.")),
-        None => checklist.skip("push", "no [ntfy] is configured, so nothing is pushed"),
-    }
+    channels::probe(&watcher, &mut checklist).await;
     if let Some(file) = report {
         report::write(file, &watcher.systems, &checklist.probes).await?;
         terminal::say(&format!(
@@ -100,18 +97,10 @@ async fn probe_page(watcher: &Watcher) -> Result<String> {
     let settings = &watcher.config.page;
     let is_only_local = settings.listen == Listen::Loopback && settings.url.is_none();
     ensure!(
-        !is_only_local || watcher.config.ntfy.topic.is_none(),
-        "pushes link to {address}, which no phone can reach"
+        !is_only_local || watcher.config.channels.is_empty(),
+        "pushes link to {address}, which no phone or other computer can reach"
     );
     Ok(format!("{address} answers from this host. Open it on the phone to try it from there"))
-}
-
-async fn probe_push(watcher: &Watcher) -> Result<String> {
-    watcher
-        .pusher()?
-        .send(&Push::alert("Test push", "This is from `watcher doctor`. Cases will arrive here.", false))
-        .await?;
-    Ok("ntfy took a test push. See that it has reached the phone".into())
 }
 
 impl Checklist {
