@@ -11,7 +11,7 @@ const ROWS: [&[&str]; 8] = [
     &["service"],
     &["notice", "analyze", "ask", "deliver", "review"],
     &["prove"],
-    &["sap", "channels"],
+    &["sap", "channels", "forge"],
     &["ssh", "store"],
     &["config", "error"],
 ];

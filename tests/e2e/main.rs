@@ -20,6 +20,7 @@ mod manual;
 #[cfg(target_os = "linux")]
 mod package;
 mod promises;
+mod pull_requests;
 mod real_code;
 mod scene;
 mod setup;

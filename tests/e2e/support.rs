@@ -2,6 +2,8 @@
 
 #[path = "../support/browser.rs"]
 pub mod browser;
+#[path = "../support/gitea.rs"]
+pub mod gitea;
 #[path = "../support/mailpit.rs"]
 pub mod mailpit;
 #[path = "../support/model/mod.rs"]

@@ -16,6 +16,9 @@ pub enum StepError {
     Sap(#[from] adt::Error),
     #[error("{0}")]
     Store(String),
+    /// The service that holds a repository is away or out of order.
+    #[error("{0}")]
+    Outage(String),
     /// Nothing is wrong, but the step may not go on yet.
     #[error("{reason}")]
     Wait { reason: String, duration: Duration },
@@ -50,7 +53,7 @@ impl StepError {
         match self {
             Self::Sap(error) if error.is_transient() => Remedy::Retry,
             Self::Sap(adt::Error::Locked { .. } | adt::Error::LogonRefused) => Remedy::Retry,
-            Self::Store(_) | Self::Overtaken(_) | Self::ObjectHeld { .. } => Remedy::Retry,
+            Self::Store(_) | Self::Outage(_) | Self::Overtaken(_) | Self::ObjectHeld { .. } => Remedy::Retry,
             Self::Sap(_) | Self::Fault(_) => Remedy::RetryAFewTimes,
             Self::Wait { duration, .. } => Remedy::Wait(*duration),
             Self::Hopeless(_) => Remedy::FetchPerson,

@@ -9,6 +9,7 @@ mod cli;
 mod config;
 mod deliver;
 mod error;
+mod forge;
 mod notice;
 mod prove;
 mod review;

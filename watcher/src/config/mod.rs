@@ -7,6 +7,7 @@ pub mod crash;
 mod credentials;
 mod engine;
 mod environment;
+mod git;
 mod http;
 mod outlets;
 mod packages;
@@ -34,6 +35,7 @@ pub use checks::UserCheck;
 pub use credentials::{Credentials, KindOfLogon, read_service_key};
 pub use engine::{Budget, EngineChoice};
 pub use environment::Environment;
+pub use git::Git;
 pub use outlets::{Listen, Ntfy, Page};
 pub use packages::Packages;
 pub use ssh::{Ssh, anchor};
@@ -173,9 +175,10 @@ impl Config {
     pub fn secrets(&self) -> Vec<Secret> {
         let credentials = self.systems.iter().filter_map(|system| system.credentials(&self.environment).ok());
         let passwords = credentials.flat_map(|credentials| credentials.secrets());
+        let tokens = self.systems.iter().filter_map(|system| system.git.as_ref()?.token(&self.environment).ok());
         let supplied = self.secrets.keys().filter_map(|name| self.environment.get(name)).map(Secret::from);
         let supplied = supplied.chain(self.channels.iter().flat_map(ChannelSettings::secrets));
-        passwords.chain(supplied).chain(self.ntfy.token.clone()).chain(self.api_keys()).collect()
+        passwords.chain(tokens).chain(supplied).chain(self.ntfy.token.clone()).chain(self.api_keys()).collect()
     }
 
     fn complete(&mut self) -> Result<()> {
@@ -186,6 +189,7 @@ impl Config {
         system::link(&mut self.systems)?;
         for system in &mut self.systems {
             system.complete(&folder, &self.environment)?;
+            git::complete(system, &folder)?;
         }
         self.page.complete(&folder, &self.environment)?;
         self.ntfy.complete(&self.environment)?;

@@ -68,6 +68,9 @@ pub struct System {
     #[serde(default)]
     pub trials_may_write: bool,
     #[serde(default)]
+    pub(super) deliver: super::git::Deliver,
+    pub git: Option<super::Git>,
+    #[serde(default)]
     pub traces: Vec<TraceSource>,
 }
 

@@ -1,5 +1,12 @@
-//! After an approval: writing the change, verifying it in place, and putting the originals back if need be.
+//! After an approval: writing the change, verifying it in place, and putting the originals back if need be. Or sending
+//! it to the team's repository, and following it from there into SAP.
 
+mod branch;
+mod description;
+pub mod follow;
+mod pull_request;
+#[cfg(test)]
+mod tests;
 mod verify;
 
 use abap::values::Privacy;
@@ -10,10 +17,17 @@ use jiff::Timestamp;
 use self::verify::Verifier;
 use crate::config::{Timing, crash};
 use crate::error::Result;
+use crate::forge::Forges;
 use crate::sap::{Sap, Systems, TransportChoice, Versions, WriteEnd, WriteOrder};
 
 /// Carries out what the journal of an `applying` case aims at.
-pub async fn deliver(systems: &Systems, privacy: &Privacy, timing: &Timing, case: &Case) -> Result<Event> {
+pub async fn deliver(
+    systems: &Systems,
+    forges: &Forges,
+    privacy: &Privacy,
+    timing: &Timing,
+    case: &Case,
+) -> Result<Event> {
     let approved = case.approved().context("the stored proposal is not the one that was approved")?;
     let journal = case.journal.as_ref().context("the case has no journal")?;
     let sap = systems.get(&approved.proposal().system)?;
@@ -24,11 +38,14 @@ pub async fn deliver(systems: &Systems, privacy: &Privacy, timing: &Timing, case
         return Ok(Event::TimedOut);
     }
     let event = match journal.aim {
+        Aim::Fix if !journal.touched && sap.system.repository().is_some() => {
+            Event::GaveUp { reason: format!("{} takes fixes only by pull request now", sap.name()) }
+        }
         Aim::Fix => fix(sap, privacy, timing, &case.id, approved, journal).await?,
-        Aim::PullRequest => Event::GaveUp { reason: "no repository is configured".into() },
+        Aim::PullRequest => Box::pin(pull_request::send(sap, forges, privacy, case, approved)).await?,
         Aim::Restore(_) | Aim::Undo(_) => restore(sap, &case.id, approved).await?,
     };
-    if matches!(event, Event::Verified { .. } | Event::OriginalBack) {
+    if matches!(event, Event::Verified { .. } | Event::OriginalBack | Event::PullRequestOpened { .. }) {
         crash::at("threadEnd");
     }
     Ok(event)

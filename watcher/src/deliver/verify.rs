@@ -41,6 +41,12 @@ impl<'a> Verifier<'a> {
         Ok(Self { sap, privacy, case_id, proposal, passed_before, runner: OnceCell::new() })
     }
 
+    /// For a fix that came by pull request. Nobody saw SAP just before, so only the tests that the trial ran must pass.
+    pub fn after_merge(sap: &'a Sap, privacy: &'a Privacy, case_id: &'a str, proposal: &'a Proposal) -> Self {
+        let passed_before = vec![Vec::new(); proposal.change.parts().len()];
+        Self { sap, privacy, case_id, proposal, passed_before, runner: OnceCell::new() }
+    }
+
     /// Lets the test run's logon happen during the write.
     pub async fn log_on(&self) {
         if self.required().next().is_some() {

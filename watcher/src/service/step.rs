@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use super::{Watcher, package_trees};
 use crate::ask::offer::offer_again;
 use crate::config::Timing;
+use crate::deliver::follow;
 use crate::error::{Remedy, Result, StepError};
 use crate::sap::Sap;
 use crate::{analyze, deliver, review};
@@ -16,7 +17,7 @@ const MOST_FAULTS: u32 = 3;
 
 /// Takes the step that is due. Only a store that cannot be written is an error here.
 pub async fn take(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()> {
-    let Watcher { config, store, systems, privacy, .. } = watcher;
+    let Watcher { config, store, systems, forges, privacy, .. } = watcher;
     let Some(case) = store.case(id)? else { return Ok(()) };
     let Some((step, _)) = case.next_step() else { return Ok(()) };
     let ended = match step {
@@ -31,8 +32,11 @@ pub async fn take(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()
         Step::Write | Step::OfferAgain => return carry_out(watcher, case).await,
         Step::Remind if case.open_question(Timestamp::now()).is_some() => Ok(Event::Reminded),
         Step::Remind | Step::TimeOut => Ok(Event::TimedOut),
-        Step::Follow => Err(StepError::Fault("no repository is configured".into())),
-        Step::Review => review::review(systems, privacy, &case).await,
+        Step::Follow => follow::follow(systems, forges, privacy, &config.timing, &case).await,
+        Step::Review => match review::review(systems, privacy, &case).await {
+            Ok(reviewed) => Ok(follow::news_before(&reviewed, forges, &config.timing, &case).await.unwrap_or(reviewed)),
+            failed => failed,
+        },
         Step::AnalyzeAfresh => {
             Ok(Event::Reopened { dump: case.latest_dump(), reason: "The source has changed.", is_edited: false })
         }
@@ -42,15 +46,17 @@ pub async fn take(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()
 
 /// The steps that follow from a person's move and need no engine: a write, or an offer.
 pub async fn carry_out(watcher: &Watcher, case: Case) -> Result<()> {
-    let Watcher { config, store, systems, privacy, .. } = watcher;
+    let Watcher { config, store, systems, forges, privacy, .. } = watcher;
     if case.is_offer_asked {
         return record(watcher, &case.id, offer_again(systems, &config.timing, &case).await);
     }
-    record(watcher, &case.id, deliver::deliver(systems, privacy, &config.timing, &case).await)?;
+    record(watcher, &case.id, deliver::deliver(systems, forges, privacy, &config.timing, &case).await)?;
     // A fix that failed in place comes out in the same step, so that a stopping service waits for that too.
     let is_next = |case: &Case| case.state == State::Applying && case.delay.is_none() && case.has_begun_writing();
     match store.case(&case.id)?.filter(is_next) {
-        Some(next) => record(watcher, &next.id, deliver::deliver(systems, privacy, &config.timing, &next).await),
+        Some(next) => {
+            record(watcher, &next.id, deliver::deliver(systems, forges, privacy, &config.timing, &next).await)
+        }
         None => Ok(()),
     }
 }
@@ -82,6 +88,7 @@ fn event_after(case: &Case, error: StepError, timing: &Timing, now: Timestamp) -
         _ if case.is_offer_asked => Event::NotOffered { reason },
         StepError::ObjectHeld { system, object, by } => Event::Blocked { object: (system, object), by },
         _ if is_spent && (case.state == State::Analyzing || case.is_unwritten()) => Event::GaveUp { reason },
+        _ if is_spent && case.is_opening_pull_request() => Event::GaveUp { reason },
         _ if is_spent && is_fixing => {
             Event::FailedInPlace { reason: format!("The fix could not be completed: {reason}.") }
         }

@@ -10,6 +10,7 @@ use super::health::Health;
 use crate::channels::Pusher;
 use crate::config::{Config, Usage};
 use crate::error::StepError;
+use crate::forge::Forges;
 use crate::sap::{Sap, Site, Systems};
 use crate::store::{Folder, Store};
 
@@ -17,6 +18,7 @@ pub struct Watcher {
     pub config: Config,
     pub store: Store,
     pub systems: Systems,
+    pub forges: Forges,
     pub privacy: Privacy,
     pub health: Health,
 }
@@ -28,11 +30,12 @@ impl Watcher {
         let store = Store::open(&Folder::open(&config.state_dir())?)?;
         store.add_channels(&Vec::from_iter(config.channels.iter().map(|channel| channel.name.as_str())))?;
         let systems = Systems::of(&config, &store)?;
+        let forges = Forges::of(&config)?;
         let secrets = config.secrets().iter().map(|secret| secret.reveal().to_owned()).collect();
         let privacy =
             Privacy::new(store.fact_or("mask_seed", Secret::random())?.reveal(), config.privacy.strict, secrets);
         let health = Health::new(systems.iter().map(Sap::name));
-        Ok(Arc::new(Self { config, store, systems, privacy, health }))
+        Ok(Arc::new(Self { config, store, systems, forges, privacy, health }))
     }
 
     /// For the system of this name, or without a name for the one that [`Config::system`] picks.

@@ -54,11 +54,17 @@ impl Store {
     pub fn record(&self, id: &str, event: Event) -> Result<Case> {
         self.write(|db| {
             let mut case = find(db, "id", id)?.ok_or_else(|| unknown(id))?;
-            if matches!(event, Event::WriteBegins { .. }) && !case.has_begun_writing() && pause::is_paused(db)? {
+            let is_write = matches!(event, Event::WriteBegins { .. } | Event::CommitBegins(_));
+            let is_look = matches!(event, Event::PullRequestSeen { .. } | Event::PullRequestUnseen { .. });
+            if is_write && !case.has_begun_writing() && pause::is_paused(db)? {
                 return Err(pause::held());
             }
             case.on(event, Timestamp::now())?;
-            save(db, &mut case)?;
+            if is_look && case.news.is_empty() {
+                save_unmoved(db, &mut case)?
+            } else {
+                save(db, &mut case)?
+            }
             Ok(case)
         })
     }

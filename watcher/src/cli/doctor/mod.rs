@@ -3,6 +3,7 @@
 mod channels;
 mod engine;
 mod report;
+mod repository;
 mod system;
 
 use std::path::Path;
@@ -45,6 +46,9 @@ pub async fn run(config: Config, choice: &EngineChoice, report: Option<&Path>, j
     for sap in watcher.systems.iter() {
         sap.record_shapes();
         system::probe(sap, &mut checklist).await;
+        if let Some(forge) = watcher.forges.get(sap.name()) {
+            repository::probe(sap, forge, &mut checklist).await;
+        }
     }
     match pause(&watcher.store) {
         Some(reason) => checklist.skip("engine", &reason),

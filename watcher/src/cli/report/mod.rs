@@ -30,6 +30,7 @@ pub struct CaseReport {
     drafted_by: Option<String>,
     message: String,
     pub url: Option<String>,
+    pull_request: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     data_action: Option<String>,
     /// Whether a test has repeated the dump.
@@ -131,6 +132,7 @@ impl CaseReport {
             count: case.count,
             muted: case.is_muted,
             url: store.link(case)?,
+            pull_request: case.pull_request.as_ref().map(|pull| pull.url.clone()),
             dump: Some(LatestDump {
                 system: case.system.clone(),
                 dump_id: case.dump.id.clone(),
@@ -195,6 +197,7 @@ impl CaseReport {
             drafted_by: diagnosis.map(|diagnosis| diagnosis.drafted_by.clone()),
             message,
             url: None,
+            pull_request: None,
             data_action: diagnosis.and_then(Diagnosis::data_action),
             fix: fix.map(Fix::of),
             origin: diagnosis.and_then(|diagnosis| diagnosis.origin.clone()),

@@ -63,6 +63,7 @@ impl CaseReport {
             parts.push(section(&format!("Evidence: {evidence}"), &evidence_lines.join("\n")));
             parts.extend((!warnings.is_empty()).then(|| section("Look twice", &warnings.join("\n"))));
         }
+        parts.extend(self.pull_request.as_ref().map(|url| format!("Pull request: {url}")));
         parts.extend(self.url.as_ref().map(|url| format!("Page: {url}")));
         parts.join("\n\n")
     }
@@ -124,8 +125,9 @@ pub fn table(cases: &[CaseReport]) -> String {
     if cases.is_empty() {
         return "No cases yet.".into();
     }
+    let width = cases.iter().map(|case| case.state.as_str().len()).fold(17, usize::max);
     let row = |id: &str, state: &str, verdict: &str, count: &str, dump: &str| {
-        format!("{id:8}  {state:17}  {verdict:15}  {count:>5}  {dump}")
+        format!("{id:8}  {state:width$}  {verdict:15}  {count:>5}  {dump}")
     };
     let rows = cases.iter().map(|case| {
         let verdict = case.verdict.map_or("", |verdict| verdict.as_str());

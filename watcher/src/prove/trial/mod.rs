@@ -176,20 +176,18 @@ impl Trials {
         if let Some(test) = test.filter(|_| proof.verification == Verification::InPlace) {
             parts[0].intended = subject::with_test(&parts[0].intended, test);
         }
+        let repository = self.sap.system.repository();
+        let outlook = if repository.is_some() { proof::after_merge } else { proof::after_approval };
         Ok(Proposal {
             system: self.sap.name().to_owned(),
-            repository: None,
+            repository: repository.map(str::to_owned),
             change: Change::new(parts).map_err(StepError::fault)?,
             transport,
             test_source: test.map(|test| Source::new(test).to_string()),
             verification: proof.verification,
             behaviour_change: String::new(),
             evidence: proof.evidence,
-            evidence_details: proof
-                .details
-                .into_iter()
-                .chain([proof::after_approval(proof.verification).into()])
-                .collect(),
+            evidence_details: proof.details.into_iter().chain([outlook(proof.verification).into()]).collect(),
             warnings: proof.warnings,
             test_results: proof.results,
             observed: test.and_then(|test| observed::observed(test, &self.task, proof.evidence == Evidence::Proven)),

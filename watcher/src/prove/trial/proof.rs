@@ -175,6 +175,14 @@ pub(super) fn after_approval(verification: Verification) -> &'static str {
     }
 }
 
+pub(super) fn after_merge(verification: Verification) -> &'static str {
+    match verification {
+        Verification::InPlace => "Once SAP has the merged fix, the tests run again there.",
+        Verification::FromOutside => "Once SAP has the merged fix, the new test runs again there.",
+        Verification::Reclick => "Once SAP has the merged fix, you are asked to repeat what caused the dump.",
+    }
+}
+
 pub(super) fn error(task: &Task) -> &str {
     task.dump.runtime_error.as_deref().unwrap_or("the same error")
 }

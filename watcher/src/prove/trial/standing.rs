@@ -27,6 +27,10 @@ impl Trials {
         if let Some(obstacle) = self.sap.obstacle_to_writing() {
             return Ok(Standing { transport: None, obstacle: Some(obstacle), warnings });
         }
+        // Whoever pulls the merged fix chooses the request.
+        if self.sap.system.repository().is_some() {
+            return Ok(Standing { transport: None, obstacle: None, warnings });
+        }
         let placed = Vec::from_iter(subject.objects.iter().zip(packages.iter().map(String::as_str)));
         let (choice, system) = (self.sap.transport_in(&placed, None).await?, &self.sap.system);
         let is_foreign = |request: &&Transport| {
