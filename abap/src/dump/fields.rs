@@ -13,6 +13,7 @@ pub(super) const ERROR: &[&str] = &[
     "Erro tpo.exec.",
     "Err.tmpo.ejec.",
     "Erreur d'exécution",
+    "Erreur d’exécution",
 ];
 pub(super) const EXCEPTION: &[&str] = &["Except.", "Exception", "Ausnahme", "Exceção", "Excepción", "Excep."];
 pub(super) const PROGRAM: &[&str] = &[
@@ -62,8 +63,9 @@ pub(super) struct Header {
 /// Reads the header whatever its labels: the category, the error, perhaps an exception and a program, and last the time.
 pub(super) fn header_by_layout<'a>(rows: impl Iterator<Item = &'a Row<'a>>) -> Option<Header> {
     let rows: Vec<&str> = rows.filter(|row| !row.is_blank() && !row.is_boxed).map(Row::trimmed).collect();
-    let is_time =
-        |row: &&str| pattern!(r"^\D+[0-9]{2,4}[./-][0-9]{2}[./-][0-9]{2,4} +[0-9:]{8}( *\(\S+\))?$").is_match(row);
+    let is_time = |row: &&str| {
+        pattern!(r"^\D+[0-9]{2,4}[./-][0-9]{2}[./-][0-9]{2,4} +[0-9:]{8}( [AP]M)?( *\(\S+\))?$").is_match(row)
+    };
     let end = rows.iter().position(is_time)?;
     let values: Vec<&str> = rows[end.saturating_sub(5)..end].iter().map(|row| header_value(row)).collect();
     let at = values.iter().position(|value| names::identifier(value).is_some())?;
@@ -81,7 +83,8 @@ pub(super) fn header_by_layout<'a>(rows: impl Iterator<Item = &'a Row<'a>>) -> O
 
 /// A label fills 23 columns, and can fill them all. Where blanks were collapsed, only a name can be told from it.
 fn header_value(row: &str) -> &str {
-    let is_name = |word: &&str| names::name(word).is_some();
+    // In some languages a category ends in this word.
+    let is_name = |word: &&str| *word != "ABAP" && names::name(word).is_some();
     let after_gap = row.split_once("  ").or_else(|| row.split_once('\t')).map(|(_, value)| value.trim());
     let after_label =
         || row.char_indices().nth(23).filter(|(at, _)| row[..*at].ends_with(|c: char| c == '.' || c.is_lowercase()));
@@ -89,6 +92,13 @@ fn header_value(row: &str) -> &str {
         .or_else(|| after_label().map(|(at, _)| &row[at..]).filter(is_name))
         .or_else(|| row.rsplit_once(' ').map(|(_, value)| value).filter(is_name))
         .unwrap_or_default()
+}
+
+/// The header's row for the program, in any language: its label has the word ABAP, as that of an old error has.
+pub(super) fn program_by_label<'a>(rows: impl Iterator<Item = &'a Row<'a>>, error: Option<&str>) -> Option<String> {
+    let labelled = rows.filter(|row| !row.is_boxed).filter_map(|row| row.trimmed().split_once("  "));
+    let values = labelled.filter(|(label, _)| label.contains("ABAP") && label.split(' ').count() <= 2);
+    values.filter_map(|(_, value)| program(value)).find(|name| name.is_ascii() && Some(name.as_str()) != error)
 }
 
 /// The chapter about the user opens with the client and the user, each after a row of dots.
@@ -103,14 +113,15 @@ pub(super) fn user_after_client(rows: &[Row]) -> Option<String> {
 pub(super) fn trigger<'a>(rows: impl Iterator<Item = &'a Row<'a>>) -> Option<StatedStop> {
     let rows: Vec<&str> = rows.filter(|row| !row.is_blank()).map(Row::trimmed).collect();
     let value = |at: usize| {
-        let (label, value) = rows.get(at)?.rsplit_once([' ', '\t'])?;
-        let is_label = label.contains(char::is_lowercase) && label.split_whitespace().count() <= 3;
-        is_label.then(|| unquoted(value))
+        // A blank can be the thousands mark.
+        let row = pattern!(r"^(.*?)\s([0-9]{1,3}(?: [0-9]{3})+|\S+)$");
+        let (_, [label, value]) = row.captures(rows.get(at)?)?.extract();
+        (names::has_words(label) && label.split_whitespace().count() <= 3).then(|| unquoted(value))
     };
     (0..rows.len()).rev().find_map(|at| {
-        let include = program(value_after("Include", rows[at])?)?;
+        let has_kind = rows.get(at + 2).is_some_and(|row| pattern!(r"\s\W?\([A-Z() ]+\)\W?$").is_match(row));
+        let include = program(value_after("Include", rows[at]).or_else(|| has_kind.then(|| value(at))?)?)?;
         let line = names::line(value(at + 1)?)?;
-        let has_kind = value(at + 2).is_some_and(|kind| kind.starts_with('('));
         let labelled = rows.get(at + 2).and_then(|row| value_after("Module Name", row));
         Some(StatedStop {
             program: at.checked_sub(1).and_then(value).and_then(names::program),

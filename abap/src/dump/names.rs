@@ -13,6 +13,11 @@ pub(super) fn name(text: &str) -> Option<String> {
     (is_known && is_one_word).then(|| text.to_owned())
 }
 
+/// Whether there are words in it, and not only names. Some scripts have no lower case.
+pub(super) fn has_words(text: &str) -> bool {
+    text.contains(|c: char| c.is_alphabetic() && !c.is_uppercase())
+}
+
 /// The name of a runtime error or an exception class.
 pub(super) fn identifier(text: &str) -> Option<String> {
     let text = text.trim();
@@ -37,7 +42,7 @@ pub(super) fn is_class_include(text: &str) -> bool {
 /// The short form of the position prints it with the user's thousands mark.
 pub(super) fn line(text: &str) -> Option<u32> {
     let text = text.trim();
-    let is_grouped = pattern!(r"^[0-9]{1,3}([.,'’][0-9]{3})+$").is_match(text);
+    let is_grouped = pattern!(r"^[0-9]{1,3}([.,'’ ][0-9]{3})+$").is_match(text);
     let digits = text.chars().filter(|c| !is_grouped || c.is_ascii_digit());
     digits.take(20).collect::<String>().parse().ok().filter(|&line| line > 0)
 }

@@ -9,6 +9,7 @@ const MOST_BLANK_LINES: usize = 200;
 pub(super) fn tidy(text: &str) -> Option<String> {
     let text = text.trim_start_matches('\u{feff}');
     let (mut tidied, mut lines, mut blank_lines) = (String::new(), 0, 0);
+    let plain = |c| if matches!(c, '\u{a0}' | '\u{202f}') { ' ' } else { c };
     let (is_quoted, mut follows_return) = (is_quoted(text), false);
     for line in text.split_inclusive(['\r', '\n']) {
         if std::mem::replace(&mut follows_return, line.ends_with('\r')) && line == "\n" {
@@ -27,7 +28,7 @@ pub(super) fn tidy(text: &str) -> Option<String> {
         if lines > MOST_LINES {
             return None;
         }
-        tidied.extend(words.chars().map(|c| if c == '\u{a0}' { ' ' } else { c }).chain(has_end.then_some('\n')));
+        tidied.extend(words.chars().map(plain).chain(has_end.then_some('\n')));
     }
     Some(tidied)
 }

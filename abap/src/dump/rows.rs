@@ -80,6 +80,8 @@ fn between_bars(line: &str) -> Option<&str> {
 }
 
 fn without_code_tags(line: &str) -> &str {
-    let line = ["<pre>", "<code>"].iter().fold(line, |line, tag| line.strip_prefix(tag).unwrap_or(line));
-    ["</pre>", "</code>"].iter().fold(line, |line, tag| line.strip_suffix(tag).unwrap_or(line))
+    let line = ["<pre>", "<code>", "{code}", "{noformat}"]
+        .iter()
+        .fold(line, |line, tag| line.strip_prefix(tag).unwrap_or(line));
+    ["</pre>", "</code>", "{code}", "{noformat}"].iter().fold(line, |line, tag| line.strip_suffix(tag).unwrap_or(line))
 }

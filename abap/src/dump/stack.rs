@@ -56,11 +56,12 @@ fn frame(row: &str) -> Option<Frame> {
     if row.contains(char::is_lowercase) {
         return None;
     }
-    let with_kind = pattern!(r"^([0-9]+) *(METHOD|FORM|FUNCTION|EVENT|MODULE *\([A-Z]+\)) +(.*)");
+    let with_kind = pattern!(r"^([0-9]+)\s*(METHOD|FORM|FUNCTION|EVENT|MODULE *\([A-Z]+\))(?: *\t| +)(.*)");
     let with_name = pattern!(r"^([0-9]+)(?: *\t *| +)([^\s]*)(?: *\t| +)(.*)");
     // A paste can join the name's row to the end of this one.
-    let joined =
-        pattern!(r"^([0-9]+ *(?:METHOD|FORM|FUNCTION|EVENT|MODULE *\([A-Z]+\)) +\S+ +\S+ +[0-9]+)\s*([A-Z%/]\S*)$");
+    let joined = pattern!(
+        r"^([0-9]+\s*(?:METHOD|FORM|FUNCTION|EVENT|MODULE *\([A-Z]+\))\s+\S+\s+\S+\s+[0-9][0-9.,]*)\s*([A-Z%/]\S*)$"
+    );
     if let Some((_, [row, name])) = joined.captures(row).map(|found| found.extract()) {
         let (class, procedure) = names::class_and_procedure(name);
         return Some(Frame { class, procedure, ..frame(row)? });

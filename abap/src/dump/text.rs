@@ -74,7 +74,13 @@ pub(super) fn read(text: &str) -> Option<Dump> {
         .or_else(|| fields::find(header(), fields::PROGRAM, fields::program))
         .or(by_layout.program)
         .or(running)
-        .or(report.program);
+        .or(report.program)
+        .or_else(|| fields::program_by_label(header(), dump.runtime_error.as_deref()));
+    let is_unplaced = dump.program.is_none() && dump.line.is_none();
+    let error = dump.runtime_error.as_deref().filter(|_| is_unplaced);
+    if let Some(stop) = error.and_then(|error| messages::mentioned_stop(&loose, error)) {
+        (dump.program, dump.include, dump.line) = (stop.program, stop.include, stop.line);
+    }
     Some(dump)
 }
 
@@ -87,7 +93,7 @@ fn is_evidently_a_dump(dump: &Dump, chapters: &Chapters) -> bool {
         || dump.source.iter().any(|line| line.stop)
         || dump.stack.iter().any(|frame| frame.kind.is_some() || frame.line.is_some())
         // Bug report templates ask "What happened?" too.
-        || (has_chapter(WhatHappened) && (has_chapter(ShortText) || has_chapter(Analysis)))
+        || [ShortText, WhatHappened, Analysis].into_iter().filter(|chapter| has_chapter(*chapter)).count() > 1
 }
 
 /// The position from the termination sentence, or from the labelled rows of the short form.

@@ -45,6 +45,18 @@ fn without_boxes_any_language_keeps_position_source_and_values() {
     }
 }
 
+#[test]
+fn a_header_alone_gives_its_names_in_any_script() {
+    for header in [
+        "运行时错误             TIME_OUT\nABAP 程序              ZLIST\n",
+        "Erreur d’exécution : TIME_OUT\nProgramme ABAP : ZLIST\n",
+        "Categoria Erro ABAP\nErr.exec. TIME_OUT\nProg. ZLIST\nComponente Nenhum\nData 03/04/2025 08:00:01 AM\n",
+    ] {
+        let dump = read(header);
+        assert_eq!([dump.runtime_error, dump.program], ["TIME_OUT", "ZLIST"].map(|it| Some(it.into())), "{header}");
+    }
+}
+
 fn translated(language: usize) -> String {
     WORDS.iter().fold(LONG_TEXT.to_owned(), |text, words| {
         assert!(text.contains(words[0]), "{}", words[0]);

@@ -12,6 +12,10 @@ fn the_names_are_found_on_lines_of_their_own_and_in_a_sentence() {
         "**Runtime error:**\n\n`COMPUTE_INT_ZERODIVIDE`\n\n**Exception:** CX_SY_ZERODIVIDE\n",
         "Since Monday the list dumps with COMPUTE_INT_ZERODIVIDE (CX_SY_ZERODIVIDE) for empty routes.",
         "ST22 shows COMPUTE_INT_ZERODIVIDE, exception CX_SY_ZERODIVIDE.\nCATCH CX_ROOT INTO lx_error.\n",
+        "Me sale el error COMPUTE_INT_ZERODIVIDE con la excepción CX_SY_ZERODIVIDE.",
+        "- COMPUTE_INT_ZERODIVIDE\n- CX_SY_ZERODIVIDE\n",
+        "04.03.2025\t09:12:40\tLROJAS\t100\tCOMPUTE_INT_ZERODIVIDE\tCX_SY_ZERODIVIDE\tZLIST\n",
+        "{code}Runtime Errors    COMPUTE_INT_ZERODIVIDE\nExcept.    CX_SY_ZERODIVIDE{code}\n",
     ] {
         let dump = read(text);
         assert_eq!(
@@ -22,6 +26,18 @@ fn the_names_are_found_on_lines_of_their_own_and_in_a_sentence() {
     }
     let two = "One job dumps with TIME_OUT and the other with CONVT_NO_NUMBER.";
     assert_eq!(Dump::read(two), Err(NotADump::Unrecognised));
+}
+
+#[test]
+fn a_place_counts_only_in_the_sentence_that_names_the_error() {
+    let place = |text: &str| {
+        let Dump { program, include, line, .. } = read(text);
+        (program, include, line)
+    };
+    let whole = (Some("ZLIST".into()), Some("ZLIST_F01".into()), Some(1204));
+    assert_eq!(place("Short dump TIME_OUT in program ZLIST, include ZLIST_F01, line 1.204."), whole);
+    assert_eq!(place("Short dump TIME_OUT. It works in program ZOTHER."), (None, None, None));
+    assert_eq!(place("Short dump SYNTAX_ERROR in program ZCALLED."), (None, None, None));
 }
 
 #[test]
@@ -47,6 +63,9 @@ fn the_short_form_is_read_with_any_heading_and_thousands_mark() {
     let caller = block(english, "7", "MAIN");
     for text in [
         block(english, "12.045", "TOTAL"),
+        block(english, "12 045", "TOTAL"),
+        block(spanish, "12\u{202f}045", "TOTAL"),
+        block(["プログラム", "行", "タイプ", "名前"], "12,045", "TOTAL").replace("Include", "インクルード"),
         format!("Trigger Location of Exception\n{}", block(english, "12,045", "TOTAL")),
         format!(
             "Trigger Location of Runtime Error\n{}Missing RAISING Clause in Interface\n{caller}",
@@ -67,6 +86,8 @@ fn a_stack_row_may_be_joined_with_its_name() {
     for joint in [" ", "", "\t"] {
         assert_eq!(read(&BUG_REPORT.replace("\n  ", joint)), read(BUG_REPORT), "{joint:?}");
     }
+    let dump = read("Active Calls/Events\n2\tFORM\tZLIST\tZLIST_F01\t2.419\tTOTAL\n");
+    assert_eq!((dump.line, dump.procedure.as_deref()), (Some(2419), Some("TOTAL")));
 }
 
 #[test]
@@ -77,6 +98,10 @@ fn rfc_clients_give_the_error_and_the_short_text() {
         (format!("{{\n  codeString: 'RFC_ABAP_RUNTIME_FAILURE',\n  key: '{ERROR}',\n  message: '{TEXT}'\n}}"), true),
         (format!(r#"{{"codeString":"RFC_ABAP_RUNTIME_FAILURE","key":"{ERROR}","message":"{TEXT}"}}"#), true),
         (format!("com.sap.conn.jco.JCoException: (104) {ERROR}: {TEXT} (raised by system DEV|host)"), true),
+        (format!("{{'codeString': 'RFC_ABAP_RUNTIME_FAILURE', 'key': '{ERROR}', 'message': '{TEXT}'}}"), true),
+        (format!("{{ name: 'ABAPError',\n  code: 3,\n  key: '{ERROR}',\n  message: '{TEXT}' }}"), true),
+        (format!("rfcSDKError[{TEXT}, RFC_ABAP_RUNTIME_FAILURE, {ERROR}, , , ]"), true),
+        (format!("(104) JCO_ERROR_SYSTEM_FAILURE: {TEXT} (Remote shortdump: {ERROR} in system [DEV])"), true),
         (format!("JCoException: (104) JCO_ERROR_SYSTEM_FAILURE: {TEXT}\n  at com.sap.Client.run"), false),
         (format!("SAP.Middleware.Connector.RfcAbapRuntimeException: {TEXT}"), false),
     ] {
@@ -89,16 +114,21 @@ fn rfc_clients_give_the_error_and_the_short_text() {
 }
 
 #[test]
-fn odata_errors_give_the_runtime_error() {
+fn services_and_job_logs_give_the_runtime_error() {
     for text in [
         r#"<?xml version="1.0"?><error><code>X</code><message>Runtime Error: &apos;RARE_ERROR&apos;.</message></error>"#,
         r#"{"error":{"message":{"value":"Runtime Error: \u0027RARE_ERROR\u0027. The request has ended."}}}"#,
         r#"{"error":{"code":"","message":"ABAP Runtime error 'RARE_ERROR'"}}"#,
+        r#"{"error":{"code":"X","message":"Runtime Error: \"RARE_ERROR\"."}}"#,
+        "<error><message>Laufzeitfehler: 'RARE_ERROR'. Die Verarbeitung wurde beendet.</message></error>",
+        "Interner Modus wurde mit Laufzeitfehler RARE_ERROR abgebrochen (siehe ST22)",
+        "ABAP/4 processor: RARE_ERROR\nJob cancelled",
     ] {
         assert_eq!(read(text).runtime_error.as_deref(), Some("RARE_ERROR"), "{text}");
     }
     let by_code = |code| Dump::read(&format!(r#"{{"error":{{"code":"{code}","message":"Laufzeit"}}}}"#));
     assert_eq!(by_code(ERROR).unwrap().runtime_error.as_deref(), Some(ERROR));
+    assert_eq!(read(&format!("<rfc:Error><type>{ERROR}</type></rfc:Error>")).runtime_error.as_deref(), Some(ERROR));
     assert_eq!(by_code("ZORDER_LOCKED"), Err(NotADump::Unrecognised));
 }
 
