@@ -114,6 +114,42 @@ async fn a_class_without_tests_that_sap_rearranges_and_fills_is_fixed_and_put_ba
     Ok(())
 }
 
+/// `split` has no result, so a test must start in `share`, whose frame shows the table without its only row.
+const SHARE: &str = "CLASS zcl_share DEFINITION PUBLIC FINAL CREATE PUBLIC.
+  PUBLIC SECTION.
+    TYPES: ty_id     TYPE x LENGTH 16,
+           ty_counts TYPE STANDARD TABLE OF i WITH EMPTY KEY,
+           BEGIN OF ty_share,
+             amount TYPE p LENGTH 8 DECIMALS 2,
+             each   TYPE i,
+           END OF ty_share.
+    METHODS share IMPORTING iv_id TYPE ty_id it_counts TYPE ty_counts RETURNING VALUE(rs_share) TYPE ty_share.
+  PRIVATE SECTION.
+    METHODS split IMPORTING it_parts TYPE ty_counts.
+ENDCLASS.
+CLASS zcl_share IMPLEMENTATION.
+  METHOD share.
+    CHECK iv_id IS NOT INITIAL.
+    split( it_counts ).
+    rs_share = VALUE #( amount = '1234.50' each = lines( it_counts ) ).
+  ENDMETHOD.
+  METHOD split.
+    DATA(each) = 60 / ( it_parts[ 1 ] - 7 ).
+  ENDMETHOD.
+ENDCLASS.";
+
+#[tokio::test]
+async fn a_test_is_built_from_frames_and_results_as_sap_prints_them() -> Result<()> {
+    let call = "NEW zcl_share( )->share( iv_id = '42010AEF4E9D1EDFB1C3A5D2E07788FE' it_counts = VALUE #( ( 7 ) ) ).";
+    let files = [("zcl_share.clas.abap", SHARE), ("zcl_run.clas.abap", &classrun("zcl_run", call))];
+    let rig = Rig::with_sources(PROGRAM.as_ref(), &files, &["--quirk", "decimal-comma"]).await?;
+    assert!(rig.dumps("ZCL_RUN").await?);
+    let case = rig.json(&["analyze", "latest"]).await?;
+    let test = text(&case, "test_source");
+    assert!(case["reproduced"] == true && test.contains("cut->share(") && test.contains("exp = '1234.50'"), "{case}");
+    Ok(())
+}
+
 #[tokio::test]
 async fn a_fix_goes_into_the_request_that_holds_only_the_test_include() -> Result<()> {
     let rig = lab_with(&["--transportable", "--quirk", "tests-travel-alone"]).await?;
