@@ -8,6 +8,7 @@ use std::sync::Arc;
 use abap::Object;
 use roxmltree::Node;
 use serde::{Deserialize, Serialize};
+use tracing::Instrument;
 
 use crate::uri::{Link, ROOT, object_path};
 use crate::wire::{Jar, Renewal, Request, Wire};
@@ -87,7 +88,7 @@ impl Drop for Runner {
     fn drop(&mut self) {
         let (wire, cookies) = (self.wire.clone(), self.jar.take_cookies());
         if let Ok(runtime) = tokio::runtime::Handle::try_current() {
-            runtime.spawn(async move { wire.log_off(cookies).await });
+            runtime.spawn(async move { wire.log_off(cookies).await }.in_current_span());
         }
     }
 }

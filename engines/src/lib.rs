@@ -5,6 +5,7 @@
 
 mod agent;
 mod builtin;
+mod call_span;
 mod conclusion;
 mod evidence;
 mod explain;

@@ -17,6 +17,7 @@ mod landscape;
 mod layout;
 mod logons;
 mod manual;
+mod monitoring;
 #[cfg(target_os = "linux")]
 mod package;
 mod promises;

@@ -17,6 +17,7 @@ async fn the_installed_package_plays_the_demo_and_leaves_nothing_behind() -> Res
     let read = |file: &str| std::fs::read_to_string(root.join(file));
     assert!(read("etc/passwd")?.contains(":/var/lib/dump-watcher:"));
     assert!(read("usr/lib/systemd/system/dump-watcher.service")?.contains("ExecStart=/usr/bin/watcher run"));
+    assert!(read("usr/share/doc/dump-watcher/alerts.yml")?.contains("DumpWatcherFeedSilent"));
     for script in [
         "bash-completion/completions/watcher",
         "zsh/vendor-completions/_watcher",

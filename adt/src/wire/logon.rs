@@ -2,7 +2,7 @@
 
 use reqwest::{RequestBuilder, StatusCode};
 
-use super::{Jar, Purpose, Reply, Request, Shape, Wire, unreachable};
+use super::{Jar, Purpose, Reply, Request, RequestSpan, Shape, Wire, unreachable};
 use crate::secret_file::SecretFile;
 use crate::{Error, OAuth};
 
@@ -77,7 +77,8 @@ impl Wire {
 
     /// `None` if the logon is turned down.
     async fn transmit(&self, builder: RequestBuilder, jar: &Jar, request: &Request) -> Result<Option<Reply>, Error> {
-        let response = builder.send().await.map_err(unreachable)?;
+        let span = RequestSpan::of(request);
+        let response = span.send(builder).await.map_err(unreachable)?;
         if response.status() == StatusCode::UNAUTHORIZED && request.purpose != Purpose::Lock {
             // This does not wait for the body, which could break off and hide the refusal.
             return Ok(None);

@@ -6,6 +6,7 @@ mod logon;
 mod reply;
 mod request;
 mod shape;
+mod span;
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -23,6 +24,7 @@ use reply::Reply;
 use request::Purpose;
 pub(crate) use request::Request;
 pub use shape::Shape;
+use span::RequestSpan;
 
 const TOKEN_HEADER: &str = "x-csrf-token";
 const SESSION_TYPE_HEADER: &str = "x-sap-adt-sessiontype";
@@ -134,7 +136,7 @@ impl Wire {
         // This only spares SAP a session that would idle out. The service is inactive as delivered, and a proxy may not
         // pass it, so its answer says nothing about the logon.
         if self.has_logoff.load(Ordering::Relaxed)
-            && let Ok(response) = self.prepare(&jar, &Request::logoff()).send().await
+            && let Ok(response) = RequestSpan::of(&Request::logoff()).send(self.prepare(&jar, &Request::logoff())).await
             && matches!(response.status().as_u16(), 401 | 403 | 404)
         {
             self.has_logoff.store(false, Ordering::Relaxed);

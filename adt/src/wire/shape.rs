@@ -12,7 +12,7 @@ const PATH_WORDS: &str = "sap bc adt compatibility graph runtime dumps dump form
     informationsystem search usageReferences nodestructure packages oo classes classrun interfaces programs includes \
     functions groups fmodules ddic ddl sources tables structures dataelements source main testclasses definitions \
     implementations macros versions mainprograms checkruns cts transportchecks transportrequests activation \
-    inactiveobjects abapunit testruns atc worklists runs textelements symbols soap rfc";
+    inactiveobjects abapunit testruns atc worklists runs textelements symbols public icf logoff soap rfc";
 
 /// Names only: no text, no attribute's value and no header's value but the media type.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -28,8 +28,6 @@ pub struct Shape {
 
 impl Shape {
     pub(super) fn of(request: &Request, reply: &Reply) -> Self {
-        let known = |part| if PATH_WORDS.split(' ').any(|word| word == part) { part } else { "*" };
-        let path: Vec<&str> = request.path.split('/').skip(1).map(known).collect();
         let query: String = request
             .parameters()
             .zip(['?'].into_iter().chain(std::iter::repeat('&')))
@@ -42,13 +40,19 @@ impl Shape {
             _ => BTreeSet::from(["text".into()]),
         };
         Self {
-            request: format!("{} /{}{query}", request.method, path.join("/")),
+            request: format!("{} {}{query}", request.method, path_without_names(request)),
             status: reply.status.as_u16(),
             media_type: reply.header("content-type").split(';').next().unwrap_or_default().to_owned(),
             headers: reply.headers.keys().map(ToString::to_string).collect(),
             body,
         }
     }
+}
+
+/// Such as `/sap/bc/adt/oo/classes/*/source/main`.
+pub(super) fn path_without_names(request: &Request) -> String {
+    let known = |part| if PATH_WORDS.split(' ').any(|word| word == part) { part } else { "*" };
+    request.path.split('/').skip(1).flat_map(|part| ["/", known(part)]).collect()
 }
 
 fn paths(node: Node) -> Vec<String> {

@@ -11,6 +11,7 @@ use super::events::{self, AgentEvent, RunEnd};
 use super::process::{AgentOutput, ProcessGroup};
 use super::server::{ToolRequest, ToolServer};
 use super::{Agent, TASK};
+use crate::call_span::CallSpan;
 use crate::evidence::text::{clipped, quoted};
 use crate::tools::{Round, ToolError, Tools, offered};
 use crate::{Allowance, Conclusion, Exchange, Interrupted, Usage, Verdict, Workbench, evidence};
@@ -40,6 +41,8 @@ pub(super) struct AgentRun<'a> {
     /// What the agent was told since the last entry of the transcript.
     told: Vec<String>,
     last_answer: String,
+    /// When the agent last had all that it needs to ask its model.
+    asking_since: Instant,
     booked: Usage,
     ending: Option<RunEnd>,
     last_output: VecDeque<String>,
@@ -61,6 +64,7 @@ impl<'a> AgentRun<'a> {
             tool_calls: 0,
             told: vec![agent.playbooks.agent().into(), TASK.into()],
             last_answer: String::new(),
+            asking_since: Instant::now(),
             booked: Usage::default(),
             ending: None,
             last_output: VecDeque::new(),
@@ -115,6 +119,11 @@ impl<'a> AgentRun<'a> {
             Some(AgentEvent::Retrying) => self.workbench.note("Claude Code got no answer and asks again.").await?,
             Some(AgentEvent::Said { id, text, usage }) => {
                 let is_new = std::mem::replace(&mut self.last_answer, id) != self.last_answer;
+                if is_new {
+                    let model = self.agent.settings.model.as_deref().unwrap_or("claude");
+                    CallSpan::begin(model, self.asking_since.elapsed()).end(Some(usage));
+                    self.asking_since = Instant::now();
+                }
                 if is_new || !text.is_empty() {
                     self.record(text, if is_new { usage } else { Usage::default() }).await?;
                 }
@@ -167,6 +176,7 @@ impl<'a> AgentRun<'a> {
         };
         self.checkpoint.save(self.workbench).await?;
         self.told.push(result.clone().unwrap_or_else(|text| text));
+        self.asking_since = Instant::now();
         // The agent may have given up waiting.
         reply.send(result).ok();
         Ok(None)

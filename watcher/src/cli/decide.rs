@@ -28,7 +28,9 @@ const MOST_TRIES: u32 = 3;
 pub async fn run(config: Config, id: &str, order: Order, json: bool) -> Result<()> {
     let watcher = Watcher::open(config)?;
     record(&watcher, id, &order)?;
-    let (case, has_service) = watcher.heed_refused_logon(see_through(&watcher, id).await).await?;
+    let ended = see_through(&watcher, id).await;
+    watcher.telemetry.flush().await;
+    let (case, has_service) = watcher.heed_refused_logon(ended).await?;
     let report = CaseReport::of(&watcher.store, &case)?;
     if json {
         report.print(true)

@@ -11,6 +11,7 @@ use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
 
 use crate::cli::terminal;
+use crate::service::telemetry;
 
 #[derive(Debug, Clone, Copy, Default, clap::ValueEnum)]
 pub enum Format {
@@ -23,7 +24,7 @@ pub fn start(format: Format) {
     // Libraries log requests, and those hold tokens.
     let own = Targets::new().with_targets(["watcher", "engines", "lab"].map(|target| (target, Level::INFO)));
     let lines = tracing_subscriber::fmt::layer().event_format(format).with_writer(std::io::stderr);
-    tracing_subscriber::registry().with(lines.with_filter(own)).init();
+    tracing_subscriber::registry().with(lines.with_filter(own)).with(telemetry::layer()).init();
 }
 
 /// The error that ends the program.

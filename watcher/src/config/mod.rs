@@ -9,6 +9,7 @@ mod engine;
 mod environment;
 mod git;
 mod http;
+mod otlp;
 mod outlets;
 mod packages;
 mod secrets;
@@ -36,6 +37,7 @@ pub use credentials::{Credentials, KindOfLogon, read_service_key};
 pub use engine::{Budget, EngineChoice};
 pub use environment::Environment;
 pub use git::Git;
+pub use otlp::Otlp;
 pub use outlets::{Listen, Ntfy, Page};
 pub use packages::Packages;
 pub use ssh::{Ssh, anchor};
@@ -55,6 +57,7 @@ pub struct Config {
     pub ntfy: Ntfy,
     #[serde(rename = "channel")]
     channel_tables: Vec<channels::ChannelTable>,
+    pub otlp: Option<Otlp>,
     pub timing: Timing,
     pub privacy: Privacy,
     pub engine: engine::EngineSettings,
@@ -178,6 +181,7 @@ impl Config {
         let tokens = self.systems.iter().filter_map(|system| system.git.as_ref()?.token(&self.environment).ok());
         let supplied = self.secrets.keys().filter_map(|name| self.environment.get(name)).map(Secret::from);
         let supplied = supplied.chain(self.channels.iter().flat_map(ChannelSettings::secrets));
+        let supplied = supplied.chain(self.otlp.iter().filter_map(|otlp| otlp.token.clone()));
         passwords.chain(tokens).chain(supplied).chain(self.ntfy.token.clone()).chain(self.api_keys()).collect()
     }
 
@@ -195,6 +199,7 @@ impl Config {
         self.ntfy.complete(&self.environment)?;
         self.channels = channels::all(&self.ntfy, &self.channel_tables, &folder, &self.environment)?;
         self.budget.check()?;
+        self.otlp.iter_mut().try_for_each(|otlp| otlp.complete(&folder, &self.environment))?;
         self.checks.iter_mut().try_for_each(|check| check.complete(&folder))?;
         let Timing { approval, reclick, sweep, request, retry, blind, keep } = self.timing;
         let sensible = SignedDuration::from_millis(10)..=SignedDuration::from_hours(100_000);

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use abap::{Include, Object, ObjectKind, ObjectName, Source, Sources};
 use adt::{CheckMessage, TestRun, Version};
+use tracing::Instrument;
 
 use super::Sap;
 use super::session::EditSession;
@@ -142,7 +143,7 @@ impl TrialObject {
     /// Nobody needs to wait for [`TrialObject::empty`] but the next trial, and a process that is about to end.
     pub fn empty_in_background(self) {
         let sap = self.sap.clone();
-        tokio::spawn(async move {
+        let empty = async move {
             let mut result = self.empty().await;
             for tries in 1..MOST_TRIES_TO_EMPTY {
                 if result.is_ok() || sap.logon_refusal().is_some() || sap.obstacle_to_writing().is_some() {
@@ -152,7 +153,8 @@ impl TrialObject {
                 result = Self::empty_if_left_in_use(&sap).await;
             }
             result.unwrap_or_else(|error| tracing::warn!("cannot empty a trial object in {}: {error:#}", sap.name()));
-        });
+        };
+        tokio::spawn(empty.in_current_span());
     }
 
     async fn take_this(sap: &Sap, object: &Object) -> Result<Self> {

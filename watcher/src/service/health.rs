@@ -80,6 +80,11 @@ impl Health {
         }
     }
 
+    /// By system. `None` for a feed that this process has not read yet.
+    pub fn last_reads(&self) -> Vec<(String, Option<Timestamp>)> {
+        self.systems().iter().map(|(system, feed)| (system.clone(), feed.last_read)).collect()
+    }
+
     fn systems(&self) -> MutexGuard<'_, BTreeMap<String, FeedHealth>> {
         self.feeds.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -98,6 +103,7 @@ pub async fn note_read(watcher: &Watcher, sap: &Sap, new_dumps: Result<usize, St
     let keep = |feed| watcher.health.systems().insert(system.to_owned(), feed);
     let error = match new_dumps {
         Ok(new_dumps) => {
+            watcher.telemetry.metrics.note_dumps(system, new_dumps);
             keep(FeedHealth {
                 last_read: Some(now),
                 failing_since: None,

@@ -4,6 +4,7 @@ mod health;
 mod package_trees;
 mod scheduler;
 pub mod step;
+pub mod telemetry;
 mod watcher;
 
 use std::convert::Infallible;
@@ -40,7 +41,9 @@ pub async fn run<T>(
     })??;
     let _work = folder.lock(Job::Work).await?;
     let _bell = store.listen()?;
-    let page = page::open(&watcher.config, store, watcher.health.for_page()).await?;
+    let mut view = watcher.health.for_page();
+    view.routes = view.routes.merge(watcher.telemetry.metrics.route(&watcher.health));
+    let page = page::open(&watcher.config, store, view).await?;
     let pusher = watcher.pusher()?;
     tracing::info!("drafts come from {}", engine.name());
     if watcher.store.is_paused()? {
@@ -59,12 +62,14 @@ pub async fn run<T>(
         Err(error) = page => Err(error).context("the page stopped"),
         Err(error) = async { tidy_up(watcher).await; scheduler.run().await } => Err(error.into()),
         never = package_trees::read_at_start(watcher) => match never {},
+        never = watcher.telemetry.run() => match never {},
         never = prune_daily(watcher) => match never {},
         Err(error) = pusher.run(|channel, is_held| watcher.health.note_channel(channel, is_held)) => Err(error),
         Err(error) = watch_feeds(watcher) => Err(error),
         Err(error) = flush_log_when_idle(store) => Err(error),
     };
     scheduler.finish().await;
+    watcher.telemetry.flush().await;
     if result.is_ok() {
         pusher.flush().await;
     }

@@ -4,7 +4,7 @@ use cases::{Aim, Case, Delay, Event, State, Step};
 use engines::Engine;
 use jiff::Timestamp;
 
-use super::{Watcher, package_trees};
+use super::{Watcher, package_trees, telemetry};
 use crate::ask::offer::offer_again;
 use crate::config::Timing;
 use crate::deliver::follow;
@@ -17,9 +17,19 @@ const MOST_FAULTS: u32 = 3;
 
 /// Takes the step that is due. Only a store that cannot be written is an error here.
 pub async fn take(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()> {
-    let Watcher { config, store, systems, forges, privacy, .. } = watcher;
-    let Some(case) = store.case(id)? else { return Ok(()) };
+    let Some(case) = watcher.store.case(id)? else { return Ok(()) };
     let Some((step, _)) = case.next_step() else { return Ok(()) };
+    watcher.telemetry.observe(&case, step, Box::pin(run(watcher, engine, &case, step))).await
+}
+
+/// For a command that finds no service: the step that follows from its move.
+pub async fn carry_out(watcher: &Watcher, case: Case) -> Result<()> {
+    let step = if case.is_offer_asked { Step::OfferAgain } else { Step::Write };
+    watcher.telemetry.observe(&case, step, Box::pin(write_or_offer(watcher, case.clone()))).await
+}
+
+async fn run(watcher: &Watcher, engine: &dyn Engine, case: &Case, step: Step) -> Result<()> {
+    let (Watcher { config, store, systems, forges, privacy, .. }, id) = (watcher, case.id.as_str());
     let ended = match step {
         Step::Analyze => {
             async {
@@ -29,12 +39,12 @@ pub async fn take(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()
             }
             .await
         }
-        Step::Write | Step::OfferAgain => return carry_out(watcher, case).await,
+        Step::Write | Step::OfferAgain => return write_or_offer(watcher, case.clone()).await,
         Step::Remind if case.open_question(Timestamp::now()).is_some() => Ok(Event::Reminded),
         Step::Remind | Step::TimeOut => Ok(Event::TimedOut),
-        Step::Follow => follow::follow(systems, forges, privacy, &config.timing, &case).await,
-        Step::Review => match review::review(systems, privacy, &case).await {
-            Ok(reviewed) => Ok(follow::news_before(&reviewed, forges, &config.timing, &case).await.unwrap_or(reviewed)),
+        Step::Follow => follow::follow(systems, forges, privacy, &config.timing, case).await,
+        Step::Review => match review::review(systems, privacy, case).await {
+            Ok(reviewed) => Ok(follow::news_before(&reviewed, forges, &config.timing, case).await.unwrap_or(reviewed)),
             failed => failed,
         },
         Step::AnalyzeAfresh => {
@@ -45,7 +55,7 @@ pub async fn take(watcher: &Watcher, engine: &dyn Engine, id: &str) -> Result<()
 }
 
 /// The steps that follow from a person's move and need no engine: a write, or an offer.
-pub async fn carry_out(watcher: &Watcher, case: Case) -> Result<()> {
+async fn write_or_offer(watcher: &Watcher, case: Case) -> Result<()> {
     let Watcher { config, store, systems, forges, privacy, .. } = watcher;
     if case.is_offer_asked {
         return record(watcher, &case.id, offer_again(systems, &config.timing, &case).await);
@@ -67,6 +77,7 @@ fn record(watcher: &Watcher, id: &str, ended: Result<Event>) -> Result<()> {
         Ok(_) | Err(StepError::Overtaken(_)) => return Ok(()),
         Err(error) => error,
     };
+    telemetry::note_failure(&error);
     watcher.systems.iter().try_for_each(Sap::note_refused_logon)?;
     let now = Timestamp::now();
     watcher.store.change(id, |case| Ok(case.on(event_after(case, error, &watcher.config.timing, now), now)?)).map(drop)

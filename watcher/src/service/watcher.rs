@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use cases::Secret;
 
 use super::health::Health;
+use super::telemetry::Telemetry;
 use crate::channels::Pusher;
 use crate::config::{Config, Usage};
 use crate::error::StepError;
@@ -21,6 +22,7 @@ pub struct Watcher {
     pub forges: Forges,
     pub privacy: Privacy,
     pub health: Health,
+    pub telemetry: Telemetry,
 }
 
 impl Watcher {
@@ -35,7 +37,8 @@ impl Watcher {
         let privacy =
             Privacy::new(store.fact_or("mask_seed", Secret::random())?.reveal(), config.privacy.strict, secrets);
         let health = Health::new(systems.iter().map(Sap::name));
-        Ok(Arc::new(Self { config, store, systems, forges, privacy, health }))
+        let telemetry = Telemetry::new(&config, &store)?;
+        Ok(Arc::new(Self { config, store, systems, forges, privacy, health, telemetry }))
     }
 
     /// For the system of this name, or without a name for the one that [`Config::system`] picks.

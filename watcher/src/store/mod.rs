@@ -9,6 +9,7 @@ mod dumps;
 mod figures;
 mod file;
 mod folder;
+mod gauges;
 mod inbox;
 mod links;
 mod migration;

@@ -9,6 +9,7 @@ use reqwest::{Proxy, Response, StatusCode, Url, redirect};
 use serde_json::Value;
 
 use super::wire::{self, Reply, Turn};
+use crate::call_span::CallSpan;
 use crate::evidence::text::quoted;
 use crate::prices::Prices;
 use crate::settings::{checked_key, http_url, proxy_url, require};
@@ -128,7 +129,7 @@ impl Client {
     async fn send_and_repeat(&self, request: &Value) -> Result<(Reply, Usage), RequestError> {
         let mut repeats = 0;
         loop {
-            let failed = match self.send_once(request).await {
+            let failed = match self.send_as_span(request).await {
                 Ok(answered) => return Ok(answered),
                 Err(failed) => failed,
             };
@@ -140,6 +141,13 @@ impl Client {
             tokio::time::sleep(pause).await;
             repeats += 1;
         }
+    }
+
+    async fn send_as_span(&self, request: &Value) -> Result<(Reply, Usage), FailedTry> {
+        let span = CallSpan::begin(&self.settings.name, Duration::ZERO);
+        let result = self.send_once(request).await;
+        span.end(result.as_ref().ok().map(|(_, usage)| *usage));
+        result
     }
 
     async fn send_once(&self, request: &Value) -> Result<(Reply, Usage), FailedTry> {
