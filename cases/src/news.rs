@@ -45,7 +45,7 @@ impl Case {
         if let Some(words) = self.words_about_pull_request(event, next) {
             return words;
         }
-        let (id, system) = (&self.id, self.proposal.as_ref().map_or(&self.system, |proposal| &proposal.system));
+        let system = self.proposal.as_ref().map_or(&self.system, |proposal| &proposal.system);
         let not_yet = self.where_not_fixed();
         let target = self.proposal.as_ref().map(|proposal| proposal.change.to_string()).unwrap_or_default();
         let aim = self.aim();
@@ -135,10 +135,11 @@ impl Case {
                     "Set aside: {reason}. {nothing} was changed in {system}. The next such dump starts a new try."
                 ),
             }),
-            Event::Unreadable => Pushed(format!(
-                "Set aside: the stored case cannot be read. `watcher audit --case {id}` lists what was written for it, and \
-                 `watcher source` prints each text. Check those objects, then run `watcher keep {id}`."
-            )),
+            Event::Unreadable => Pushed(
+                "Set aside: the stored case cannot be read. Its page and the audit record have each text that was written \
+                 for it. Check those objects, then choose Keep."
+                    .into(),
+            ),
             Event::Activated => Quiet(format!("The fix is written to {target} and activated. Verifying it in place.")),
             Event::TimedOut => Pushed(match self.state {
                 State::AwaitingReclick => {

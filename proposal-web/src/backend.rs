@@ -3,14 +3,14 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use crate::{CaseView, Decision, InboxView, Instruction};
+use crate::{CaseView, Decision, Filter, InboxView, Instruction};
 
 /// Wherever a key is asked for, `None` stands for an unknown case and for a wrong key alike.
 #[async_trait::async_trait]
 pub trait Backend: Send + Sync + 'static {
     async fn view(&self, id: &str, key: &str) -> Result<Option<CaseView>, Unavailable>;
 
-    /// The proposal as a patch.
+    /// The proposal, or else the suggestion, as a patch for the root of an abapGit repository.
     async fn patch(&self, id: &str, key: &str) -> Result<Option<String>, Unavailable>;
 
     /// A text that one of this case's writes replaced or put in.
@@ -20,7 +20,10 @@ pub trait Backend: Send + Sync + 'static {
     async fn act(&self, id: &str, action: Action, form: &Form) -> Result<Answer, Unavailable>;
 
     /// `page` counts from 0.
-    async fn inbox(&self, key: &str, page: u16) -> Result<Option<InboxView>, Unavailable>;
+    async fn inbox(&self, key: &str, filter: &Filter, page: u16) -> Result<Option<InboxView>, Unavailable>;
+
+    /// The inbox's key, for the [`InboxView::pass`] that belongs to it.
+    async fn inbox_key(&self, pass: &str) -> Result<Option<String>, Unavailable>;
 
     /// The form's token is the inbox's key.
     async fn set_paused(&self, is_paused: bool, form: &Form) -> Result<Answer, Unavailable>;
@@ -45,8 +48,8 @@ pub struct Form {
     /// Leads a form whose token is spent back to its page.
     pub key: String,
     pub note: String,
-    /// Which of the page's two buttons rejected: the one that tries again, or the one that ignores the note.
-    pub again: Option<bool>,
+    /// Asks for another try, also with an empty note.
+    pub again: bool,
     /// From a named approver's app.
     pub code: String,
 }
@@ -61,6 +64,8 @@ pub enum Answer {
     Recorded { key: String, message: String },
     /// The sender knows the case, but it has moved on: expired, or decided otherwise.
     Closed { key: String, message: String },
+    /// It would count, if another case did not hold one of the objects.
+    Blocked { key: String, message: String },
     /// It would count with a good code.
     Refused { key: String, refusal: CodeRefusal },
     /// No such case, or not its token.
@@ -90,6 +95,6 @@ pub struct VersionView {
 impl Form {
     /// A rejection with a note, even an empty one, asks for another try.
     pub fn note(&self) -> Option<&str> {
-        Some(self.note.trim()).filter(|note| self.again.unwrap_or(!note.is_empty()))
+        Some(self.note.trim()).filter(|note| self.again || !note.is_empty())
     }
 }

@@ -16,6 +16,11 @@ pub fn escape(text: &str) -> String {
     handlebars::html_escape(&visible)
 }
 
+/// As [`escape`], and a line may break after each `joint`, so that a long name is not cut inside a word.
+pub fn breakable(text: &str, joint: &str) -> String {
+    Vec::from_iter(text.split_inclusive(joint).map(escape)).join("<wbr>")
+}
+
 /// Control characters, line separators and Unicode's default-ignorable code points, which include the bidi controls.
 fn is_hidden(character: char) -> bool {
     match character {

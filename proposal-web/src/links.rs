@@ -2,7 +2,7 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, PercentEncode, utf8_percent_encode};
 
-use crate::Decision;
+use crate::{Decision, Filter};
 
 /// The path of a case's page.
 pub fn page_path(id: &str, key: &str) -> String {
@@ -21,6 +21,13 @@ pub fn decision_body(token: &str) -> String {
 
 pub fn inbox_path(key: &str) -> String {
     format!("/inbox?key={}", encode(key))
+}
+
+/// The inbox with a filter, on a page that counts from 0.
+pub(crate) fn list_path(key: &str, filter: &Filter, page: u16) -> String {
+    let page = if page == 0 { String::new() } else { format!("page={page}") };
+    let parts = [inbox_path(key), filter.query(), page];
+    Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("&")
 }
 
 pub(crate) fn action_path(id: &str, action: &str) -> String {

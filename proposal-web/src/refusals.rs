@@ -13,14 +13,28 @@ const MOST_KEPT: usize = 32;
 pub struct Refusal {
     /// `None` for the inbox's switch.
     pub action: Option<Action>,
-    /// `None` if the case had moved on.
-    pub code: Option<CodeRefusal>,
-    pub note: String,
+    pub reason: Reason,
+    pub note: Option<String>,
+}
+
+#[derive(Clone)]
+pub enum Reason {
+    /// The case had moved on.
+    OldButton,
+    /// With the sentence that says by which case.
+    Blocked(String),
+    Code(CodeRefusal),
 }
 
 /// The latest refusals, each with its number and the key of the page that may show it.
 #[derive(Default)]
 pub struct Refusals(Mutex<VecDeque<(u64, String, Refusal)>>);
+
+impl Refusal {
+    pub fn code(&self) -> Option<CodeRefusal> {
+        if let Reason::Code(code) = self.reason { Some(code) } else { None }
+    }
+}
 
 impl Refusals {
     pub fn keep(&self, key: &str, refusal: Refusal) -> u64 {

@@ -19,13 +19,19 @@ pub fn ago(at: Timestamp, now: &ZonedDateTime) -> String {
     roughly(now.timestamp().duration_since(at)).map_or_else(|| "just now".to_owned(), |span| format!("{span} ago"))
 }
 
-/// Such as "18:48 UTC (in 58 min)".
+/// Such as "18:48 UTC (58 min left)".
 pub fn deadline(at: Timestamp, now: &ZonedDateTime) -> String {
-    let clock = at.to_zoned_datetime(now.time_zone().clone()).strftime("%H:%M %Z").to_string();
-    match roughly(at.duration_since(now.timestamp())) {
-        Some(span) => format!("{clock} (in {span})"),
-        None => clock,
-    }
+    format!("{} ({})", at.to_zoned_datetime(now.time_zone().clone()).strftime("%H:%M %Z"), left(at, now))
+}
+
+/// Such as "58 min left", and in the last minute "40 s left".
+pub fn left(until: Timestamp, now: &ZonedDateTime) -> String {
+    format!("{} left", span(until.duration_since(now.timestamp())))
+}
+
+/// Such as "40 s" or "3 hours".
+pub fn span(span: SignedDuration) -> String {
+    roughly(span).unwrap_or_else(|| format!("{} s", span.as_secs().max(0)))
 }
 
 /// `None` for less than a minute.
@@ -53,8 +59,8 @@ mod tests {
         assert_eq!(ago(noon - 90.minutes(), &now), "90 min ago");
         assert_eq!(ago(noon - 5.hours(), &now), "5 hours ago");
         assert_eq!(ago(noon - 80.hours(), &now), "3 days ago");
-        assert_eq!(deadline(noon + 58.minutes(), &now), "12:58 UTC (in 58 min)");
-        assert_eq!(deadline(noon - 1.minute(), &now), "11:59 UTC");
+        assert_eq!(deadline(noon + 58.minutes(), &now), "12:58 UTC (58 min left)");
+        assert_eq!(deadline(noon + 40.seconds(), &now), "12:00 UTC (40 s left)");
         assert_eq!(clock(noon - 1.second(), &now), "11:59:59 UTC");
         assert_eq!(clock(noon - 48.hours(), &now), "3 Mar 2026, 12:00 UTC");
     }

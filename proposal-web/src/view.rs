@@ -1,4 +1,4 @@
-//! What the page knows. Every text in here may come from a dump, a source or a model, and is only ever shown as text.
+//! What a case's page knows. Every text in here may come from a dump, a source or a model, and is only shown as text.
 
 use std::ops::RangeInclusive;
 
@@ -22,11 +22,15 @@ pub struct Headline {
     pub busy: bool,
     pub muted: bool,
     pub system: String,
+    /// Unknown until the dump is analyzed.
+    pub package: Option<String>,
     pub runtime_error: String,
     /// Where it dumped, such as `ZCL_A=>TOTAL, line 12`.
     pub place: String,
     pub count: u64,
     pub last_seen: Timestamp,
+    /// When its open question closes.
+    pub expires: Option<Timestamp>,
 }
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -35,11 +39,15 @@ pub struct CaseView {
     pub headline: Headline,
     /// What happened last, whether SAP was changed, and what to do next.
     pub message: String,
+    /// Whether the message says why a move that was taken could not be carried out.
+    pub is_move_refused: bool,
     pub paused: bool,
     /// Whether a move needs a named approver's code.
     pub needs_code: bool,
     pub cause: Option<String>,
     pub drafted_by: Option<String>,
+    /// Whether the built-in rules are all there is to follow a note.
+    pub has_rules_only: bool,
     /// For a data case: which row is missing from which table.
     pub data_action: Option<String>,
     /// Where the bad value came from.
@@ -48,6 +56,7 @@ pub struct CaseView {
     pub similar: Vec<Place>,
     pub suggestion: Option<SuggestionView>,
     pub proposal: Option<ProposalView>,
+    pub pull_request: Option<PullRequestView>,
     /// The new test. A case without a fix can have one too.
     pub test_source: Option<String>,
     /// The open question, if there is one.
@@ -80,6 +89,8 @@ pub struct ProposalView {
     pub target: String,
     /// Where the fix is written, which need not be where it dumped.
     pub system: String,
+    /// Where Approve opens a pull request, in place of a write.
+    pub repository: Option<String>,
     /// The request's number and description.
     pub transport: Option<String>,
     /// How the code behaves after the fix, in words.
@@ -99,6 +110,15 @@ pub struct ProposalView {
     pub changes: Vec<FileDiff>,
     /// The SHA-256 that binds the proposal to the source it was made from and to the text it writes.
     pub binding: String,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct PullRequestView {
+    pub number: u64,
+    /// It is made from the configuration, and starts with `http`.
+    pub url: String,
+    /// `open`, `closed` or `merged`.
+    pub status: &'static str,
 }
 
 /// A change that cannot be approved, since its question is open.
@@ -142,7 +162,6 @@ pub struct Recovery {
 pub struct QuestionView {
     pub kind: QuestionKind,
     pub token: String,
-    pub expires: Timestamp,
 }
 
 /// How far the approved fix has got.
@@ -152,6 +171,11 @@ pub enum Progress {
     Writing,
     Verifying,
     Done,
+    /// The rest are on the way through a pull request.
+    Opening,
+    InReview,
+    AwaitingPull,
+    Pulled,
 }
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -200,20 +224,4 @@ pub struct Write {
 pub struct TimelineRow {
     pub at: Timestamp,
     pub text: String,
-}
-
-#[derive(Debug, Clone, Default, Serialize)]
-pub struct InboxView {
-    /// What keeps the watcher from its work right now, a sentence each.
-    pub troubles: Vec<String>,
-    pub paused: bool,
-    pub needs_code: bool,
-    /// The start of each day with the number of its dumps, oldest first.
-    pub days: Vec<(Timestamp, u32)>,
-    pub waiting: Vec<Headline>,
-    pub working: Vec<Headline>,
-    pub past: Vec<Headline>,
-    pub has_more: bool,
-    /// The runtime errors that are muted everywhere.
-    pub muted_errors: Vec<String>,
 }

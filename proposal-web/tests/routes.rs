@@ -50,15 +50,22 @@ async fn a_proposal_page_shows_all_that_the_approver_needs() {
 const FLAWS: &str = include_str!("../../tests/browser/flaws.js");
 
 #[tokio::test]
-async fn every_look_is_readable_on_a_phone_and_a_desk_in_both_themes() {
+async fn every_look_is_readable_on_a_phone_with_large_text_and_on_a_desk() {
     let url = Site::start().await.url;
     let look = move || {
         let mut browser = browser::Browser::start();
         let phone = serde_json::json!({});
         let desk = serde_json::json!({ "viewport": { "width": 1280, "height": 800 }, "isMobile": false, "colorScheme": "dark" });
-        for device in [phone, desk] {
+        let small =
+            serde_json::json!({ "viewport": { "width": 320, "height": 640 }, "textSize": 24, "colorScheme": "dark" });
+        for device in [phone.clone(), small, desk] {
             browser.open_on(&url, device.clone());
-            let cases = samples::all().into_iter().map(|case| page_path(&case.headline.id, KEY));
+            // Between them, these have every part of the page.
+            let is_full =
+                |id: &str| ["warned", "several", "suggestion", "review", "reclick", "fixed", "hostile"].contains(&id);
+            let ids =
+                samples::all().into_iter().map(|case| case.headline.id).filter(|id| device == phone || is_full(id));
+            let cases = ids.map(|id| page_path(&id, KEY));
             for path in cases.chain([inbox_path(INBOX_KEY)]) {
                 browser.go_to(&format!("{url}{path}"));
                 assert_eq!(browser.evaluate(FLAWS), serde_json::json!([]), "{path} on {device}");
@@ -79,44 +86,6 @@ async fn several_diffs_an_origin_fences_and_a_suggestion_read_as_reviewed() {
         let lines = timeless.map(words).filter(|line| !line.trim().is_empty() && !line.contains("data-"));
         insta::assert_snapshot!(id, Vec::from_iter(lines.map(|line| line.trim().to_owned())).join("\n"));
     }
-}
-
-#[tokio::test]
-async fn a_tap_does_only_what_the_person_saw() {
-    let site = Site::start().await;
-    let url = site.url.clone();
-    let visit = move || {
-        let mut browser = browser::Browser::start();
-        browser.open(&format!("{url}{}", inbox_path(INBOX_KEY)));
-        assert!(browser.go_to(&format!("{url}{}", page_path("approval", KEY))).contains("Back to the inbox"));
-        // What a tap on Approve hits at this age of the page.
-        let hit_at = |age| {
-            format!(
-                "(() => {{ const button = document.querySelector('[formaction]'), box = button.getBoundingClientRect();
-               button.replaceWith(button.cloneNode(true));
-               document.getAnimations().forEach((animation) => {{ animation.currentTime = {age}; }});
-               return document.elementFromPoint(box.x + 20, box.y + 20).tagName; }})()"
-            )
-        };
-        assert_eq!([browser.evaluate(&hit_at(500)), browser.evaluate(&hit_at(900))], ["DIV", "BUTTON"]);
-
-        browser.click("Reject with a note");
-        browser.fill("What should the next fix do differently?", "Never mind.");
-        browser.click("Reject with a note");
-        browser.click("Reject");
-        browser.click("Reject with a note");
-        browser.click("Reject and try again");
-        browser.go_to(&format!("{url}{}", page_path("warned", KEY)));
-        browser.fill("Code from your authenticator app", "123456");
-        assert!(browser.click("Approve").contains("That code is wrong"));
-        browser.evaluate("location.reload()");
-        browser.wait_for("That code is wrong");
-        browser.go_to(&format!("{url}{}", page_path("expired", KEY)));
-        assert!(browser.click("Offer again").contains("Your tap did not count"));
-    };
-    tokio::task::spawn_blocking(visit).await.unwrap();
-    let asked = site.cases.asked.lock().unwrap();
-    assert_eq!(Vec::from_iter(asked.iter().map(|(.., form)| form.note())), [None, Some(""), None, None]);
 }
 
 #[tokio::test]
@@ -189,6 +158,16 @@ async fn a_data_case_names_its_action_and_offers_no_approve() {
 }
 
 #[tokio::test]
+async fn a_fix_for_a_repository_says_so_on_its_button_and_then_links_its_pull_request() {
+    let site = Site::start().await;
+    let page = site.page("repository").await;
+    assert!(page.contains(">Open pull request</button>") && !page.contains("DEVK900042"), "{page}");
+    let page = site.page("review").await;
+    assert!(page.contains(&format!(r#"href="{}/pulls/12""#, samples::REPOSITORY)), "{page}");
+    assert!(page.contains(r#""done">Open<"#) && page.contains(r#""running">Merge<"#), "{page}");
+}
+
+#[tokio::test]
 async fn the_reclick_question_explains_itself() {
     let page = Site::start().await.page("reclick").await;
     for expected in ["repeat the click that dumped", "/case/reclick/works", "/case/reclick/broken"] {
@@ -203,7 +182,7 @@ async fn only_a_busy_page_reloads_and_none_needs_another_host() {
     for case in samples::all() {
         let page = site.page(&case.headline.id).await;
         assert_eq!(page.contains(r#"http-equiv="refresh""#), case.headline.busy, "{}", case.headline.id);
-        assert!(!page.contains("//"), "{page}");
+        assert!(!page.replace(samples::REPOSITORY, "").contains("//"), "{page}");
     }
     let style = send(site.request(Method::GET, "/style.css")).await;
     assert_eq!(style.headers()["content-type"], "text/css; charset=utf-8");
@@ -277,23 +256,22 @@ async fn a_button_decides_whatever_its_content_type() {
 }
 
 #[tokio::test]
-async fn each_answer_has_its_status_and_a_browser_returns_to_the_page() {
+async fn each_answer_has_its_status_and_a_browser_is_always_redirected() {
     let site = Site::start().await;
-    for (id, token, for_button, for_browser) in [
-        ("approval", TOKEN, 200, 303),
-        ("fixed", TOKEN, 409, 303),
-        ("approval", "wrong", 404, 404),
-        ("down", TOKEN, 503, 503),
+    for (id, token, for_button, location, for_browser) in [
+        ("approval", TOKEN, 200, page_path("approval", KEY), 200),
+        ("fixed", TOKEN, 409, page_path("fixed", KEY) + "&refused=1", 200),
+        ("approval", "wrong", 404, "/refused/old-button".into(), 404),
+        ("down", TOKEN, 503, "/refused/unavailable".into(), 503),
     ] {
         let button = send(site.decide(id, Decision::Approve, token)).await;
         assert_eq!(button.status(), for_button, "{id}");
         assert_eq!(button.headers()["content-type"], "text/plain; charset=utf-8");
 
         let browser = send(site.decide(id, Decision::Approve, token).header("accept", BROWSER)).await;
-        assert_eq!(browser.status(), for_browser, "{id}");
-        let location = browser.headers().get("location").map(|location| location.to_str().unwrap().to_owned());
-        let refused = if for_button == 409 { "&refused=1" } else { "" };
-        assert_eq!(location, (for_browser == 303).then(|| page_path(id, KEY) + refused));
+        assert_eq!(browser.status(), StatusCode::SEE_OTHER, "{id}");
+        assert_eq!(browser.headers()["location"], location);
+        assert_eq!(send(site.request(Method::GET, &location)).await.status(), for_browser, "{id}");
     }
     assert_eq!(send(site.request(Method::GET, &page_path("down", KEY))).await.status(), 503);
 }

@@ -11,22 +11,35 @@
   const all = (selector) => [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility());
 
   // An approver sees all of this above the buttons, without scrolling.
-  const bar = document.querySelector("[data-state=awaiting_approval] .buttons")?.getBoundingClientRect();
-  if (bar) {
-    expect(bar.bottom <= innerHeight + 1, "the buttons are out of the first view");
+  const buttons = all("[data-state=awaiting_approval] .buttons").find((bar) => getComputedStyle(bar).position !== "static");
+  const bar = buttons?.getBoundingClientRect();
+  if (bar) expect(bar.bottom <= innerHeight + 1 && bar.top > innerHeight / 3, "the buttons are out of view, or cover it");
+  if (bar && innerHeight >= 800) {
     for (const element of all("h1, header .place, .facts, .column:first-child .card > :is(h2, p, .prose)")) {
       expect(element.getBoundingClientRect().bottom <= bar.top, `out of the first view: ${element.textContent}`);
     }
   }
 
-  document.querySelectorAll(".folds details").forEach((fold) => fold.setAttribute("open", ""));
+  document.querySelectorAll(".folds details, .search details, .note").forEach((fold) => fold.setAttribute("open", ""));
   const { scrollWidth, clientWidth } = document.documentElement;
   expect(scrollWidth <= clientWidth, "it scrolls sideways");
-  expect(all(".card").every((card) => card.scrollWidth <= card.clientWidth + 1), "a card cuts its content off");
+  expect(all(".card, .buttons").every((card) => card.scrollWidth <= card.clientWidth + 1), "a card cuts its content off");
   expect(all("h1").length === 1 && all("main").length === 1, "it needs one h1 and one main");
-  all("input, textarea").forEach((field) => expect(field.closest("label"), "a field has no label"));
+  all("input, select, textarea").forEach((field) => expect(field.closest("label"), "a field has no label"));
   all("a, button, summary").forEach((control) => expect(control.textContent?.trim(), "a control has no name"));
   all("button").forEach((button) => expect(button.clientHeight >= 44, `too small for a thumb: ${button.textContent}`));
+
+  // A long name may be broken, but not the page's own words.
+  for (const element of all("button, label, label span, summary, h2, dt, .status, .figures dd, .pages a, th[scope=col]")) {
+    for (const node of [...element.childNodes].filter((child) => child.nodeName === "#text")) {
+      for (const { 0: word, index } of (node.textContent ?? "").matchAll(/(?<!\S)[A-Z]?[a-z]+(?!\S)/g)) {
+        const range = document.createRange();
+        range.setStart(node, index);
+        range.setEnd(node, index + word.length);
+        expect(range.getClientRects().length <= 1, `a word is broken: ${word}`);
+      }
+    }
+  }
 
   /** WCAG's relative luminance. @param {string} colour */
   const luminance = (colour) => {

@@ -40,7 +40,8 @@ impl Browser {
         self.open_on(url, json!({}))
     }
 
-    /// `device` holds Playwright's options, such as `viewport`, `colorScheme` or `javaScriptEnabled`.
+    /// `device` holds Playwright's options, such as `viewport`, `colorScheme` or `javaScriptEnabled`, and the
+    /// driver's `latency`, `textSize` and `stoppedClock`.
     pub fn open_on(&mut self, url: &str, device: Value) -> String {
         self.read(json!(["open", url, device]))
     }
@@ -52,6 +53,38 @@ impl Browser {
 
     pub fn click(&mut self, label: &str) -> String {
         self.read(json!(["click", label]))
+    }
+
+    pub fn reload(&mut self) -> String {
+        self.read(json!(["reload"]))
+    }
+
+    /// Taps where `label` is at each of these milliseconds. Returns how many it really took, and the labels of the
+    /// buttons that lie under the finger in the end.
+    pub fn tap_repeatedly(&mut self, label: &str, times: &[u32]) -> (f64, Value) {
+        let mut result = self.step(json!(["tapRepeatedly", label, times]));
+        (result["took"].as_f64().unwrap(), result["below"].take())
+    }
+
+    pub fn tap_at(&mut self, x: u32, y: u32) {
+        self.step(json!(["tapAt", x, y]));
+    }
+
+    /// Lets a stopped clock run for that long, and the page refresh itself once.
+    pub fn pass(&mut self, milliseconds: u32) -> String {
+        self.read(json!(["pass", milliseconds]))
+    }
+
+    pub fn text(&mut self) -> String {
+        self.read(json!(["text"]))
+    }
+
+    pub fn is_in_view(&mut self, words: &str) -> bool {
+        self.step(json!(["isInView", words])) == true
+    }
+
+    pub fn choose(&mut self, label: &str, option: &str) {
+        self.step(json!(["choose", label, option]));
     }
 
     pub fn wait_for(&mut self, words: &str) -> String {

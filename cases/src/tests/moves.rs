@@ -78,37 +78,74 @@ fn a_case_that_is_set_aside_never_hides_a_write() {
     }
 }
 
-/// Lets the watcher take its steps. Like the rules, its engine has a fix unless there is a note to follow.
-fn settle(case: &mut Case, now: Timestamp) {
+/// Lets the watcher take its steps. Like the rules, its engine has the fix unless there is a note to follow.
+fn settle(case: &mut Case, fix: &Event, now: Timestamp) {
+    case.time_out_if_due(now);
     while let Some((step, _)) = case.next_step().filter(|_| !case.state.is_asking()) {
         let name = match step {
             Step::Analyze if case.state == State::Queued => "AnalysisStarted",
             Step::Analyze if case.notes.is_empty() => "Proposed",
             Step::Analyze => "Diagnosed",
+            Step::Write if case.is_opening_pull_request() => {
+                case.on(Event::CommitBegins(Branch::default()), now).unwrap();
+                "PullRequestOpened"
+            }
             Step::Write if !case.has_begun_writing() => "WriteBegins",
             Step::Write if case.is_restoring() => "OriginalBack",
             Step::Write => "Verified",
             Step::OfferAgain => "Offered",
+            Step::Follow => return,
             _ => "Reopened",
         };
-        case.on(all_events().into_iter().find(|event| label(event) == name).unwrap(), now).unwrap();
+        case.on([fix.clone()].into_iter().chain(events()).find(|event| label(event) == name).unwrap(), now).unwrap();
     }
 }
 
+/// What the case's page has a button for.
+fn offered(case: &Case, now: Timestamp) -> Vec<Event> {
+    let by = || Actor::LinkHolder;
+    let decided = |decision| Event::Decided { decision, by: by() };
+    let sent_back = |note: &str| Event::SentBack { note: note.into(), by: by() };
+    let mut moves = match case.open_question(now).map(|question| question.kind) {
+        Some(QuestionKind::Approval) => {
+            vec![decided(Decision::Approve), decided(Decision::Reject), sent_back(""), sent_back("A note.")]
+        }
+        Some(QuestionKind::Reclick) => vec![decided(Decision::Works), decided(Decision::Broken)],
+        None => Vec::new(),
+    };
+    for instruction in Instruction::ALL.into_iter().filter(|told| case.state_when_told(*told).is_some()) {
+        let notes = [None].into_iter().chain((instruction == Instruction::Retry).then(|| Some("A note.".into())));
+        moves.extend(notes.map(|note| Event::Instructed { instruction, note, by: by() }));
+    }
+    moves
+}
+
 proptest! {
+    /// To let an hour pass is a move too. A fix that is in SAP has to be undone first.
     #[test]
-    fn after_any_moves_of_a_person_one_more_leads_back_to_a_proposal(picks in prop::collection::vec(any::<prop::sample::Index>(), 0..40)) {
-        let is_persons = |event: &Event| matches!(event, Event::Decided { .. } | Event::SentBack { .. } | Event::Instructed { .. });
-        let moves = Vec::from_iter(all_events().into_iter().filter(is_persons));
-        let (mut case, now) = after(&[ASKED]);
+    fn after_any_moves_of_a_person_one_that_is_offered_leads_back_to_a_proposal(
+        fix in prop::sample::select(vec![proposed(Evidence::Proven), proposed(Evidence::Checked), proposed_as_pull_request(Evidence::Proven)]),
+        picks in prop::collection::vec(prop::option::weighted(0.85, any::<prop::sample::Index>()), 0..25),
+    ) {
+        let after_move = |case: &Case, event: &Event, now| {
+            let mut case = case.clone();
+            case.on(event.clone(), now).expect("an offered move is taken");
+            settle(&mut case, &fix, now);
+            case
+        };
+        let (mut case, mut now) = after(&[]);
+        settle(&mut case, &fix, now);
         for pick in picks {
-            case.on(pick.get(&moves).clone(), now).ok();
-            settle(&mut case, now);
-            let leads_back = |event: &Event| {
-                let mut case = case.clone();
-                case.on(event.clone(), now).is_ok() && { settle(&mut case, now); case.state == State::AwaitingApproval }
-            };
-            prop_assert!(case.state == State::AwaitingApproval || case.state.keeps_fix() || moves.iter().any(leads_back), "{}", case.state);
+            match pick {
+                Some(pick) => case = after_move(&case, pick.get(&offered(&case, now)), now),
+                None => now += HOUR,
+            }
+            settle(&mut case, &fix, now);
+            let undo = Event::Instructed { instruction: Instruction::Undo, note: None, by: Actor::LinkHolder };
+            let is_in_sap = case.state.keeps_fix() || case.state == State::AwaitingReclick;
+            let case = if is_in_sap { after_move(&case, &undo, now) } else { case.clone() };
+            let leads_back = |event: &Event| after_move(&case, event, now).state == State::AwaitingApproval;
+            prop_assert!(offered(&case, now).iter().any(leads_back) || case.state == State::AwaitingApproval, "{}", case.state);
         }
     }
 }

@@ -3,17 +3,18 @@
 use jiff::{Timestamp, ZonedDateTime};
 use serde::Serialize;
 
-use super::forms::{Buttons, Offer};
+use super::forms::{Buttons, Offer, Refused};
 use crate::diff::Listing;
 use crate::links::{patch_path, version_path};
+use crate::number::{self, grouped};
 use crate::refusals::Refusal;
-use crate::{CaseView, Cost, FileDiff, Progress, ProposalView, Write, page_path, time};
+use crate::{CaseView, Cost, FileDiff, Progress, ProposalView, Write, time};
 
 /// A text beyond this many characters is folded, so that it cannot push the rest out of the first view.
 const LONG_PROSE: usize = 230;
 
-/// The page as it reads at `now`.
-pub fn case<'a>(case: &'a CaseView, refused: Option<&'a Refusal>, now: &ZonedDateTime) -> String {
+/// The page as it reads at `now`. `back` leads to the inbox.
+pub fn case<'a>(case: &'a CaseView, refused: Option<&'a Refusal>, back: Option<String>, now: &ZonedDateTime) -> String {
     let headline = &case.headline;
     let (id, key) = (&headline.id, &headline.key);
     let moment = |at| Moment { at, clock: time::clock(at, now) };
@@ -25,16 +26,19 @@ pub fn case<'a>(case: &'a CaseView, refused: Option<&'a Refusal>, now: &ZonedDat
     };
     let page = CasePage {
         title: format!("{}: {} in {}", headline.status, headline.runtime_error, headline.system),
-        path: page_path(id, key),
-        reload: headline.busy && refused.is_none(),
-        is_too_late: refused.is_some_and(|refused| refused.code.is_none()),
+        is_live: true,
+        reload: headline.busy && refused.is_none_or(|refused| refused.code().is_none()),
+        back,
+        refused: refused.and_then(Refused::of),
+        patch_path: patch_path(id, key),
+        count: grouped(headline.count),
         case,
         suggested: case.suggestion.as_ref().map(|suggestion| listings(&suggestion.changes)).unwrap_or_default(),
         message: phrases(&case.message),
         last_seen: time::ago(headline.last_seen, now),
         cause: case.cause.as_deref().map(|cause| Prose::new("cause", cause)),
         stages: case.progress.map(stages).unwrap_or_default(),
-        proposal: case.proposal.as_ref().map(|view| Proposal::new(view, patch_path(id, key))),
+        proposal: case.proposal.as_ref().map(Proposal::new),
         test: case.test_source.as_deref().map(|source| Listing::of_text("", source)),
         recovery: case.recovery.as_ref().map(|recovery| {
             let against = |what, changes| Comparison { what, listings: listings(changes) };
@@ -57,10 +61,13 @@ pub fn case<'a>(case: &'a CaseView, refused: Option<&'a Refusal>, now: &ZonedDat
 #[derive(Serialize)]
 struct CasePage<'a> {
     title: String,
-    path: String,
+    is_live: bool,
+    /// Whether it reloads itself where there is no JavaScript.
     reload: bool,
-    /// Whether the tap that led here came after the case had moved on.
-    is_too_late: bool,
+    back: Option<String>,
+    refused: Option<Refused<'a>>,
+    patch_path: String,
+    count: String,
     suggested: Vec<Listing<'a>>,
     case: &'a CaseView,
     message: Vec<Phrase<'a>>,
@@ -98,7 +105,6 @@ struct Proposal<'a> {
     change: Prose<'a>,
     grade: Grade<'a>,
     listings: Vec<Listing<'a>>,
-    patch_path: String,
 }
 
 /// The evidence at a glance.
@@ -151,9 +157,9 @@ impl<'a> Prose<'a> {
 }
 
 impl<'a> Proposal<'a> {
-    fn new(view: &'a ProposalView, patch_path: String) -> Self {
+    fn new(view: &'a ProposalView) -> Self {
         let (change, grade) = (Prose::new("change", &view.behaviour_change), Grade::of(&view.evidence));
-        Self { view, change, grade, listings: listings(&view.changes), patch_path }
+        Self { view, change, grade, listings: listings(&view.changes) }
     }
 }
 
@@ -194,6 +200,12 @@ fn listings(changes: &[FileDiff]) -> Vec<Listing<'_>> {
 }
 
 fn stages(progress: Progress) -> Vec<Stage> {
+    let (first, names) = match progress {
+        Progress::Comparing | Progress::Writing | Progress::Verifying | Progress::Done => {
+            (Progress::Comparing, ["Compare", "Write", "Verify"])
+        }
+        _ => (Progress::Opening, ["Open", "Merge", "Pull into SAP"]),
+    };
     let stage = |(place, name): (u8, _)| {
         let standing = match place.cmp(&(progress as u8)) {
             std::cmp::Ordering::Less => "done",
@@ -202,7 +214,7 @@ fn stages(progress: Progress) -> Vec<Stage> {
         };
         Stage { name, standing }
     };
-    (0..).zip(["Compare", "Write", "Verify"]).map(stage).collect()
+    (first as u8..).zip(names).map(stage).collect()
 }
 
 fn cost(Cost { calls, tokens, dollars }: Cost) -> String {
@@ -212,8 +224,7 @@ fn cost(Cost { calls, tokens, dollars }: Cost) -> String {
         _ => format!("{calls} model calls"),
     };
     match dollars {
-        ..=0.0 => format!("{calls} and {tokens} tokens, at no known price"),
-        ..0.01 => format!("Under $0.01 for {calls} and {tokens} tokens"),
-        _ => format!("${dollars:.2} for {calls} and {tokens} tokens"),
+        ..=0.0 => format!("{calls} and {} tokens, at no known price", grouped(tokens)),
+        _ => format!("{} for {calls} and {} tokens", number::dollars(dollars), grouped(tokens)),
     }
 }

@@ -4,25 +4,35 @@ use jiff::ZonedDateTime;
 use serde::Serialize;
 
 use crate::links::action_path;
-use crate::refusals::Refusal;
+use crate::refusals::{Reason, Refusal};
 use crate::{Action, CaseView, CodeRefusal, Decision, Instruction, QuestionKind, decision_path, time};
 
 /// What a form shows again after a refusal.
 #[derive(Default, Serialize)]
 struct Again<'a> {
     problem: Option<String>,
-    note: &'a str,
+    note: Option<&'a str>,
+}
+
+/// A refusal that has no form to go back to.
+#[derive(Serialize)]
+pub struct Refused<'a> {
+    why: &'a str,
+    note: Option<&'a str>,
 }
 
 #[derive(Serialize)]
 pub struct Buttons<'a> {
     pub approval: bool,
+    yes: &'static str,
+    no: &'static str,
     token: &'a str,
     deadline: String,
     yes_path: String,
     no_path: String,
-    #[serde(flatten)]
+    /// For the two buttons, and for the form with the note.
     again: Again<'a>,
+    noted: Again<'a>,
 }
 
 #[derive(Serialize)]
@@ -47,13 +57,25 @@ impl<'a> Buttons<'a> {
             QuestionKind::Approval => case.proposal.as_ref().map(|_| (Decision::Approve, Decision::Reject))?,
             QuestionKind::Reclick => (Decision::Works, Decision::Broken),
         };
+        let goes_to_repository = case.proposal.as_ref().is_some_and(|proposal| proposal.repository.is_some());
+        let has_open_pull_request = case.pull_request.as_ref().is_some_and(|pull| pull.status == "open");
+        let labels = match question.kind {
+            QuestionKind::Approval if !goes_to_repository => ("Approve", "Reject"),
+            QuestionKind::Approval if has_open_pull_request => ("Update pull request", "Reject"),
+            QuestionKind::Approval => ("Open pull request", "Reject"),
+            QuestionKind::Reclick => ("Works", "Still broken"),
+        };
+        let refused = refused.filter(|refused| matches!(refused.action, Some(Action::Decide(_))));
         Some(Self {
             approval: question.kind == QuestionKind::Approval,
+            yes: labels.0,
+            no: labels.1,
             token: &question.token,
-            deadline: time::deadline(question.expires, now),
+            deadline: time::deadline(case.headline.expires?, now),
             yes_path: decision_path(&case.headline.id, yes),
             no_path: decision_path(&case.headline.id, no),
-            again: Again::of(refused.filter(|refused| matches!(refused.action, Some(Action::Decide(_)))), now),
+            again: Again::of(refused.filter(|refused| refused.note.is_none()), now),
+            noted: Again::of(refused.filter(|refused| refused.note.is_some()), now),
         })
     }
 }
@@ -61,7 +83,12 @@ impl<'a> Buttons<'a> {
 impl<'a> Offer<'a> {
     pub fn all_of(case: &CaseView, refused: Option<&'a Refusal>, now: &ZonedDateTime) -> Vec<Self> {
         let offer = |&name: &Instruction| {
-            let (title, text, button) = wording(name);
+            let (title, text, button) = match (name, &case.suggestion) {
+                (Instruction::Retry, Some(_)) => {
+                    ("Answer the question", "The dump is analyzed again, with your answer.", "Send the answer")
+                }
+                _ => wording(name),
+            };
             let refused = refused.filter(|refused| refused.action == Some(Action::Instruct(name)));
             let is_next = match name {
                 Instruction::Retry => case.headline.state == "failed" || case.suggestion.is_some(),
@@ -83,10 +110,22 @@ impl<'a> Offer<'a> {
     }
 }
 
+impl<'a> Refused<'a> {
+    pub fn of(refused: &'a Refusal) -> Option<Self> {
+        let why = match &refused.reason {
+            Reason::OldButton => "The button was old: the case had moved on. This is where it stands now.",
+            Reason::Blocked(message) => message,
+            Reason::Code(_) => return None,
+        };
+        Some(Self { why, note: refused.note.as_deref() })
+    }
+}
+
 impl<'a> Again<'a> {
     fn of(refused: Option<&'a Refusal>, now: &ZonedDateTime) -> Self {
-        let again =
-            |refused: &'a Refusal| Some(Self { problem: Some(words_for(refused.code?, now)), note: &refused.note });
+        let again = |refused: &'a Refusal| {
+            Some(Self { problem: Some(words_for(refused.code()?, now)), note: refused.note.as_deref() })
+        };
         refused.and_then(again).unwrap_or_default()
     }
 }
@@ -98,7 +137,7 @@ pub fn words_for(refusal: CodeRefusal, now: &ZonedDateTime) -> String {
         CodeRefusal::Used => "That code was used already. Wait for the next one.".into(),
         CodeRefusal::Locked { until } => format!("Too many wrong codes. Try again at {}.", time::clock(until, now)),
     };
-    format!("Nothing was decided. {reason}")
+    format!("Your tap did not count. {reason}")
 }
 
 /// The heading, what it does, and its button.

@@ -3,25 +3,23 @@
 mod case;
 mod forms;
 mod inbox;
+mod notice;
+mod week;
 
 use std::sync::LazyLock;
 
-use handlebars::Handlebars;
+use handlebars::{Handlebars, handlebars_helper};
 use serde::Serialize;
 
 pub use self::case::case;
 pub use self::forms::words_for;
 pub use self::inbox::inbox;
+pub use self::notice::{Notice, notice};
 use crate::diff::Listing;
 use crate::{VersionView, escape};
 
 pub const STYLE: &str = include_str!("../../templates/style.css");
 pub const SCRIPT: &str = include_str!("../../templates/live.js");
-
-/// A page that only says one thing.
-pub fn notice(notice: Notice) -> String {
-    render("notice", &notice)
-}
 
 pub fn version(version: &VersionView, hash: &str, back: &str) -> String {
     #[derive(Serialize)]
@@ -36,27 +34,7 @@ pub fn version(version: &VersionView, hash: &str, back: &str) -> String {
     render("version", &VersionPage { title: &version.file, has_fix: version.has_fix, hash, back, listing })
 }
 
-#[derive(Clone, Copy, Serialize)]
-pub struct Notice {
-    pub title: &'static str,
-    pub text: &'static str,
-}
-
-impl Notice {
-    pub const HOME: Self = Self { title: "The watcher is running", text: "Each case has a private page of its own." };
-    pub const UNKNOWN_LINK: Self = Self {
-        title: "This link opens no case",
-        text: "It may have been renewed since, or cut off when it was copied.",
-    };
-    pub const UNKNOWN_TOKEN: Self =
-        Self { title: "Nothing was decided", text: "This button is old: its link was renewed, or its case is gone." };
-    pub const ONLY_BUTTONS: Self =
-        Self { title: "Nothing was decided", text: "Only a button decides. Opening an address never does." };
-    pub const LONG_NOTE: Self =
-        Self { title: "Nothing was decided", text: "A note takes up to 1,000 characters. Go back and shorten it." };
-    pub const UNAVAILABLE: Self =
-        Self { title: "The watcher cannot reach its cases", text: "Nothing was decided. Try again in a moment." };
-}
+handlebars_helper!(Breakable: |text: str, joint: str| escape::breakable(text, joint));
 
 fn render(template: &str, data: &impl Serialize) -> String {
     macro_rules! embedded {
@@ -65,11 +43,13 @@ fn render(template: &str, data: &impl Serialize) -> String {
     static TEMPLATES: LazyLock<Handlebars> = LazyLock::new(|| {
         let mut templates = Handlebars::new();
         templates.register_escape_fn(escape::escape);
+        templates.register_helper("breakable", Box::new(Breakable));
         // Indenting a partial would also indent the line breaks inside its fields.
         templates.set_prevent_indent(true);
         let pages = embedded!["case", "inbox", "notice", "version"];
-        let sections = embedded!["summary", "buttons", "offers", "fix", "places", "dump", "record"];
-        let parts = embedded!["head", "listing", "prose", "code_field", "rows", "place", "pause"];
+        let sections =
+            embedded!["summary", "buttons", "offers", "fix", "evidence", "similar", "dump", "record", "search", "week"];
+        let parts = embedded!["head", "live", "note_field", "listing", "prose", "code_field", "rows", "place", "pause"];
         for (name, source) in pages.into_iter().chain(sections).chain(parts) {
             templates.register_template_string(name, source).expect("the embedded templates parse");
         }

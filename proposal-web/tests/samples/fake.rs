@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use proposal_web::{Action, Answer, Backend, CaseView, CodeRefusal, Form, InboxView, Unavailable, VersionView};
+use proposal_web::{Action, Answer, Backend, CaseView, CodeRefusal, Filter, Form, InboxView, Unavailable, VersionView};
 
 use super::{INBOX_KEY, KEY, TOKEN};
 
@@ -41,8 +41,12 @@ impl Backend for FakeBackend {
         })
     }
 
-    async fn inbox(&self, key: &str, _page: u16) -> Result<Option<InboxView>, Unavailable> {
+    async fn inbox(&self, key: &str, _filter: &Filter, _page: u16) -> Result<Option<InboxView>, Unavailable> {
         Ok((key == INBOX_KEY).then(super::inbox))
+    }
+
+    async fn inbox_key(&self, pass: &str) -> Result<Option<String>, Unavailable> {
+        Ok((pass == super::inbox().pass).then(|| INBOX_KEY.into()))
     }
 
     async fn set_paused(&self, _is_paused: bool, _form: &Form) -> Result<Answer, Unavailable> {

@@ -12,6 +12,7 @@ pub use self::fake::FakeBackend;
 pub const KEY: &str = "page-key";
 pub const TOKEN: &str = "question-token";
 pub const INBOX_KEY: &str = "inbox-key";
+pub const REPOSITORY: &str = "https://git.example/sales/orders";
 pub const HOSTILE: &str = "\"><script>alert(1)</script>{{title}}\u{202E}\u{1B}";
 
 pub fn all() -> Vec<CaseView> {
@@ -34,6 +35,9 @@ pub fn all() -> Vec<CaseView> {
         applying(),
         data(),
         fixed(),
+        not_undone(),
+        for_repository(),
+        in_review(),
         closed("restored", "Restored", "The fix was undone. The original is active again in DEV.", &[Retry, Mute]),
         closed("expired", "Expired", "Nobody decided in time. The class was not changed.", &[Offer, Retry, Mute]),
         CaseView { instructions: vec![Retry, Mute], ..without_findings(failed) },
@@ -43,14 +47,39 @@ pub fn all() -> Vec<CaseView> {
 }
 
 pub fn inbox() -> InboxView {
-    let those = |fits: fn(&Headline) -> bool| all().into_iter().map(|case| case.headline).filter(fits).collect();
+    let those = |fits: fn(&Headline) -> bool| {
+        let cases = Vec::from_iter(all().into_iter().map(|case| case.headline).filter(fits));
+        CaseGroup { total: cases.len() as u32, cases }
+    };
+    let texts = |texts: &[&str]| texts.iter().map(|text| text.to_string()).collect();
+    let noisy = |program: &str, dumps| NoisyProgramView { system: "DEV".into(), program: program.into(), dumps };
     let dumps = [2, 0, 5, 3, 0, 0, 614, 1999, 940, 2, 0, 1, 6, 12];
     InboxView {
         days: (0..).zip(dumps).map(|(day, dumps)| (Timestamp::now() - ((13 - day) * 24).hours(), dumps)).collect(),
-        waiting: those(|case| case.tone == Tone::Asking && !case.busy),
+        waiting: those(|case| matches!(case.tone, Tone::Asking | Tone::Bad) && !case.busy),
         working: those(|case| case.busy),
-        past: those(|case| case.tone != Tone::Asking && !case.busy),
+        past: those(|case| matches!(case.tone, Tone::Neutral | Tone::Good) && !case.busy),
         has_more: true,
+        pass: "inbox-pass".into(),
+        choices: Choices {
+            systems: texts(&["DEV", "QAS"]),
+            packages: texts(&["ZORDERS", "/ACME/SALES_AND_DISTRIBUTION", HOSTILE]),
+            states: texts(&["Data missing", "Fix ready", "Fixed"]),
+        },
+        week: WeekView {
+            new_faults: 14,
+            fixed: 9,
+            came_back: 1,
+            waiting: 11,
+            noisiest: vec![
+                noisy("ZCL_ORDER_PRICING", 2931),
+                noisy("/ACME/CL_SD_DELIVERY_SCHEDULES", 17),
+                noisy(HOSTILE, 1),
+            ],
+            time_to_fix: Some(jiff::SignedDuration::from_mins(12)),
+            model_calls: 41,
+            dollars: 1.84,
+        },
         troubles: vec!["The dumps of QAS cannot be read, so none are noticed.".into()],
         muted_errors: vec!["TIME_OUT".into()],
         ..InboxView::default()
@@ -74,10 +103,12 @@ fn approval() -> CaseView {
             tone: Tone::Asking,
             status: "Fix ready".into(),
             system: "DEV".into(),
+            package: Some("ZORDERS".into()),
             runtime_error: "GETWA_NOT_ASSIGNED".into(),
             place: "ZCL_ORDER_PRICING=>DISCOUNT, line 42".into(),
             count: 3,
             last_seen: now - 2.minutes(),
+            expires: Some(now + 59.minutes()),
             ..Headline::default()
         },
         message: "A fix is ready. Nothing in SAP has changed yet.".into(),
@@ -85,9 +116,10 @@ fn approval() -> CaseView {
             "No discount tier matches a quantity of 5, so <tier> is still unassigned when line 42 reads it.".into(),
         ),
         drafted_by: Some("rules".into()),
+        has_rules_only: true,
         proposal: Some(proposal()),
         test_source: Some(TEST.into()),
-        question: Some(QuestionView { kind: QuestionKind::Approval, token: TOKEN.into(), expires: now + 59.minutes() }),
+        question: Some(QuestionView { kind: QuestionKind::Approval, token: TOKEN.into() }),
         instructions: vec![Mute],
         instruction_token: TOKEN.into(),
         dump: DumpView {
@@ -109,6 +141,7 @@ fn proposal() -> ProposalView {
     ProposalView {
         target: "ZCL_ORDER_PRICING".into(),
         system: "DEV".into(),
+        repository: None,
         transport: Some("DEVK900042 (Pricing fixes)".into()),
         behaviour_change:
             "When no tier matches, DISCOUNT returns 0 instead of dumping. Other orders are priced as before.".into(),
@@ -186,7 +219,7 @@ fn suggestion() -> CaseView {
         suggestion: Some(SuggestionView { question, behaviour_change, changes }),
         instructions: vec![Retry, Mute],
         proposal: None,
-        ..in_state("suggestion", Tone::Neutral, "Suggestion", "Nothing was changed in DEV.")
+        ..in_state("suggestion", Tone::Asking, "Suggestion", "Nothing was changed in DEV.")
     }
 }
 
@@ -229,7 +262,7 @@ fn data() -> CaseView {
         cause: Some("The method stops on purpose when a currency has no settings, and XYZ has none.".into()),
         data_action: Some("Add a row with CURRENCY = 'XYZ' to table ZORDER_CURRENCY.".into()),
         drafted_by: Some("rules".into()),
-        ..without_findings(in_state("data", Tone::Neutral, "Data missing", "Nothing in SAP was changed."))
+        ..without_findings(in_state("data", Tone::Asking, "Data missing", "Nothing in SAP was changed."))
     }
 }
 
@@ -255,6 +288,29 @@ fn fixed() -> CaseView {
     }
 }
 
+fn for_repository() -> CaseView {
+    let mut case = approval();
+    case.headline.id = "repository".into();
+    CaseView { proposal: Some(ProposalView { repository: Some(REPOSITORY.into()), ..proposal() }), ..case }
+}
+
+fn in_review() -> CaseView {
+    let url = format!("{REPOSITORY}/pulls/12");
+    let message = "Opened pull request #12. Nothing was changed in DEV. Merge it, and pull with abapGit.";
+    CaseView {
+        proposal: for_repository().proposal,
+        pull_request: Some(PullRequestView { number: 12, url, status: "open" }),
+        progress: Some(Progress::InReview),
+        instructions: vec![Retry, Mute],
+        ..in_state("review", Tone::Asking, "Pull request open", message)
+    }
+}
+
+fn not_undone() -> CaseView {
+    let message = "ZCL_ORDER_PRICING was changed after the fix, so nothing was undone.";
+    CaseView { is_move_refused: true, instructions: vec![Undo], ..in_state("not-undone", Tone::Good, "Fixed", message) }
+}
+
 /// Markup, a bidi override and a terminal escape in every text.
 fn hostile() -> CaseView {
     let text = || HOSTILE.to_owned();
@@ -262,6 +318,7 @@ fn hostile() -> CaseView {
     let proposal = ProposalView {
         target: text(),
         system: text(),
+        repository: Some(text()),
         transport: Some(text()),
         behaviour_change: text(),
         observed: Some(before_after(HOSTILE, HOSTILE, HOSTILE)),
@@ -312,7 +369,8 @@ fn hostile() -> CaseView {
 
 fn in_state(id: &str, tone: Tone, status: &str, message: &str) -> CaseView {
     let case = approval();
-    let headline = Headline { id: id.into(), state: id.into(), tone, status: status.into(), ..case.headline };
+    let expires = case.headline.expires.filter(|_| ["reclick", "hostile"].contains(&id));
+    let headline = Headline { id: id.into(), state: id.into(), tone, status: status.into(), expires, ..case.headline };
     CaseView { headline, message: message.into(), question: None, instructions: Vec::new(), ..case }
 }
 

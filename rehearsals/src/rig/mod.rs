@@ -36,7 +36,9 @@ pub struct Rig {
     /// Given to every command and service that starts from now on.
     pub environment: Vec<(String, String)>,
     program: PathBuf,
-    _lab: Process,
+    lab: Process,
+    /// Those of `watcher lab serve`.
+    lab_arguments: Vec<String>,
     folder: TempDir,
     sources: Option<TempDir>,
 }
@@ -58,11 +60,8 @@ impl Rig {
     /// `arguments` go to `watcher lab serve`, such as `--src`.
     pub async fn start(program: &Path, arguments: &[&str]) -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("watcher-rig-").tempdir()?;
-        let mut serve = cleared(program);
-        serve.args(["lab", "serve", "--dir"]).arg(folder.path()).args(arguments);
-        serve.envs(lab_environment());
-        let mut lab = Process::spawn(serve)?;
-        let greeting: Value = serde_json::from_str(&lab.wait_for_line("\"url\"").await?)?;
+        let lab_arguments = Vec::from_iter(arguments.iter().map(ToString::to_string));
+        let (lab, greeting) = serve_lab(program, folder.path(), &lab_arguments).await?;
         let field =
             |name| greeting[name].as_str().map(str::to_owned).with_context(|| format!("the lab names no {name}"));
         let (url, client, user, password) = (field("url")?, field("client")?, field("user")?, field("password")?);
@@ -74,7 +73,8 @@ impl Rig {
             orders_url: field("orders_url")?,
             environment: Vec::new(),
             program: program.to_owned(),
-            _lab: lab,
+            lab,
+            lab_arguments,
             folder,
             sources: None,
         })
@@ -91,6 +91,16 @@ impl Rig {
         let mut rig = Self::start(program, &[&["--src", &folder.path().to_string_lossy()], arguments].concat()).await?;
         rig.sources.replace(folder);
         Ok(rig)
+    }
+
+    pub async fn stop_lab(&mut self) -> Result<()> {
+        self.lab.stop().await.map(drop)
+    }
+
+    /// In the same folder, after [`Self::stop_lab`].
+    pub async fn start_lab_again(&mut self) -> Result<()> {
+        (self.lab, _) = serve_lab(&self.program, self.folder.path(), &self.lab_arguments).await?;
+        Ok(())
     }
 
     /// Holds the lab's files, `watcher.toml`, and the watcher's `state` folder.
@@ -187,6 +197,15 @@ impl Rig {
         let whole_lines = log.split_inclusive('\n').filter(|line| line.ends_with('\n'));
         whole_lines.map(|line| Ok(serde_json::from_str(line)?)).collect()
     }
+}
+
+/// A lab that is ready, and the JSON with which it says so.
+async fn serve_lab(program: &Path, folder: &Path, arguments: &[String]) -> Result<(Process, Value)> {
+    let mut serve = cleared(program);
+    serve.args(["lab", "serve", "--dir"]).arg(folder).args(arguments).envs(lab_environment());
+    let mut lab = Process::spawn(serve)?;
+    let greeting = serde_json::from_str(&lab.wait_for_line("\"url\"").await?)?;
+    Ok((lab, greeting))
 }
 
 /// A classrun class whose `main` is these statements.

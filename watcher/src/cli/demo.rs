@@ -18,6 +18,7 @@ use lab::{Lab, Options};
 use super::decide::{Order, record};
 use super::lab::objects::objects;
 use super::lab::{configuration, run_as_demo_user};
+use super::signpost::Signpost;
 use crate::cli::report::CaseReport;
 use crate::cli::terminal::say;
 use crate::config::{Config, DEFAULT_FILE, EngineChoice};
@@ -55,10 +56,17 @@ pub async fn run(config_file: Option<&Path>, choice: &EngineChoice, yes: bool, j
     let result = async {
         let (file, text) = (folder.path().join(DEFAULT_FILE), configuration(&lab, None, None)?);
         std::fs::write(&file, &text)?;
-        say(&format!(
-            "Other commands reach this demo with its file, as in `watcher --config {} inbox`.",
-            file.display()
-        ));
+        let signpost = Signpost::put_up(&file);
+        say(&match signpost.is_some() && !Path::new(DEFAULT_FILE).exists() {
+            true => format!(
+                "In this folder, `watcher inbox`, `watcher cases` and `watcher pause` now reach this demo. Anywhere \
+                 else, add `--config {}`.",
+                file.display()
+            ),
+            false => {
+                format!("Other commands reach this demo with its file: `watcher --config {} inbox`.", file.display())
+            }
+        });
         let watcher = Watcher::open(own.with_system_of(&text, folder.path())?)?;
         let walk = Walk { scenarios: SCENARIOS.into(), orders_url: Some(lab.orders_url()), yes, json };
         walk.take(&watcher, engine, stop).await
@@ -93,6 +101,7 @@ impl Walk {
         let walk = async {
             watcher.health.until_watching().await;
             self.orders_url.iter().for_each(|url| say(&format!("\nThe lab's Orders page is at {url}")));
+            say(&format!("The inbox is at {}", super::look::inbox_url(&watcher.store)?));
             if self.yes { play(watcher, &self.scenarios).await } else { accompany(watcher, self).await }
         };
         let until_stopped = async {

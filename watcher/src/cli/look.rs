@@ -28,14 +28,18 @@ pub fn inbox(store: &Store, renew: bool, as_json: bool) -> Result<()> {
     if renew {
         store.renew_links(&super::this_account())?;
     }
-    let url = store.page_address()?.context("the page has no address yet. Start `watcher run` first")?
-        + &proposal_web::inbox_path(store.inbox_key()?.reveal());
+    let url = inbox_url(store)?;
     if as_json {
         terminal::print_json(&json!({ "url": url }))
     } else {
         terminal::print(&url)
     }
     Ok(())
+}
+
+pub fn inbox_url(store: &Store) -> Result<String> {
+    let address = store.page_address()?.context("the page has no address yet. Start `watcher run` first")?;
+    Ok(address + &proposal_web::inbox_path(store.inbox_key()?.reveal()))
 }
 
 pub fn patch(store: &Store, id: &str, as_json: bool) -> Result<()> {

@@ -20,6 +20,7 @@ mod manual;
 mod rehearse;
 mod report;
 mod reset;
+mod signpost;
 mod switch;
 pub mod terminal;
 mod unit;
@@ -46,6 +47,8 @@ use crate::service::Watcher;
 use crate::store::{Folder, Store};
 
 pub async fn run(Cli { command, engine: outer, config, json, .. }: Cli) -> Result<()> {
+    let command = command.unwrap_or(Command::Run(EngineChoice::default()));
+    let config = if config.is_some() { config } else { signpost::follow(&command)? };
     let load = || Config::load(config.as_deref());
     let decide = async |CaseId { id }, order| decide::run(load()?, &id, order, json).await;
     let answer = |decision| Order::Answer { decision, binding: None };
@@ -55,7 +58,7 @@ pub async fn run(Cli { command, engine: outer, config, json, .. }: Cli) -> Resul
         Some(id) => decide(CaseId { id }, instruct(instruction)).await,
         None => switch::mute(&store()?, &error.unwrap_or_default(), instruction == Instruction::Mute, json),
     };
-    match command.unwrap_or(Command::Run(EngineChoice::default())) {
+    match command {
         Command::Demo { yes, engine } => demo::run(config.as_deref(), &engine.or(outer), yes, json).await,
         Command::Init(flags) => init::run(config.as_deref(), *flags, json),
         Command::Doctor { report, engine } => doctor::run(load()?, &engine.or(outer), report.as_deref(), json).await,

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
+use abap::Object;
 use tokio::sync::Mutex;
 
 use super::Sap;
 use crate::config::Packages;
-use crate::error::Result;
+use crate::error::{Result, StepError};
 
 /// A package that is moved into a tree, or out of it, counts as such after this long.
 const FRESH: Duration = Duration::from_secs(60);
@@ -37,5 +38,18 @@ impl Sap {
             *trees = Some((Instant::now(), members));
         }
         Ok(trees.as_ref().is_some_and(|(_, members)| members.contains(&package.to_uppercase())))
+    }
+
+    /// The object's package, after the allowed ones above it.
+    pub async fn packages_down_to(&self, object: &Object) -> Result<Vec<String>> {
+        let missing = || StepError::Fault(format!("{} does not have {object}", self.name()));
+        let mut packages = vec![self.metadata(object).await?.ok_or_else(missing)?.package.to_uppercase()];
+        while let Some(parent) = self.client.parent_package(&packages[0]).await?
+            && !packages.contains(&parent)
+            && self.allows(&parent).await?
+        {
+            packages.insert(0, parent);
+        }
+        Ok(packages)
     }
 }

@@ -7,6 +7,7 @@ use crate::config::Config;
 use crate::error::{Result, StepError};
 use crate::store::Store;
 
+#[derive(Clone)]
 pub struct Systems(Vec<Sap>);
 
 /// Where a dump happened, and where its code is repaired. Mostly that is one and the same system.

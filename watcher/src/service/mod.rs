@@ -43,7 +43,7 @@ pub async fn run<T>(
     let _bell = store.listen()?;
     let mut view = watcher.health.for_page();
     view.routes = view.routes.merge(watcher.telemetry.metrics.route(&watcher.health));
-    let page = page::open(&watcher.config, store, view).await?;
+    let page = page::open(&watcher.config, store, &watcher.systems, view).await?;
     let pusher = watcher.pusher()?;
     tracing::info!("drafts come from {}", engine.name());
     if watcher.store.is_paused()? {

@@ -115,7 +115,7 @@ fn count_wrong_code(db: &Connection, wrong: &[Timestamp]) -> Result<()> {
     }
     let text = format!(
         "{FREE_GUESSES} wrong codes were given on the page, and decided nothing. It now waits longer after each one. \
-         If they were not yours, somebody has a link. `watcher approver unlock` ends the wait."
+         If they were not yours, somebody has a link. Whoever runs the watcher can renew the links and end the wait."
     );
     outbox::add(db, &Push::alert("Wrong codes", text, true))
 }

@@ -47,8 +47,8 @@ impl Store {
         let (dumps, cases) = (backlog.dumps, backlog.signatures.len());
         let text = format!(
             "The last 24 hours hold {dumps} dumps, in {cases} cases. They are being analyzed, and nothing changes until \
-             you approve a fix. Each fix is pushed; the other diagnoses are only in the inbox and in `watcher cases`. \
-             From now on, every new case is pushed."
+             you approve a fix. Each fix is pushed; the other diagnoses are only in the inbox. From now on, every new \
+             case is pushed."
         );
         self.write(|db| {
             if cases > FEW {

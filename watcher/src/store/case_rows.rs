@@ -204,6 +204,7 @@ pub(super) fn index(db: &Connection, case: &Case) -> Result<()> {
         (case.standing() as u8, due_at, case.waits_for.as_ref().map(Json), case.may_be_forgotten(), &case.id),
     )?;
     super::figures::index(db, case)?;
+    super::inbox::index(db, case)?;
     db.execute("DELETE FROM holds WHERE case_id = ?", [&case.id])?;
     for (system, object) in case.held_objects() {
         if let Some(by) = holder(db, system, object)? {

@@ -14,6 +14,10 @@ CREATE TABLE new_cases (
     is_prunable  INTEGER NOT NULL DEFAULT 0,
     system       TEXT NOT NULL DEFAULT '',
     program      TEXT NOT NULL DEFAULT '',
+    state        TEXT NOT NULL DEFAULT '',
+    -- The state as the inbox shows it, and the words that its search finds, in lower case.
+    label        TEXT NOT NULL DEFAULT '',
+    words        TEXT NOT NULL DEFAULT '',
     -- It comes last, so that reading another column does not walk through it.
     body         TEXT NOT NULL
 ) STRICT;
@@ -22,7 +26,8 @@ INSERT INTO new_cases (id, signature, opened_at, moved_at, body)
 DROP TABLE cases;
 ALTER TABLE new_cases RENAME TO cases;
 CREATE INDEX cases_due ON cases (due_at) WHERE due_at IS NOT NULL;
-CREATE INDEX cases_standing ON cases (standing, moved_at DESC);
+CREATE INDEX cases_listed ON cases (standing, moved_at DESC, id, system, package, label, words);
+CREATE INDEX cases_state ON cases (state);
 CREATE INDEX cases_package ON cases (system, package, standing, opened_at);
 
 CREATE TABLE holds (

@@ -1,27 +1,36 @@
 //! The page's way into the store: who may see what, and whose move counts.
 
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
-use anyhow::Context;
-use cases::{Actor, Case, Credential, Reply, Standing};
-use jiff::{Timestamp, ToSpan, ZonedDateTime};
-use proposal_web::{Action, Answer, CaseView, Form, InboxView, Unavailable, VersionView};
+use abap::SourceHash;
+use cases::{Actor, Case, Credential, Reply, Secret};
+use jiff::Timestamp;
+use proposal_web::{Action, Answer, CaseView, Filter, Form, InboxView, Unavailable, VersionView};
 
-use super::{ServiceView, view};
+use super::{inbox, patch, view};
 use crate::config::crash;
 use crate::error::{Result, StepError};
+use crate::sap::Systems;
 use crate::store::{CodeCheck, Store};
 
-const CASES_PER_PAGE: u32 = 50;
-const CHART_DAYS: i32 = 14;
+/// The same form once more within this time is the second half of a double tap.
+const DOUBLE_TAP: Duration = Duration::from_secs(3);
 
 pub struct StoreBackend {
     pub store: Store,
-    pub service: ServiceView,
+    pub systems: Systems,
+    pub troubles: Box<dyn Fn() -> Vec<String> + Send + Sync>,
     /// Whether strangers can reach the page. It then asks for a code even after the last approver is removed.
     pub is_exposed: bool,
-    /// Of two taps at once, the second must find the first one's outcome, and not its used code.
-    pub one_move: Mutex<()>,
+    /// Locked for the whole of a move. Of two taps at once, the second must find the first one's outcome.
+    pub last_tap: Mutex<Option<(Instant, Tap, Answer)>>,
+}
+
+#[derive(PartialEq)]
+pub enum Tap {
+    Move { id: String, action: Action, form: Form },
+    Switch { is_paused: bool, form: Form },
 }
 
 #[async_trait::async_trait]
@@ -31,7 +40,8 @@ impl proposal_web::Backend for StoreBackend {
     }
 
     async fn patch(&self, id: &str, key: &str) -> Result<Option<String>, Unavailable> {
-        self.with_case(id, key, |case| Ok(case.proposal.as_ref().map(|proposal| proposal.change.patch("src/"))))
+        let Some(case) = self.with_case(id, key, |case| Ok(Some(case)))? else { return Ok(None) };
+        Ok(patch::of(&self.systems, &case).await)
     }
 
     async fn version(&self, id: &str, key: &str, hash: &str) -> Result<Option<VersionView>, Unavailable> {
@@ -44,16 +54,24 @@ impl proposal_web::Backend for StoreBackend {
     }
 
     async fn act(&self, id: &str, action: Action, form: &Form) -> Result<Answer, Unavailable> {
-        self.take_move(id, action, form).map_err(unavailable)
+        self.take(Tap::Move { id: id.to_owned(), action, form: form.clone() }).map_err(unavailable)
     }
 
-    async fn inbox(&self, key: &str, page: u16) -> Result<Option<InboxView>, Unavailable> {
-        let inbox = || self.is_inbox_key(key)?.then(|| self.inbox_page(page)).transpose();
-        inbox().map_err(unavailable)
+    async fn inbox(&self, key: &str, filter: &Filter, page: u16) -> Result<Option<InboxView>, Unavailable> {
+        let inbox = || {
+            let cases = inbox::of(&self.store, filter, page)?;
+            Ok(InboxView { troubles: (self.troubles)(), needs_code: self.needs_code()?, pass: pass_for(key), ..cases })
+        };
+        self.is_inbox_key(key).and_then(|is_key| is_key.then(inbox).transpose()).map_err(unavailable)
+    }
+
+    async fn inbox_key(&self, pass: &str) -> Result<Option<String>, Unavailable> {
+        let key = self.store.inbox_key().map_err(unavailable)?;
+        Ok(Secret::from(pass_for(key.reveal()).as_str()).matches(pass).then(|| key.reveal().to_owned()))
     }
 
     async fn set_paused(&self, is_paused: bool, form: &Form) -> Result<Answer, Unavailable> {
-        self.switch(is_paused, form).map_err(unavailable)
+        self.take(Tap::Switch { is_paused, form: form.clone() }).map_err(unavailable)
     }
 }
 
@@ -68,8 +86,24 @@ impl StoreBackend {
         case.map_or(Ok(None), read).map_err(unavailable)
     }
 
+    /// A browser shows only the answer to the second of two taps, and by then the first has spent token and code.
+    fn take(&self, tap: Tap) -> Result<Answer> {
+        let mut last = self.last_tap.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((.., answer)) = last.as_ref().filter(|(at, same, _)| *same == tap && at.elapsed() < DOUBLE_TAP) {
+            return Ok(answer.clone());
+        }
+        let (answer, form) = match &tap {
+            Tap::Move { id, action, form } => (self.take_move(id, *action, form)?, form),
+            Tap::Switch { is_paused, form } => (self.switch(*is_paused, form)?, form),
+        };
+        // Only the page's own forms carry a key.
+        if !form.key.is_empty() {
+            *last = Some((Instant::now(), tap, answer.clone()));
+        }
+        Ok(answer)
+    }
+
     fn take_move(&self, id: &str, action: Action, form: &Form) -> Result<Answer> {
-        let _turn = self.one_move.lock().unwrap_or_else(PoisonError::into_inner);
         let Some(case) = self.store.case(id)? else { return Ok(Answer::Unknown) };
         // Tried on a copy first, so that a wrong token or a second tap costs neither a write nor a code.
         let mut copy = case.clone();
@@ -77,9 +111,9 @@ impl StoreBackend {
             Reply::Counted => match self.actor(form)? {
                 CodeCheck::Accepted(by) => match self.store.change(id, |case| Ok(make_move(case, action, form, by))) {
                     Err(held @ StepError::ObjectHeld { .. }) => {
-                        let message = format!("Nothing was changed: {}.", held.reason());
+                        let message = format!("Nothing was changed: {}. Decide that case first.", held.reason());
                         self.store.note(id, &message)?;
-                        (Case { message, ..case }, Reply::Closed)
+                        return Ok(Answer::Blocked { key: case.key.reveal().to_owned(), message });
                     }
                     changed => changed?,
                 },
@@ -101,7 +135,6 @@ impl StoreBackend {
     }
 
     fn switch(&self, is_paused: bool, form: &Form) -> Result<Answer> {
-        let _turn = self.one_move.lock().unwrap_or_else(PoisonError::into_inner);
         if !self.is_inbox_key(&form.token)? {
             return Ok(Answer::Unknown);
         }
@@ -129,31 +162,10 @@ impl StoreBackend {
     fn is_inbox_key(&self, key: &str) -> Result<bool> {
         Ok(self.store.inbox_key()?.matches(key))
     }
+}
 
-    fn inbox_page(&self, page: u16) -> Result<InboxView> {
-        let mut cases = self.store.cases_by_urgency(u32::from(page) * CASES_PER_PAGE, CASES_PER_PAGE + 1)?;
-        let has_more = cases.len() > CASES_PER_PAGE as usize;
-        cases.truncate(CASES_PER_PAGE as usize);
-        let paused = self.store.is_paused()?;
-        let those = |standing| {
-            cases.iter().filter(|case| case.standing() == standing).map(|case| view::headline(case, paused)).collect()
-        };
-        let now = ZonedDateTime::now();
-        let midnight = |day: i32| Some(now.checked_add(day.days()).ok()?.start_of_day().ok()?.timestamp());
-        let midnights: Vec<Timestamp> =
-            (1 - CHART_DAYS..=1).map(midnight).collect::<Option<_>>().context("the clock is wrong")?;
-        Ok(InboxView {
-            troubles: (self.service.troubles)(),
-            paused,
-            needs_code: self.needs_code()?,
-            days: self.store.dumps_between(&midnights)?,
-            waiting: those(Standing::WithPerson),
-            working: those(Standing::WithWatcher),
-            past: those(Standing::Closed),
-            has_more,
-            muted_errors: self.store.muted_errors()?.into_iter().collect(),
-        })
-    }
+fn pass_for(inbox_key: &str) -> String {
+    SourceHash::of(&format!("pass for {inbox_key}")).to_string()
 }
 
 fn make_move(case: &mut Case, action: Action, form: &Form, by: Actor) -> Reply {

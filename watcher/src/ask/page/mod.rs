@@ -1,6 +1,10 @@
 //! Where the proposal page listens.
 
 mod backend;
+mod inbox;
+mod patch;
+#[cfg(test)]
+mod tests;
 mod view;
 
 use std::io::ErrorKind;
@@ -14,6 +18,7 @@ use tokio::net::TcpListener;
 
 use self::backend::StoreBackend;
 use crate::config::{Config, Listen, Page, Usage};
+use crate::sap::Systems;
 use crate::store::Store;
 
 const PORT: &str = "page_port";
@@ -30,6 +35,7 @@ pub struct ServiceView {
 pub async fn open(
     config: &Config,
     store: &Store,
+    systems: &Systems,
     service: ServiceView,
 ) -> Result<impl Future<Output = std::io::Result<()>> + use<>> {
     let settings = &config.page;
@@ -53,9 +59,14 @@ pub async fn open(
 
     let hosts =
         [own.to_string()].into_iter().chain(address.split_once("://").map(|(_, host)| host.to_owned())).collect();
-    let (routes, is_exposed) = (service.routes.clone(), settings.is_exposed());
-    let cases = Arc::new(StoreBackend { store: store.clone(), service, is_exposed, one_move: Mutex::default() });
-    let router = proposal_web::router(cases, hosts, config.ntfy.url.clone(), routes);
+    let cases = Arc::new(StoreBackend {
+        store: store.clone(),
+        systems: systems.clone(),
+        troubles: service.troubles,
+        is_exposed: settings.is_exposed(),
+        last_tap: Mutex::default(),
+    });
+    let router = proposal_web::router(cases, hosts, config.ntfy.url.clone(), service.routes);
     Ok(serve_apart(listener.into_std()?, tls, router))
 }
 
@@ -106,25 +117,4 @@ async fn tailscale_address() -> Result<IpAddr> {
     let output = tokio::process::Command::new("tailscale").args(["ip", "-4"]).output().await?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
     Ok(String::from_utf8_lossy(&output.stdout).trim().parse()?)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::io::{Read, Write};
-
-    use super::*;
-
-    #[tokio::test]
-    async fn the_page_answers_while_every_other_thread_is_busy() {
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap().into_std().unwrap();
-        let mut visitor = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
-        tokio::spawn(serve_apart(listener, None, axum::Router::new().fallback(async || "Here.")));
-        tokio::task::yield_now().await;
-        // From here on this runtime's only thread never yields, as in a long analysis.
-        let mut answer = String::new();
-        visitor.set_read_timeout(Some(std::time::Duration::from_mins(2))).unwrap();
-        visitor.write_all(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
-        visitor.read_to_string(&mut answer).unwrap();
-        assert!(answer.ends_with("Here."), "{answer}");
-    }
 }

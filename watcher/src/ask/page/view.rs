@@ -6,12 +6,14 @@ use abap::dump::{Dump, Frame};
 use abap::semantics::Program;
 use abap::{Include, Object, Sources};
 use cases::text::shorten;
-use cases::{Aim, Case, ChangedObject, Instruction, Proposal, Standing, State, Suggestion};
-use engines::Usage;
+use cases::{
+    Aim, Case, ChangedObject, Instruction, Proposal, PullRequest, PullRequestStatus, Standing, State, Suggestion,
+};
+use engines::{Builtin, Engine, Usage};
 use jiff::Timestamp;
 use proposal_web::{
     BeforeAfter, CaseView, Cost, DumpView, ExtractLine, FileDiff, FrameView, Headline, Progress, ProposalView,
-    QuestionView, Recovery, SuggestionView, TimelineRow, Tone, Write,
+    PullRequestView, QuestionView, Recovery, SuggestionView, TimelineRow, Tone, Write,
 };
 
 use crate::error::Result;
@@ -28,33 +30,35 @@ pub fn of(store: &Store, case: &Case, needs_code: bool) -> Result<CaseView> {
     let (diagnosis, proposal) = (case.diagnosis.as_ref(), case.proposal.as_ref());
     let dump = store.shown_dump(&case.id)?;
     let usage: Usage = store.transcript(&case.id)?.iter().map(|exchange| exchange.usage).sum();
-    let question = case.open_question(Timestamp::now()).map(|question| QuestionView {
-        kind: question.kind,
-        token: question.token.reveal().to_owned(),
-        expires: question.expires,
-    });
+    let question = case
+        .open_question(Timestamp::now())
+        .map(|question| QuestionView { kind: question.kind, token: question.token.reveal().to_owned() });
     let timeline = store.timeline(&case.id)?.into_iter().map(|entry| TimelineRow { at: entry.at, text: entry.text });
     let (paused, proposal_view) = (store.is_paused()?, proposal.map(|proposal| proposal_view(proposal, dump.as_ref())));
-    let mut headline = headline(case, paused);
+    let suggestion = diagnosis.and_then(|found| Some(suggestion_view(found.suggestion.as_ref()?, dump.as_ref())));
+    let mut headline = headline(store, case, paused)?;
     // SAP counts a method's lines from its start, and a diff counts those of the file.
-    let failing = proposal_view.iter().flat_map(|view| &view.changes).find_map(|diff| diff.failing.as_ref());
+    let diffs = proposal_view.as_ref().map(|view| &view.changes).or(suggestion.as_ref().map(|view| &view.changes));
+    let failing = diffs.into_iter().flatten().find_map(|diff| diff.failing.as_ref());
     if let Some(lines) = failing.filter(|lines| case.summary.line.is_some_and(|line| !lines.contains(&(line as usize))))
     {
         headline.place += &format!(" (line {} of the file)", lines.start());
     }
     Ok(CaseView {
         headline,
-        message: case.message.clone(),
+        message: message(case, paused),
+        is_move_refused: case.is_move_refused,
         paused,
         needs_code,
         cause: diagnosis.map(|diagnosis| diagnosis.cause.clone()),
         drafted_by: diagnosis.map(|diagnosis| diagnosis.drafted_by.clone()),
+        has_rules_only: diagnosis.is_some_and(|diagnosis| diagnosis.drafted_by == Builtin::default().name()),
         data_action: diagnosis.and_then(|diagnosis| diagnosis.data_action()),
         origin: diagnosis.and_then(|diagnosis| diagnosis.origin.clone()),
         similar: diagnosis.map(|diagnosis| diagnosis.similar.clone()).unwrap_or_default(),
-        suggestion: diagnosis
-            .and_then(|diagnosis| Some(suggestion_view(diagnosis.suggestion.as_ref()?, dump.as_ref()))),
+        suggestion,
         proposal: proposal_view,
+        pull_request: case.pull_request.as_ref().map(pull_request_view),
         test_source: proposal.and_then(|fix| fix.test_source.clone()).or_else(|| diagnosis?.reproducing_test.clone()),
         question,
         instructions: Instruction::ALL.into_iter().filter(|told| case.state_when_told(*told).is_some()).collect(),
@@ -68,27 +72,31 @@ pub fn of(store: &Store, case: &Case, needs_code: bool) -> Result<CaseView> {
     })
 }
 
-pub fn headline(case: &Case, is_paused: bool) -> Headline {
+pub fn headline(store: &Store, case: &Case, is_paused: bool) -> Result<Headline> {
     let is_held = is_paused && case.is_held_by_pause();
-    Headline {
+    Ok(Headline {
         id: case.id.clone(),
         key: case.key.reveal().to_owned(),
         state: case.state.to_string(),
         tone: match case.state {
-            State::AwaitingApproval | State::AwaitingReclick | State::Applying => Tone::Asking,
             State::Fixed => Tone::Good,
+            _ if case.standing() == Standing::Closed => Tone::Neutral,
             State::Failed | State::RecoveryRequired => Tone::Bad,
+            State::Applying => Tone::Asking,
+            _ if case.standing() == Standing::WithPerson => Tone::Asking,
             _ => Tone::Neutral,
         },
         status: if is_held { "Held by the pause" } else { case.label() }.into(),
         busy: case.standing() == Standing::WithWatcher && !is_held,
         muted: case.is_muted,
         system: case.system.clone(),
+        package: store.package_of(&case.id)?,
         runtime_error: case.runtime_error().into(),
         place: case.summary.place(),
         count: case.count,
         last_seen: case.last_seen,
-    }
+        expires: case.open_question(Timestamp::now()).map(|question| question.expires),
+    })
 }
 
 pub fn writes(store: &Store, case_id: &str) -> Result<Vec<Write>> {
@@ -105,7 +113,33 @@ pub fn writes(store: &Store, case_id: &str) -> Result<Vec<Write>> {
     Ok(store.writes_of(case_id)?.into_iter().filter_map(write).collect())
 }
 
+fn message(case: &Case, is_paused: bool) -> String {
+    match &case.pull_request {
+        _ if is_paused && case.is_unwritten() => "It is approved, and goes on when the pause ends.".into(),
+        // The link stands right below.
+        Some(pull) => case.message.replace(&pull.url, &format!("#{}", pull.number)),
+        None => case.message.clone(),
+    }
+}
+
+fn pull_request_view(pull: &PullRequest) -> PullRequestView {
+    let status = match pull.status {
+        PullRequestStatus::Open => "open",
+        PullRequestStatus::Closed => "closed",
+        PullRequestStatus::Merged => "merged",
+    };
+    PullRequestView { number: pull.number, url: pull.url.clone(), status }
+}
+
 fn progress(case: &Case) -> Option<Progress> {
+    if case.proposal.as_ref()?.repository.is_some() {
+        return match case.state {
+            State::Applying => case.is_opening_pull_request().then_some(Progress::Opening),
+            State::PullRequestOpen => Some(Progress::InReview),
+            State::PullRequestMerged => Some(Progress::AwaitingPull),
+            state => state.keeps_fix().then_some(Progress::Pulled),
+        };
+    }
     let journal = case.journal.as_ref().filter(|journal| journal.aim == Aim::Fix)?;
     match case.state {
         State::Applying if journal.activated => Some(Progress::Verifying),
@@ -153,6 +187,7 @@ fn proposal_view(proposal: &Proposal, dump: Option<&Dump>) -> ProposalView {
     ProposalView {
         target: proposal.change.to_string(),
         system: proposal.system.clone(),
+        repository: proposal.repository.clone(),
         transport: proposal.transport.as_ref().map(|request| format!("{} ({})", request.number, request.description)),
         behaviour_change: proposal.behaviour_change.clone(),
         observed: proposal.observed.as_ref().map(|seen| before_after(&seen.input, &seen.before, &seen.after)),

@@ -89,7 +89,9 @@ fn pause(store: &Store) -> Option<String> {
 async fn probe_page(watcher: &Watcher) -> Result<String> {
     let no_service = watcher.store.folder.try_lock(Job::Service)?;
     let server = match no_service {
-        Some(_) => Some(tokio::spawn(page::open(&watcher.config, &watcher.store, watcher.health.for_page()).await?)),
+        Some(_) => Some(tokio::spawn(
+            page::open(&watcher.config, &watcher.store, &watcher.systems, watcher.health.for_page()).await?,
+        )),
         None => None,
     };
     let address = watcher.store.page_address()?.context("the service has not opened its page yet")?;
