@@ -253,9 +253,9 @@ fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     Duration::try_from_secs_f64(number("retry-after-ms").map(|ms| ms / 1000.0).or(number("retry-after"))?).ok()
 }
 
-/// The innermost error is the one that says something, such as "Connection refused".
+/// The innermost error is the one that says something, such as "Connection refused". Its number says nothing.
 fn cause(error: &dyn Error) -> String {
-    error.source().map_or_else(|| error.to_string(), cause)
+    error.source().map_or_else(|| error.to_string().split(" (os error").take(1).collect(), cause)
 }
 
 #[cfg(test)]
