@@ -1,7 +1,8 @@
 //! The service key of an ABAP instance, as the BTP cockpit and `cf service-key` give it.
 
 use reqwest::Url;
-use serde_json::Value;
+use serde::Deserialize;
+use serde_json::{Deserializer, Value};
 
 use crate::Error;
 
@@ -21,8 +22,8 @@ impl ServiceKey {
     /// The errors never repeat the key's text.
     pub fn parse(text: &str) -> Result<Self, Error> {
         let invalid = |problem: &str| Error::Configuration(format!("the service key {problem}"));
-        // The command line prints a sentence first, and in newer versions wraps the key in `credentials`.
-        let json = serde_json::from_str::<Value>(&text[text.find('{').unwrap_or(0)..]);
+        // The command line prints words around the key, and in newer versions wraps it in `credentials`.
+        let json = Value::deserialize(&mut Deserializer::from_str(&text[text.find('{').unwrap_or(0)..]));
         let json = json.map_err(|_| invalid("is not JSON. Download it again from the BTP cockpit"))?;
         let key = json.get("credentials").unwrap_or(&json);
         let field = |path: &str| {

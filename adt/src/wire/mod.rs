@@ -59,8 +59,7 @@ impl Wire {
         if logon.user.is_empty() || logon.user.contains(':') {
             return Err(Error::Configuration("the user name must not be empty or hold a colon".into()));
         }
-        let http = route.http_client(&origin)?.build();
-        let http = http.map_err(|error| Error::Configuration(describe(error)))?;
+        let http = route.http_client(&origin)?.build().map_err(unbuildable)?;
         let is_certificate_enough = route.identity_pem.is_some() && logon.password.is_empty();
         Ok(Self {
             http,
@@ -208,6 +207,12 @@ fn origin_of(url: &str) -> Result<String, Error> {
     } else {
         Ok(url.origin().ascii_serialization())
     }
+}
+
+fn unbuildable(error: reqwest::Error) -> Error {
+    let causes = describe(error);
+    let mismatch = "the key is not that of the client certificate. In a chain, the user's own certificate comes first";
+    Error::Configuration(if causes.contains("KeyMismatch") { mismatch.into() } else { causes })
 }
 
 fn unreachable(error: reqwest::Error) -> Error {

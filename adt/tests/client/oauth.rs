@@ -10,7 +10,7 @@ use crate::sap::*;
 #[test]
 fn a_service_key_is_read_as_the_cockpit_and_the_command_line_give_it() {
     let key = key("https://uaa.example");
-    for text in [format!("\u{feff}{key}"), format!("Getting key adt for h01...\n\n{{\"credentials\": {key}}}\n")] {
+    for text in [format!("\u{feff}{key}"), format!("Getting key adt for h01...\n\n{{\"credentials\": {key}}}\nOK\n")] {
         assert_eq!(ServiceKey::parse(&text).unwrap().url, "https://abap.example");
     }
     for (text, expected) in [

@@ -55,6 +55,8 @@ async fn a_client_certificate_takes_the_place_of_the_password() {
     for stranger in [None, Some(other.issue("watcher"))] {
         assert!(with(stranger).await.is_err());
     }
+    let mixed_up = with(Some((ca.issue("watcher").0, ca.issue("other").1))).await.unwrap_err();
+    assert!(mixed_up.to_string().contains("the key is not that of the client certificate"), "{mixed_up}");
     assert_eq!(with(Some(ca.issue("watcher"))).await, Ok(vec![]));
     assert_eq!(Vec::from_iter(sap.requests().iter().map(|asked| asked.header("authorization"))), [""]);
 }

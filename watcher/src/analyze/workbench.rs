@@ -124,14 +124,17 @@ impl<'a> Workbench<'a> {
     }
 
     async fn run_test(&self, test: &Reproduction, edits: &[ObjectEdits]) -> Result<Trial> {
-        self.tell(&format!("Running a test on a copy of {}.", test.target))?;
+        let can_run = self.sap.obstacle_to_writing().is_none();
+        if can_run {
+            self.tell(&format!("Running a test on a copy of {}.", test.target))?;
+        }
         let trial = self.to_its_end(|| {
             let (trials, test, edits) = (self.trials.clone(), test.clone(), edits.to_vec());
             async move { trials.try_test(&test, &edits).await }
         });
         let trial = trial.await?;
         match &trial.outcome {
-            _ if !edits.is_empty() => {}
+            _ if !edits.is_empty() || !can_run => {}
             Ok(_) => self.reproductions.lock().await.push(test.clone()),
             Err(objection) => self.tell(&format!("That test does not repeat the dump: {objection}."))?,
         }

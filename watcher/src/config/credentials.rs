@@ -1,9 +1,10 @@
 //! What the watcher logs on with: a password, a client certificate, both, or what a sign-in has given.
 
+use std::io::ErrorKind;
 use std::path::Path;
 
 use adt::ServiceKey;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use cases::Secret;
 use serde::Serialize;
 
@@ -55,9 +56,13 @@ pub fn read_service_key(file: &Path) -> Result<ServiceKey> {
 
 /// The key can be in the certificate's file, or in one of its own.
 pub(super) fn read_certificate(file: &Path, key_file: Option<&Path>) -> Result<Secret> {
-    let read = |file: &Path| {
-        let hint = "It must be PEM. `openssl pkcs12 -in FILE.p12 -noenc -out FILE.pem` converts a PKCS #12 file";
-        text_file::read(file).map_err(|error| anyhow::anyhow!("cannot read {} ({error}). {hint}", file.display()))
+    let read = |file: &Path| match text_file::read(file) {
+        Err(error) if error.kind() == ErrorKind::InvalidData => bail!(
+            "{} is not PEM. `openssl pkcs12 -in FILE.p12 -noenc -out FILE.pem` converts a PKCS #12 file, and \
+             `openssl x509 -in FILE.cer -out FILE.pem` a binary certificate",
+            file.display()
+        ),
+        other => other.with_context(|| format!("cannot read {}", file.display())),
     };
     let parts: Result<Vec<String>> = [file].into_iter().chain(key_file).map(read).collect();
     Ok(parts?.join("\n").as_str().into())

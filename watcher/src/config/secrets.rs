@@ -15,7 +15,7 @@ pub enum SecretSource {
 }
 
 impl SecretSource {
-    /// The first line, as password managers print it.
+    /// The first line, as password managers print it. A blank that an editor left at its end would cost a failed logon.
     pub fn read(&self, folder: &Path) -> Result<String> {
         let text = match self {
             Self::File(file) => crate::config::text_file::read(&folder.join(file))
@@ -28,6 +28,21 @@ impl SecretSource {
                 String::from_utf8(output.stdout).ok().context("its command did not print UTF-8")?
             }
         };
-        text.lines().next().filter(|line| !line.is_empty()).map(str::to_owned).context("its first line is empty")
+        let line = text.split(['\r', '\n']).next().map(str::trim_end);
+        line.filter(|line| !line.is_empty()).map(str::to_owned).context("its first line is empty")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_gives_its_first_line_however_that_ends() {
+        let folder = tempfile::tempdir().unwrap();
+        for text in ["a b", "a b\r\nuser", "a b\r", "\u{feff}a b \t\n"] {
+            std::fs::write(folder.path().join("secret"), text).unwrap();
+            assert_eq!(SecretSource::File("secret".into()).read(folder.path()).unwrap(), "a b", "{text:?}");
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Reading a small file that a person saved in an editor.
 
 use std::fs::File;
-use std::io::{Error, Read, Result};
+use std::io::{Error, ErrorKind, Read, Result};
 use std::path::Path;
 
 const MAX_BYTES: u64 = 1024 * 1024;
@@ -14,6 +14,6 @@ pub fn read(path: &Path) -> Result<String> {
     }
     match encoding_rs::UTF_8.decode(&bytes) {
         (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
-        _ => Err(Error::other("it is not UTF-8 text. Save it as UTF-8")),
+        _ => Err(Error::new(ErrorKind::InvalidData, "it is not UTF-8 text. Save it as UTF-8")),
     }
 }

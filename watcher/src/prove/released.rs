@@ -35,9 +35,13 @@ struct File {
 struct Entry {
     object_key: String,
     #[serde(default)]
+    object_type: String,
+    #[serde(default)]
     state: String,
     #[serde(default)]
     successors: Vec<Entry>,
+    /// Where no single object succeeds it, such as "XCO Library".
+    successor_concept_name: Option<String>,
 }
 
 /// A name in a place where it can stand for a repository object.
@@ -60,10 +64,13 @@ impl ReleaseInfo {
     fn parse(text: &str) -> Result<Self> {
         let file: File = serde_json::from_str(text).context("it must be one of SAP's files objectReleaseInfo….json")?;
         let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
-        for entry in file.object_release_info {
+        // Code names no domain, and a released one can have the name of a data element that is not.
+        for entry in file.object_release_info.into_iter().filter(|entry| entry.object_type != "DOMA") {
             by_name.entry(entry.object_key.to_uppercase()).or_default().push(entry);
         }
-        Ok(Self(by_name))
+        let info = Self(by_name);
+        ensure!(info.released_count() > 0, "it lists no released object");
+        Ok(info)
     }
 
     pub fn released_count(&self) -> usize {
@@ -78,6 +85,8 @@ impl ReleaseInfo {
         let mut found = Vec::from_iter(added.filter_map(|NameUse { name, is_global }| {
             let entries = self.0.get(&name).map_or(&[][..], Vec::as_slice);
             let successors = entries.iter().flat_map(|entry| &entry.successors).map(|next| next.object_key.clone());
+            let concepts = entries.iter().filter_map(|entry| entry.successor_concept_name.clone());
+            let successors = successors.chain(concepts.filter(|concept| !concept.is_empty()));
             let is_unreleased =
                 (is_global || !entries.is_empty()) && entries.iter().all(|entry| entry.state != "released");
             is_unreleased.then(|| Unreleased { name, successors: successors.collect() })
@@ -125,6 +134,8 @@ mod tests {
     const FILE: &str = r#"{"formatVersion": "1", "objectReleaseInfo": [
         {"objectKey": "MARA", "state": "notToBeReleased", "successors": [{"objectKey": "I_PRODUCT"}]},
         {"objectKey": "CL_OLD", "state": "deprecated", "successors": [{"objectKey": "CL_NEW"}]},
+        {"objectKey": "CHAR1", "objectType": "DTEL", "state": "deprecated", "successorConceptName": "Built-in types"},
+        {"objectKey": "CHAR1", "objectType": "DOMA", "state": "released"},
         {"objectKey": "I_PRODUCT", "state": "released"}, {"objectKey": "CL_NEW", "state": "released"}]}"#;
 
     #[test]
@@ -139,6 +150,7 @@ mod tests {
             ("DATA: a TYPE i, b TYPE TABLE OF mara, c TYPE mara-matnr.", "MARA>I_PRODUCT"),
             ("x = 1 + cl_old=>get( ).", "CL_OLD>CL_NEW"),
             ("DATA r TYPE REF TO cl_unlisted. r = NEW cl_unlisted( ).", "CL_UNLISTED"),
+            ("DATA flag TYPE char1.", "CHAR1>Built-in types"),
             ("CALL FUNCTION 'DATE_CHECK'.", "DATE_CHECK"),
             ("SELECT * FROM i_product INTO TABLE @DATA(t). cl_new=>run( ). zcl_own=>run( ).", ""),
             ("DATA mara TYPE string. mara = 'cl_old=>get( )'. \" FROM mara", ""),
@@ -148,5 +160,6 @@ mod tests {
             assert_eq!(added(new, new), "", "{new}");
         }
         assert!(ReleaseInfo::parse(r#"{"objectClassifications": []}"#).is_err());
+        assert!(ReleaseInfo::parse(r#"{"objectReleaseInfo": []}"#).is_err());
     }
 }

@@ -44,13 +44,15 @@ pub fn run(file: Option<&Path>, flags: Flags, json: bool) -> Result<()> {
     }
     let flag =
         if file == Path::new(config::DEFAULT_FILE) { String::new() } else { format!(" --config {}", file.display()) };
+    let system = answers.repair_in.map(|_| format!(" --system {}", answers.name)).unwrap_or_default();
     if answers.logon.is_for_cloud() {
-        let system = answers.repair_in.map(|_| format!(" --system {}", answers.name)).unwrap_or_default();
         terminal::print(&format!("Sign in with `watcher login{system}{flag}`."));
     }
-    terminal::print(&format!(
-        "Next: `watcher doctor{flag}` tries each part, and `watcher run{flag}` starts the service."
-    ));
+    let then = match answers.has_adt {
+        true => format!("`watcher run{flag}` starts the service"),
+        false => format!("`watcher analyze FILE{system}{flag}` takes a dump that you have saved from ST22"),
+    };
+    terminal::print(&format!("Next: `watcher doctor{flag}` tries each part, and {then}."));
     Ok(())
 }
 

@@ -63,7 +63,7 @@ pub struct ServeLab {
     /// 740, 750 or 758: the release whose syntax and ADT the lab has
     #[arg(long, default_value_t)]
     pub release: lab::Release,
-    /// Behave as some real systems do, such as no-logoff. Give it once for each quirk, or with commas between them
+    /// Behave as some real systems do, such as no-logoff, with commas between quirks. A wrong name lists them all
     #[arg(long, value_delimiter = ',')]
     pub quirk: Vec<lab::Quirk>,
     /// Start without a lab package, like a new trial system
