@@ -34,6 +34,7 @@ pub struct Options {
 /// The release whose ADT the lab imitates, and whose syntax it takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Release {
+    /// Like 7.50, and has no dump feed or where-used list.
     V740,
     /// Has no dump detail, ATC or table source, and ignores the stateful header, so that no write succeeds.
     V750,

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::checkout::Checkout;
-use crate::dump::{Dump, DumpLog, Entry};
+use crate::dump::{Dump, DumpLog, Entry, formatted};
 use crate::repository::{Files, ObjectId, Repository, TABLE, table};
 use crate::sessions::Sessions;
 use crate::worker::{CheckMessage, Job, JobResult, Request, Session, Start, Worker};
-use crate::{CLIENT, Error, Options, app, effects};
+use crate::{CLIENT, Error, Options, Quirk, Release, app, effects};
 
 pub struct System {
     pub options: Options,
@@ -113,9 +113,23 @@ impl System {
         let files = self.repository().active_files();
         let mut result: JobResult = self.worker.ask(files, Request::Run { job, session }).await?;
         match result.dump.take() {
-            Some(failure) => Ok(JobEnd::Dumped(Box::new(self.dumps().record(user, entry, failure)?))),
+            Some(failure) => {
+                let dump = self.dumps().record(user, entry, failure)?;
+                self.save_as_from_st22(&dump)?;
+                Ok(JobEnd::Dumped(Box::new(dump)))
+            }
             None => Ok(JobEnd::Finished(Box::new(result))),
         }
+    }
+
+    /// The lab has no SAP GUI. So where ADT serves no dump text, the folder `st22` has what a user would save there.
+    fn save_as_from_st22(&self, dump: &Dump) -> Result<(), Error> {
+        if self.options.release == Release::V758 && !self.options.quirks.contains(&Quirk::NoAdt) {
+            return Ok(());
+        }
+        let (folder, text) = (self.options.dir.join("st22"), formatted::format(dump, &self.repository()).text);
+        let file = folder.join(format!("{}-{}.txt", dump.at.strftime("%Y%m%d-%H%M%S"), dump.work_process));
+        fs::create_dir_all(&folder).and_then(|()| fs::write(&file, text)).map_err(Error::at(&file))
     }
 }
 

@@ -23,6 +23,7 @@ mod package;
 mod promises;
 mod pull_requests;
 mod real_code;
+mod releases;
 mod scene;
 mod setup;
 mod store;

@@ -219,12 +219,7 @@ impl<'p> Resolver<'p> {
             Kind::GetReference => Type::reference(of(Slot::Source)?),
             Kind::Catch if statement.all(Slot::Class).count() > 1 => self.reference_to("CX_ROOT"),
             Kind::Catch | Kind::When => self.reference_to(statement.get(Slot::Class)?.name()?),
-            Kind::Select => {
-                let mut tables = statement.all(Slot::Database);
-                let table = tables.next().filter(|_| has("*") && tables.next().is_none());
-                let row = table.and_then(Expr::name).map_or(Type::unknown(), |name| self.named(name, false));
-                if has("TABLE") { Type::table_of(row) } else { row }
-            }
+            Kind::Select => self.selected(statement),
             Kind::Split if has("INTO TABLE") => self.named("STRING_TABLE", false),
             Kind::Split | Kind::Concatenate | Kind::Message => Type::simple("STRING"),
             Kind::Find | Kind::Replace | Kind::Describe if !has("RESULTS") && !has("SUBMATCHES") && !has("TYPE") => {

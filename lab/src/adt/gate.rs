@@ -133,7 +133,7 @@ fn enter_context(
     headers: &HeaderMap,
     added: &mut Vec<(&str, String)>,
 ) -> Result<Option<String>, ContextIsGone> {
-    if system.options.release < Release::V758 {
+    if system.options.release < Release::V758 && !system.options.quirks.contains(&Quirk::KeepsLocks) {
         return Ok(None);
     }
     let (mut sessions, now) = (system.sessions(), Instant::now());

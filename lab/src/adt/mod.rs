@@ -53,6 +53,8 @@ const COLLECTIONS: [&str; 16] = [
 
 /// How the paths begin that release 7.50 does not have.
 const SINCE_751: [&str; 3] = ["runtime/dump/", "atc/", "ddic/tables"];
+/// The same for release 7.40.
+const SINCE_750: [&str; 2] = ["runtime/dumps", "repository/informationsystem/usagereferences"];
 
 pub fn router() -> Router<Arc<System>> {
     Router::new().fallback(gate::admit)
@@ -63,8 +65,10 @@ async fn route(call: &Call<'_>) -> Reply {
     let path = call.uri.path().strip_prefix(ADT).and_then(|path| path.strip_prefix('/')).ok_or_else(unknown)?;
     let method = if call.method == "HEAD" { "GET" } else { call.method.as_str() };
     let lower_case = path.to_lowercase();
-    let is_old = call.system.options.release < Release::V758;
-    let exists = |path: &str| !is_old || !SINCE_751.iter().any(|newer| path.starts_with(newer));
+    let lacks = |since, paths: &[&str], path: &str| {
+        call.system.options.release < since && paths.iter().any(|newer| path.starts_with(newer))
+    };
+    let exists = |path: &str| !lacks(Release::V758, &SINCE_751, path) && !lacks(Release::V750, &SINCE_750, path);
     if !exists(&lower_case) {
         return Err(unknown());
     }

@@ -26,9 +26,11 @@ pub enum Quirk {
     BrowserLogon,
     /// All objects outside `$TMP` are in ABAP Cloud, and there is a local package for such objects.
     AbapCloud,
+    /// A release before 7.51 can be written to, as with the enhancement `abapfs_extensions`.
+    KeepsLocks,
 }
 
-const NAMES: [(&str, Quirk); 11] = [
+const NAMES: [(&str, Quirk); 12] = [
     ("no-logoff", Quirk::NoLogoff),
     ("atc-not-set-up", Quirk::AtcNotSetUp),
     ("rearranges-classes", Quirk::RearrangesClasses),
@@ -40,6 +42,7 @@ const NAMES: [(&str, Quirk); 11] = [
     ("no-adt", Quirk::NoAdt),
     ("browser-logon", Quirk::BrowserLogon),
     ("abap-cloud", Quirk::AbapCloud),
+    ("keeps-locks", Quirk::KeepsLocks),
 ];
 
 impl FromStr for Quirk {

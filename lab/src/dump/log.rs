@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use jiff::Timestamp;
 
-use super::{Dump, Entry, Failure};
+use super::{Dump, Entry, Failure, Frame};
 use crate::system::append;
 use crate::{Error, Options, Release};
 
@@ -59,7 +59,9 @@ impl DumpLog {
         let time = dump.at.strftime("%a %b %e %H:%M:%S %Y");
         let levels = ["LEV_RX_ERROR_SAVE entered", "LEV_RX_ERROR_SAVE completed", "LEV_RX_END completed"];
         let lines = levels.map(|level| format!("A  ** RABAX: level {level}.\n")).concat();
-        self.trace(dump.work_process, &format!("A\nA {time}\n{lines}"))?;
+        let (Frame { program, include, line, .. }, error) = (dump.stop(), &dump.failure.error);
+        let place = format!("A  ABAP Program {program:<40}.\nA  Source {include:<40} Line {line}.\n");
+        self.trace(dump.work_process, &format!("A\nA {time}\n{place}A  Error Code {error}.\n{lines}"))?;
         Ok(dump)
     }
 

@@ -23,7 +23,7 @@ use self::workbench::Workbench;
 use crate::config::{Config, crash};
 use crate::error::{Remedy, Result, StepError};
 use crate::prove::Library;
-use crate::sap::{Site, suspects};
+use crate::sap::{DumpFolder, Site, suspects};
 
 pub struct Request<'a> {
     pub config: &'a Config,
@@ -73,7 +73,8 @@ pub async fn analyze(
     case: &Case,
 ) -> Result<Event> {
     let dump = site.origin.dump(&case.dump.id).await?;
-    if dump.is_none() {
+    let is_whole = dump.is_some();
+    if !is_whole {
         let text = "SAP serves no text for this dump, so only its summary is known, without variables.";
         site.home.store.note(&case.id, text)?;
     }
@@ -83,7 +84,7 @@ pub async fn analyze(
         site,
         case_id: &case.id,
         dump: &dump.unwrap_or_else(|| Unmasked::new(case.summary.clone())),
-        dumped_at: Some(case.dump.at),
+        dumped_at: (!DumpFolder::is_id(&case.dump.id)).then_some(case.dump.at),
         test_class: case.test_class(),
         notes: case.notes.iter().map(|note| note.for_engine()).collect(),
         budget_since: case.budget_since.unwrap_or_default(),
@@ -99,7 +100,18 @@ pub async fn analyze(
         }
         Assessment { diagnosis, fix, advice, settled_at } => {
             crash::at("threadEnd");
-            Event::Diagnosed { diagnosis, fix, advice: advice.unwrap_or_default(), settled_at }
+            let mut advice = advice.unwrap_or_default();
+            if !is_whole && fix.is_none() && suspects::advice_if_not_from_code(&case.summary).is_none() {
+                advice += match site.origin.dump_folder() {
+                    Some(_) => {
+                        " The dump's variables are not known. To try with them, save it from ST22 into the dump_folder."
+                    }
+                    None => {
+                        " The dump's variables are not known. Save it from ST22, and give the file to `watcher analyze`."
+                    }
+                };
+            }
+            Event::Diagnosed { diagnosis, fix, advice, settled_at }
         }
     })
 }

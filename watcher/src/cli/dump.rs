@@ -6,7 +6,7 @@ use std::path::Path;
 
 use abap::dump::{Dump, MAX_BYTES};
 use adt::{DumpId, FeedEntry, FeedQuery};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use jiff::Timestamp;
 
 use crate::cli::arguments::DumpArgument;
@@ -68,9 +68,15 @@ pub async fn fetch(sap: &Sap, id: Option<&DumpId>) -> Result<(Dump, Option<Times
     let query = FeedQuery { users, from: None, limit: Some(MOST_ENTRIES) };
     let is_meant =
         |entry: &FeedEntry| id.map_or_else(|| !is_from_test(sap, &summary(entry)), |id| is_spelt(&entry.id, id));
+    let explained = |error: adt::Error| match error {
+        adt::Error::NotFound(_) => {
+            anyhow!("{} has no dump feed. Save the dump from ST22, and name that file", sap.system.name)
+        }
+        other => other.into(),
+    };
     let (mut pages, mut entry) = (sap.feed(&query), None);
     while entry.is_none()
-        && let Some(page) = pages.next().await?
+        && let Some(page) = pages.next().await.map_err(explained)?
     {
         entry = page.entries.into_iter().find(is_meant);
     }

@@ -72,6 +72,8 @@ pub struct System {
     pub git: Option<super::Git>,
     #[serde(default)]
     pub traces: Vec<TraceSource>,
+    /// Where people drop the dumps that they saved from ST22.
+    pub dump_folder: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
@@ -147,6 +149,15 @@ impl System {
         if self.dump_users.iter().any(|user| user == "*") { Vec::new() } else { self.dump_users.clone() }
     }
 
+    /// Where there is no feed, the traces can stand in. They name no user, so everybody's dumps must count.
+    pub fn takes_dumps_from_traces(&self) -> bool {
+        !self.traces.is_empty() && self.feed_users().is_empty()
+    }
+
+    pub fn can_do_without_feed(&self) -> bool {
+        self.takes_dumps_from_traces() || self.dump_folder.is_some()
+    }
+
     /// The watcher's own user, if the feed for [`System::feed_users`] leaves it out.
     pub fn unwatched_self(&self) -> Option<String> {
         let (watched, own) = (self.feed_users(), self.user.to_uppercase());
@@ -174,6 +185,7 @@ impl System {
         self.dump_users.dedup();
         self.traces.iter_mut().for_each(|source| source.resolve_paths(folder));
         self.tunnel.iter_mut().for_each(|ssh| ssh.resolve_paths(folder));
+        self.dump_folder = self.dump_folder.take().map(|own| super::anchor(&own, folder));
         for file in [
             &mut self.ca_file,
             &mut self.certificate_file,
@@ -230,6 +242,11 @@ pub(super) fn link(systems: &mut [System]) -> Result<()> {
         ensure!(
             !systems[..at].iter().any(|other| other.name.eq_ignore_ascii_case(name)),
             "two systems are named {name}"
+        );
+        let folder = &systems[at].dump_folder;
+        ensure!(
+            folder.is_none() || systems[..at].iter().all(|other| other.dump_folder != *folder),
+            "{name} shares its dump_folder with another system. Give each a folder of its own"
         );
         let Some(home) = repair_in else { continue };
         ensure!(!writable, "{name} is writable, so it is repaired itself. Remove repair_in or writable");

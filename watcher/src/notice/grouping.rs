@@ -6,9 +6,11 @@ use std::time::{Duration, Instant};
 
 use abap::ObjectKind;
 use abap::dump::Dump;
+use abap::values::Unmasked;
 use adt::FeedEntry;
 use cases::Occurrence;
 use futures_util::FutureExt;
+use jiff::Timestamp;
 
 use super::moved::KnownPlaces;
 use crate::config::System;
@@ -99,6 +101,21 @@ impl Grouping {
         recent.texts += 1;
         Ok(recent.last.clone())
     }
+}
+
+/// The signature and the summary of a dump that comes with all that will be known of it. `None` if it does not count.
+pub async fn case_of_whole(
+    sap: &Sap,
+    dump: &Unmasked<Dump>,
+    at: Timestamp,
+    known: &mut KnownPlaces,
+) -> Result<Option<(String, Dump)>> {
+    if is_from_test(sap, dump.expose()) {
+        return Ok(None);
+    }
+    let own = signature(&sap.system, dump.expose()) + &culprit(sap, dump.expose()).await?;
+    let summary = dump.without_values().into_inner();
+    Ok(Some((known.follow(sap, own, &summary, at).await?, summary)))
 }
 
 pub fn summary(entry: &FeedEntry) -> Dump {

@@ -1,13 +1,17 @@
-//! Notices dumps. Trace markers say when to look, and the dump feed says what happened.
+//! Notices dumps. Trace markers say when to look, and the dump feed says what happened. Where there is no feed, the
+//! trace itself says a little, and a dropped file the rest.
 
+mod dropped;
 mod feed_range;
 mod grouping;
 mod moved;
 mod schedule;
+mod traced;
 pub mod traces;
 
 use std::convert::Infallible;
 
+use abap::dump::Dump;
 use adt::FeedQuery;
 use jiff::Timestamp;
 use tokio::sync::mpsc::channel;
@@ -19,13 +23,21 @@ use self::grouping::Grouping;
 pub use self::grouping::{is_from_test, summary};
 use self::moved::KnownPlaces;
 use self::schedule::{Read, Schedule};
+use self::traced::TracedDumps;
 use self::traces::TraceEvent;
 use crate::config::Timing;
-use crate::error::Result;
-use crate::sap::{Sap, Site, TrialObject};
+use crate::error::{Result, StepError};
+use crate::sap::{Sap, Site, TrialObject, WITHOUT_FEED, means_no_feed};
 
 /// Counts the dumps of one system in their cases. `report` hears of each read: how many were new, or why it failed.
-pub async fn watch(site: Site<'_>, timing: &Timing, mut report: impl AsyncFnMut(Result<usize>)) -> Infallible {
+pub async fn watch(site: Site<'_>, timing: &Timing, report: impl AsyncFnMut(Result<usize>)) -> Infallible {
+    tokio::select! {
+        never = watch_feed(site, timing, report) => never,
+        never = dropped::watch(site.origin) => never,
+    }
+}
+
+async fn watch_feed(site: Site<'_>, timing: &Timing, mut report: impl AsyncFnMut(Result<usize>)) -> Infallible {
     let sap = site.origin;
     let (sender, mut events) = channel(1024);
     let mut followers = JoinSet::new();
@@ -33,7 +45,7 @@ pub async fn watch(site: Site<'_>, timing: &Timing, mut report: impl AsyncFnMut(
         followers.spawn(traces::follow(source.clone(), sender.clone()));
     }
     let mut schedule = Schedule::new(Instant::now(), timing.sweep.unsigned_abs());
-    let mut reader = FeedReader { sap, grouping: Grouping::default(), range: None };
+    let mut reader = FeedReader { sap, grouping: Grouping::default(), range: None, traced: TracedDumps::default() };
     let mut is_getting_ready = false;
     loop {
         let (read, due) = schedule.next();
@@ -41,7 +53,10 @@ pub async fn watch(site: Site<'_>, timing: &Timing, mut report: impl AsyncFnMut(
             // Markers that have piled up are counted first, and a due read is not starved by them.
             biased;
             Some(event) = events.recv(), if !events.is_empty() || due > Instant::now() => match event {
-                TraceEvent::Marker(_) => schedule.marker(Instant::now()),
+                TraceEvent::Marker(marker) => {
+                    marker.into_iter().for_each(|dump| reader.note_traced(*dump));
+                    schedule.marker(Instant::now());
+                }
                 TraceEvent::Following => schedule.sweep_now(Instant::now()),
             },
             () = sleep_until(due) => {
@@ -68,11 +83,30 @@ struct FeedReader<'a> {
     grouping: Grouping,
     /// There is none until SAP's clock is known.
     range: Option<FeedRange>,
+    traced: TracedDumps,
 }
 
 impl FeedReader<'_> {
-    /// Returns how many dumps were new.
+    fn note_traced(&mut self, dump: Dump) {
+        if self.range.is_none() && self.sap.system.takes_dumps_from_traces() {
+            self.traced.add(dump);
+        }
+    }
+
+    /// Returns how many dumps were new. A feed that has answered once is only out of order if it is not found.
     async fn read(&mut self, read: Read) -> Result<usize> {
+        match self.read_feed(read).await {
+            Err(error) if self.range.is_none() && means_no_feed(&error) => {
+                match self.sap.system.can_do_without_feed() {
+                    true => self.traced.admit(self.sap).await,
+                    false => Err(StepError::Fault(format!("{} has no dump feed. {WITHOUT_FEED}", self.sap.name()))),
+                }
+            }
+            read => read.inspect(|_| self.traced.forget()),
+        }
+    }
+
+    async fn read_feed(&mut self, read: Read) -> Result<usize> {
         let (sap, store, began) = (self.sap, &self.sap.store, Instant::now());
         let system = &sap.system.name;
         let (from, range) = match (read, &mut self.range) {

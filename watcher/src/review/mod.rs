@@ -1,11 +1,12 @@
 //! Dumps that come after their case was closed: most are only counted, and some are news.
 
-use abap::values::Privacy;
+use abap::dump::Dump;
+use abap::values::{Privacy, Unmasked};
 use cases::{Case, Delay, Diagnosis, Event, MissingData, Occurrence, SourceRead, State, Verdict};
 use jiff::{SignedDuration, Timestamp};
 
 use crate::error::{Remedy, Result};
-use crate::sap::{Sap, Site, Systems};
+use crate::sap::{DumpFolder, Sap, Site, Systems};
 
 /// The next review waits this long for each dump of this one. So a storm cannot make the watcher ask SAP more often.
 const DELAY_PER_DUMP: SignedDuration = SignedDuration::from_secs(2);
@@ -22,6 +23,9 @@ pub async fn review(systems: &Systems, privacy: &Privacy, case: &Case) -> Result
             return Ok(Event::Postponed { reason, delay: Delay::until(failed_at + DELAY_AFTER_FAILURE) });
         }
     }
+    if let Some(dump) = telling_more(site.origin, case).await {
+        return Ok(Event::Reopened { dump, reason: "A file has brought the dump's variables.", is_edited: false });
+    }
     if let Some(dump) = case.repeats.last()
         && let Some(reason) = reason_to_reopen(systems, site, case, dump).await?
     {
@@ -32,6 +36,15 @@ pub async fn review(systems: &Systems, privacy: &Privacy, case: &Case) -> Result
         new_keys: new_keys(privacy, site.origin, case).await?,
         delay: Some(Delay::until(Timestamp::now() + DELAY_PER_DUMP * case.repeats.len() as i32)),
     })
+}
+
+/// A dropped file, if the case ended without a fix and its own dump has no text.
+async fn telling_more(origin: &Sap, case: &Case) -> Option<Occurrence> {
+    let is_open = matches!(case.state, State::Diagnosed | State::Failed) && !case.is_done;
+    let file = case.repeats.iter().rfind(|repeat| is_open && DumpFolder::is_id(&repeat.id))?;
+    let has_variables = |dump: Unmasked<Dump>| dump.expose().stack.iter().any(|frame| !frame.variables.is_empty());
+    let tells = async |id| origin.dump(id).await.ok().flatten().is_some_and(has_variables);
+    (!tells(&case.dump.id).await && tells(&file.id).await).then(|| file.clone())
 }
 
 /// Whether an object no longer holds the fix exactly as it was written.

@@ -1,6 +1,7 @@
 //! A configured system, and the limits on what the watcher does in it.
 
 mod connection;
+mod dump_folder;
 mod lookups;
 mod packages;
 mod practice_app;
@@ -25,6 +26,7 @@ use anyhow::Context;
 use jiff::Timestamp;
 
 pub use connection::Connection;
+pub use dump_folder::DumpFolder;
 pub use lookups::Fetched;
 pub use practice_app::PracticeApp;
 pub use replace::{Versions, WriteEnd, WriteOrder};
@@ -33,8 +35,14 @@ pub use transport::TransportChoice;
 pub use trial_object::{TrialNames, TrialObject, TrialRun};
 
 use crate::config::{Config, System, Usage};
-use crate::error::Result;
+use crate::error::{Result, StepError};
 use crate::store::Store;
+
+/// What the id starts with of a dump that only a trace tells of.
+pub const TRACED_ID_START: &str = "trace-";
+/// What to do about a system that has no dump feed.
+pub const WITHOUT_FEED: &str = "Set dump_folder and drop dumps from ST22 there, or configure its traces with \
+                                dump_users = [\"*\"]. `watcher analyze FILE` needs neither";
 
 #[derive(Clone)]
 pub struct Sap {
@@ -112,11 +120,25 @@ impl Sap {
 
     /// The whole dump, or `None` if SAP has no text for it: release 7.50 serves none, and old dumps are deleted.
     pub async fn dump(&self, id: &str) -> Result<Option<Unmasked<Dump>>> {
+        if DumpFolder::is_id(id) {
+            return Ok(self.dump_folder().map_or(Ok(None), |folder| folder.dump(id))?);
+        } else if id.starts_with(TRACED_ID_START) {
+            return Ok(None);
+        }
         let id: DumpId = id.parse().ok().context("the case has lost the id of its dump")?;
         match self.client.dump_text(&id).await {
             Err(adt::Error::NotFound(_)) => Ok(None),
             text => Ok(Some(Unmasked::new(Dump::read(&text?).context("SAP's text of the dump cannot be read")?))),
         }
+    }
+
+    pub fn dump_folder(&self) -> Option<DumpFolder> {
+        self.system.dump_folder.clone().map(DumpFolder)
+    }
+
+    /// Whether there is no dump feed at all, as on release 7.40 or without ADT.
+    pub async fn lacks_feed(&self) -> bool {
+        self.clock().await.is_err_and(|error| means_no_feed(&error))
     }
 
     pub fn feed<'a>(&'a self, query: &'a FeedQuery) -> FeedPages<'a> {
@@ -129,4 +151,9 @@ impl Sap {
         let from = Some(Timestamp::now() + jiff::SignedDuration::from_hours(48));
         Ok(self.client.dump_feed(&FeedQuery { users: self.system.feed_users(), from, limit: Some(1) }).await?.updated)
     }
+}
+
+/// Of an error in reading the dump feed.
+pub fn means_no_feed(error: &StepError) -> bool {
+    matches!(error, StepError::Sap(adt::Error::NotFound(_) | adt::Error::NoAdt))
 }

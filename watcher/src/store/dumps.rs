@@ -13,7 +13,7 @@ use super::stored::{self, Stored};
 use super::{Json, Store, case_rows, figures, inbox, mutes, now, timestamp};
 use crate::error::Result;
 
-/// A dump from the feed.
+/// A dump from the feed, a trace or a file.
 pub struct Arrival {
     pub dump: Occurrence,
     /// The signature of its case and its summary, or `None` for a dump that is passed over.
@@ -26,8 +26,9 @@ impl Store {
         self.read(|db| db.prepare_cached(query)?.exists((system, id)))
     }
 
+    /// Of the feed, whose ids start with a date. Other dumps are dated by our clock.
     pub fn newest_dump(&self, system: &str) -> Result<Option<Timestamp>> {
-        let query = "SELECT max(published) FROM seen_dumps WHERE system = ?";
+        let query = "SELECT max(published) FROM seen_dumps WHERE system = ? AND id GLOB '[0-9]*'";
         Ok(self.read(|db| db.query_row(query, [system], |row| row.get::<_, Option<i64>>(0)))?.map(timestamp))
     }
 

@@ -5,16 +5,17 @@
 use std::collections::BTreeMap;
 
 use abap::Release;
-use abap::semantics::{Place, Shape, Type};
-use abap::syntax::{Comparison, Expr, ExprKind, Slot};
+use abap::semantics::{Builtin, Place, Shape, TableColumn, Type};
+use abap::syntax::{Comparison, Expr, ExprKind, Kind, Slot};
 
 use super::{Builder, DATABASE};
 use crate::reproduction::call::Variant;
 use crate::reproduction::memory::Seen;
-use crate::reproduction::reach::selected_tables;
 
 /// The operand for each column that is known.
 type DoubleRow = BTreeMap<String, String>;
+/// The same for one row of a result, whose columns may come from several tables.
+type ResultRow = BTreeMap<TableColumn, String>;
 
 impl<'p> Builder<'p> {
     pub(super) fn double_tables(&mut self) {
@@ -24,14 +25,16 @@ impl<'p> Builder<'p> {
         self.call.tables = self.reach.tables.iter().cloned().collect();
         let mut tables: BTreeMap<String, Vec<DoubleRow>> = BTreeMap::new();
         let (stack, depth) = (self.memory.stack, self.run.depth);
+        let mut selects = Vec::new();
         for (index, run) in stack.runs.iter().enumerate().filter(|(_, run)| run.depth <= depth) {
-            for select in run.passed() {
-                let Ok([table]) = <[String; 1]>::try_from(selected_tables(select)) else { continue };
-                for row in self.rows_found(index, select, &select.resolve_type(&table)) {
-                    merge(tables.entry(table.clone()).or_default(), row);
+            for select in run.passed().into_iter().filter(|place| place.kind == Kind::Select) {
+                for (table, rows) in by_table(select, self.rows_found(index, select)) {
+                    merge(tables.entry(table).or_default(), rows);
                 }
+                selects.push(select);
             }
         }
+        tables.iter_mut().for_each(|(table, rows)| keep_keys_apart(table, rows, &selects));
         for (table, rows) in tables.iter().filter(|(table, _)| self.reach.tables.contains(*table)) {
             let typing = format!("STANDARD TABLE OF {} WITH EMPTY KEY", table.to_lowercase());
             let variable = self.declare(&format!("{table}_rows"), &typing);
@@ -46,12 +49,18 @@ impl<'p> Builder<'p> {
     }
 
     /// A target that the dump does not show was filled long before the stop, and most likely with something.
-    fn rows_found(&mut self, run: usize, select: Place<'p>, table: &Type) -> Vec<DoubleRow> {
+    fn rows_found(&mut self, run: usize, select: Place<'p>) -> Vec<ResultRow> {
+        let Some(first) = select.get(Slot::Database).and_then(Expr::name) else { return Vec::new() };
+        let table = &select.resolve_type(first);
         let target = |target: &Expr| match &target.kind {
             ExprKind::Inline(name) => (self.memory.variable(run, name), select.type_of(target)),
             _ => (self.memory.expression(run, select, target), select.type_of(target)),
         };
-        let targets: Vec<(Seen, Type)> = select.all(Slot::Into).map(target).collect();
+        let mut targets: Vec<(Seen, Type)> = select.all(Slot::Into).map(target).collect();
+        // Without a target, the row goes into the work area that `TABLES` declares.
+        if targets.is_empty() && select.has_addition("*") {
+            targets.push((self.memory.variable(run, first), table.clone()));
+        }
         let found: Vec<Vec<(Seen, Type)>> = match &targets[..] {
             all if !all.is_empty() && all.iter().all(|(seen, _)| seen.is_initial()) => Vec::new(),
             [(seen, ty)] if select.has_addition("TABLE") && seen.fact.is_some() => {
@@ -76,12 +85,14 @@ impl<'p> Builder<'p> {
             let cells = asked.iter().cloned().chain(self.columns(select, targets, table));
             let known = cells.filter(|(_, seen)| seen.fact.is_some()).collect::<Vec<_>>();
             let unread = Type::of(Shape::Unknown(String::new()));
-            let operands = known.into_iter().filter_map(|(column, seen)| {
-                let ty =
-                    table.component(&column).or((!matches!(table.shape, Shape::Structure(_))).then_some(&unread))?;
-                Some((column.to_lowercase(), self.expression(&column, &seen, ty)?))
+            let operands = known.into_iter().filter_map(|(written, seen)| {
+                let column = select.table_column(&written)?;
+                let table = select.resolve_type(&column.table);
+                let is_read = matches!(table.shape, Shape::Structure(_));
+                let ty = table.component(&column.name).or((!is_read).then_some(&unread))?;
+                self.expression(&column.name, &seen, ty).map(|operand| (column, operand))
             });
-            operands.filter(|(column, _)| column != "mandt" && column != "client").collect::<DoubleRow>()
+            operands.filter(|(column, _)| !is_client(&column.name)).collect::<ResultRow>()
         });
         rows.filter(|row| !row.is_empty()).collect()
     }
@@ -100,8 +111,12 @@ impl<'p> Builder<'p> {
             _ => vec![(String::new(), seen.clone())],
         });
         let listed: Vec<&Expr> = select.all(Slot::Component).collect();
-        if listed.is_empty() || select.has_addition("CORRESPONDING") {
+        if listed.is_empty() {
             return parts.filter(|(name, _)| !name.is_empty()).collect();
+        }
+        if select.has_addition("CORRESPONDING") {
+            let source = |name: &str| listed.iter().find(|entry| select.name_in_result(entry) == Some(name));
+            return parts.filter_map(|(name, part)| Some((column(source(&name)?)?.to_owned(), part))).collect();
         }
         listed
             .into_iter()
@@ -111,16 +126,74 @@ impl<'p> Builder<'p> {
     }
 }
 
-/// Two statements that read the same row may each tell a part of it.
-fn merge(rows: &mut Vec<DoubleRow>, new: DoubleRow) {
-    let agrees = |row: &&mut DoubleRow| {
-        let mut shared = new.iter().filter_map(|(column, value)| Some(row.get(column)? == value)).peekable();
-        shared.peek().is_some() && shared.all(|is_equal| is_equal)
-    };
-    match rows.iter_mut().find(agrees) {
-        Some(row) => row.extend(new),
-        None => rows.push(new),
+/// The rows that each table needs to give this result. Where no side of a join is known, the row's number joins them.
+fn by_table(select: Place, result: Vec<ResultRow>) -> BTreeMap<String, Vec<DoubleRow>> {
+    let mut joins = select.joined_columns();
+    joins.retain(|[one, _]| !is_client(&one.name));
+    let mut tables: BTreeMap<String, Vec<DoubleRow>> = BTreeMap::new();
+    for (number, mut row) in (1..).zip(result) {
+        let is_open = |row: &ResultRow, pair: &[TableColumn; 2]| pair.iter().any(|side| !row.contains_key(side));
+        let known = |row: &ResultRow, pair: &[TableColumn; 2]| pair.iter().find_map(|side| row.get(side)).cloned();
+        while let Some(pair) =
+            joins.iter().filter(|pair| is_open(&row, pair)).min_by_key(|pair| known(&row, pair).is_none())
+        {
+            let operand = known(&row, pair).unwrap_or_else(|| format!("'{number}'"));
+            row.extend(pair.iter().map(|side| (side.clone(), operand.clone())));
+        }
+        let cells = Vec::from_iter(row);
+        for own in cells.chunk_by(|(one, _), (other, _)| one.table == other.table) {
+            let rows = tables.entry(own[0].0.table.clone()).or_default();
+            let row = own.iter().map(|(column, operand)| (column.name.to_lowercase(), operand.clone())).collect();
+            // A join repeats a header for each of its items.
+            if joins.is_empty() || !rows.contains(&row) {
+                rows.push(row);
+            }
+        }
     }
+    tables
+}
+
+/// Two statements that read the same row may each tell a part of it.
+fn merge(rows: &mut Vec<DoubleRow>, found: Vec<DoubleRow>) {
+    let mut unmatched = Vec::from_iter(0..rows.len());
+    for new in found {
+        let agrees = |at: &usize| {
+            let row = &rows[*at];
+            let mut shared = new.iter().filter_map(|(column, value)| Some(row.get(column)? == value)).peekable();
+            shared.peek().is_some() && shared.all(|is_equal| is_equal)
+        };
+        match unmatched.iter().position(agrees) {
+            Some(place) => rows[unmatched.remove(place)].extend(new),
+            None => rows.push(new),
+        }
+    }
+}
+
+/// A double has the table's key, which the code need not have read. The key's columns come first, so the first column
+/// that no statement names numbers the rows.
+fn keep_keys_apart(table: &str, rows: &mut [DoubleRow], selects: &[Place]) {
+    let Some(Shape::Structure(columns)) = selects.first().map(|select| select.resolve_type(table).shape) else {
+        return;
+    };
+    let words = selects.iter().flat_map(|select| select.tokens()).filter_map(|token| token.word()?.rsplit('~').next());
+    let named = Vec::from_iter(words);
+    let is_free = |name: &str| {
+        !is_client(name) && !named.contains(&name) && !rows.iter().any(|row| row.contains_key(&name.to_lowercase()))
+    };
+    let Some((name, ty)) = columns.iter().find(|(name, _)| is_free(name)).filter(|_| rows.len() > 1) else { return };
+    for (number, row) in (1..).zip(rows) {
+        let operand = match ty.builtin() {
+            Some(Builtin::D) => format!("'{}0101'", 2000 + number),
+            Some(Builtin::T) => format!("'{:04}00'", number % 60),
+            Some(Builtin::X) => format!("'{number:02X}'"),
+            _ => format!("'{number}'"),
+        };
+        row.insert(name.to_lowercase(), operand);
+    }
+}
+
+fn is_client(column: &str) -> bool {
+    matches!(column, "MANDT" | "CLIENT" | "MANDANT" | "RCLNT")
 }
 
 /// The columns and values with which a row meets the condition.
@@ -137,5 +210,5 @@ fn conditions(condition: &Expr) -> Vec<(&str, &Expr)> {
 
 fn column(expression: &Expr) -> Option<&str> {
     let ExprKind::Column(name) = &expression.kind else { return None };
-    name.rsplit('~').next()
+    Some(name)
 }

@@ -126,3 +126,15 @@ fn a_function_module_of_saps_gives_back_what_it_gave_or_raises_what_it_raised() 
         "pack_read_double->configure_call( )->ignore_all_parameters( )->then_raise_classic_exception( 'NOT_FOUND' ).",
     );
 }
+
+#[test]
+fn the_rows_of_a_join_go_back_into_each_of_its_tables() {
+    selecting(
+        "SELECT p~qty, p~packs AS boxes FROM zhead AS h INNER JOIN zpos AS p ON p~id = h~id
+           WHERE h~kind = @item INTO TABLE @DATA(found).
+         >> result = found[ 3 ]-boxes.",
+    )
+    .with("FOUND", table(&[&["6", "2"], &["5", "0"]]))
+    .assert_first("zhead_rows = VALUE #( ( id = '1' kind = 'TEA' ) ( id = '2' kind = 'TEA' ) ).")
+    .assert_first("zpos_rows = VALUE #( ( id = '1' packs = '2' qty = '6' ) ( id = '2' packs = '0' qty = '5' ) ).");
+}

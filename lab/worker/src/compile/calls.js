@@ -34,6 +34,8 @@ function form(node, traversal) {
   const head = node.concatTokens().toUpperCase();
   const taken = parameters.map((parameter, index) => {
     const own = parameter.getName();
+    if (index < definition.getTablesParameters().length)
+      return `let ${local(own)} = lab.withHeaderLine(lab.passed(INPUT[${index}], undefined, false));`;
     const copied = using.includes(parameter) && head.includes(`VALUE(${own.toUpperCase()})`);
     return `let ${local(own)} = lab.passed(INPUT[${index}], ${typed(own, scope, traversal)}, ${copied});`;
   });

@@ -48,6 +48,15 @@ export function addStatements() {
     code.replace(/throw new Error\("AuthorityCheck[^\n]*/, "abap.builtin.sy.get().subrc.set(0); else"),
   );
   around(transpiler("statements/message").MessageTranspiler, "transpile", message);
+  // The transpiler passes over the [] after a table's name.
+  const { FieldChainTranspiler } = transpiler("expressions/field_chain");
+  for (const operand of [FieldChainTranspiler, transpiler("expressions/target").TargetTranspiler]) {
+    around(operand, "transpile", (code, node) =>
+      node.getLastChild()?.get() instanceof Expressions.TableBody && !code.endsWith(".get()")
+        ? `lab.body(${code})`
+        : code,
+    );
+  }
 
   // A number after VALUE is converted like any other integer.
   const { DataTranspiler } = transpiler("statements/data");
@@ -91,6 +100,9 @@ export function completed(code, node, traversal) {
     );
     const flags = JSON.stringify(words.match(/\b(\w+-JUSTIFIED|CENTERED|NO-\w+)\b/g) ?? []);
     return `lab.writeTo(${source}, ${target}, {${values}}, ${flags});\n`;
+  }
+  if (kind instanceof Statements.ReadTable && !/ (INTO|ASSIGNING|TRANSPORTING NO FIELDS)\b/.test(words)) {
+    return code.replace("abap.statements.readTable(", "lab.readIntoHeaderLine(");
   }
   if (kind instanceof Statements.CallFunction) {
     const list = node.findFirstExpression(Expressions.ParameterListExceptions);

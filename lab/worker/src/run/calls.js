@@ -2,6 +2,7 @@
 
 import { RuntimeError, requireAssigned, systemException } from "./errors.js";
 import { requireSameType } from "./functions.js";
+import { body, line, withHeaderLine } from "./header-lines.js";
 import { forgetReport, loadProgram } from "./load.js";
 import { abap, isTable, resolved, session, sy } from "./runtime.js";
 import { inOwnSession } from "./stack.js";
@@ -15,7 +16,7 @@ import { inOwnSession } from "./stack.js";
  */
 export function passed(actual, typed, copied) {
   requireAssigned(actual);
-  const value = resolved(actual);
+  const value = typed ? (isTable(typed) ? body : line)(resolved(actual)) : resolved(actual);
   // A literal takes the type of the parameter.
   if (typed && !isTable(typed) && (copied || value.constructor !== typed.constructor)) return typed.set(value);
   return copied ? value.clone() : value;
@@ -41,9 +42,10 @@ export function parameter(actual, typed, { direction, optional, byValue, fallbac
     if (!optional) throw systemException("CX_SY_DYN_CALL_PARAM_MISSING");
     const value = typed ?? new abap.types.String();
     if (fallback !== undefined) value.set(constant(fallback));
-    return value;
+    return direction === "tables" ? withHeaderLine(value) : value;
   }
-  if (direction !== "tables") requireSameType(actual, typed);
+  if (direction === "tables") return withHeaderLine(passed(actual, undefined, false));
+  requireSameType(actual, typed);
   if (direction === "importing") return passed(actual, typed, byValue);
   const value = passed(actual, undefined, false);
   if (direction === "exporting" && byValue) value.clear();

@@ -61,7 +61,12 @@ function variables(frame, line) {
   const chosen = new Set([...Array(parameters).keys(), ...near.flatMap((statement) => statement.variables)]);
   return [...chosen].flatMap((index) => {
     try {
-      return [{ name: names[index], value: dumped(frame.read(index)) }];
+      const [name, value] = [names[index], frame.read(index)];
+      if (!value?.header) return [{ name, value: dumped(value) }];
+      return [
+        { name: `${name}[]`, value: dumped(value) },
+        { name, value: dumped(value.header) },
+      ];
     } catch (error) {
       // A ReferenceError means that the name lives in an expression, such as FOR, or is not declared yet.
       return error instanceof ReferenceError ? [] : [{ name: names[index], value: dumped(undefined) }];

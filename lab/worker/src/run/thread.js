@@ -10,6 +10,7 @@ import { callsFunction, effect, nodeModule, recordEffectsOf } from "./effects.js
 import { defaultText, requireAssigned } from "./errors.js";
 import { FunctionDouble, setParameter } from "./function-doubles.js";
 import { callFunctionsAsSap, requireFunction, requireKnown } from "./functions.js";
+import { body, readIntoHeaderLine, useHeaderLines, withHeaderLine } from "./header-lines.js";
 import { Lacking } from "./lacking.js";
 import { startSession } from "./load.js";
 import { ErrorMessage, handleClassic, message } from "./messages.js";
@@ -31,6 +32,7 @@ calculateAsSap();
 strictTables();
 fillClientColumn();
 callFunctionsAsSap();
+useHeaderLines();
 
 /** @type {string[]} */
 let output = [];
@@ -40,6 +42,7 @@ const lab = {
   ...stack,
   ...calls,
   ...{ FunctionDouble, callsFunction, requireFunction, requireKnown, setParameter },
+  ...{ body, readIntoHeaderLine, withHeaderLine },
   ...{ assignColumns, database, select },
   ...{ defaultText, handleClassic, message },
   ...{ Lacking, assert, currentLine, effect, formatted, nodeModule, valueHelps, write, writeTo },

@@ -9,7 +9,7 @@ use super::Checklist;
 use crate::config::{KindOfLogon, Packages, System};
 use crate::notice::traces;
 use crate::prove::released::ReleaseInfo;
-use crate::sap::{Sap, TrialObject, TrialRun};
+use crate::sap::{Sap, TrialObject, TrialRun, WITHOUT_FEED};
 
 const TEST: &str = "CLASS ltc_doctor DEFINITION FINAL FOR TESTING RISK LEVEL HARMLESS DURATION SHORT.
   PRIVATE SECTION.
@@ -36,6 +36,10 @@ pub(super) async fn probe(sap: &Sap, checklist: &mut Checklist) {
         }
         (false, true) => checklist.skip(&part("feed, clock, rights, packages and trial class"), "they need the logon"),
         (false, false) => checklist.skip(&part("sources"), "they need the logon"),
+    }
+    if let Some(folder) = sap.dump_folder() {
+        let waiting = folder.waiting().map(|files| format!("{} files wait in {}", files.len(), folder.0.display()));
+        checklist.add(&part("dump_folder"), waiting.map_err(Into::into), "Let the watcher read and write that folder.");
     }
     for source in &sap.system.traces {
         let files =
@@ -88,6 +92,16 @@ async fn logon(sap: &Sap) -> Result<String> {
 
 async fn probe_dumps(sap: &Sap, checklist: &mut Checklist) {
     let part = |name: &str| format!("{} {name}", sap.name());
+    if sap.lacks_feed().await {
+        let instead = match (sap.system.takes_dumps_from_traces(), sap.system.dump_folder.is_some()) {
+            (true, true) => Ok("there is none, so dumps come from the traces and from dump_folder".into()),
+            (true, false) => Ok("there is none, so dumps come from the traces, without variables".into()),
+            (false, true) => Ok("there is none, so dumps come from dump_folder".into()),
+            (false, false) => Err(anyhow::anyhow!("there is none, as on release 7.40")),
+        };
+        checklist.add(&part("feed"), instead, &format!("{WITHOUT_FEED}."));
+        return checklist.skip(&part("clock and dump text"), "they need the feed");
+    }
     let remedy = "Give the user the rights for ST22 and for /sap/bc/adt/runtime. docs/setup.md lists them.";
     let Ok(feed) = sap.newest_dumps(1).await.map_err(|error| checklist.add(&part("feed"), Err(error), remedy)) else {
         return checklist.skip(&part("clock and dump text"), "they need the feed");

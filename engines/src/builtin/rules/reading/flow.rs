@@ -36,13 +36,22 @@ pub fn feeding_variables<'a>(place: Place<'a>, expr: &'a Expr) -> Vec<Variable<'
     direct.chain(own.flat_map(|origin| origin.read_variables())).collect()
 }
 
+/// `row-price = ...` gives `row-quantity` no value.
+fn sets_only_a_sibling(writer: Place, read: &Expr) -> bool {
+    let target = Assignment::of(writer.statement()).filter(|_| writer.writes().len() == 1).map(|own| own.target);
+    let Some((written, read)) = target.and_then(Expr::path).zip(read.path()) else { return false };
+    let mut steps = written.split('-').zip(read.split('-'));
+    steps.next().is_some_and(|(one, other)| one == other) && steps.any(|(one, other)| one != other)
+}
+
 fn writers_of<'a>(place: Place<'a>, exprs: &[&'a Expr]) -> Vec<Place<'a>> {
     let parts = || exprs.iter().flat_map(|expr| expr.walk());
     let measured: Vec<&Expr> = parts().filter_map(|part| argument_of(part, &["LINES", "STRLEN"])).collect();
     let reads = exprs.iter().flat_map(|expr| expr.reads()).filter(|read| !measured.iter().any(|m| contains(m, read)));
     let mut writers = Vec::new();
-    for variable in reads.filter_map(|read| place.variable(read)) {
-        writers.extend(if is_own(variable) { place.definitions(variable) } else { variable.writers() });
+    for (read, variable) in reads.filter_map(|read| Some((read, place.variable(read)?))) {
+        let all = if is_own(variable) { place.definitions(variable) } else { variable.writers() };
+        writers.extend(all.into_iter().filter(|writer| !sets_only_a_sibling(*writer, read)));
     }
     if parts().any(|part| part.call().is_some_and(|call| !call.is_builtin())) {
         let outputs = callees(place).into_iter().flat_map(|callee| callee.parameters()).filter(|p| !is_input(*p));
