@@ -47,7 +47,7 @@ pub use rfc::Rfc;
 pub use route::Route;
 pub use session::{Lock, Session, SessionTicket};
 pub use sign_in::SignIn;
-pub use sources::Version;
+pub use sources::{DatedText, Version};
 pub use transports::{Transport, TransportCheck};
 pub use unit::{Alert, Runner, StackEntry, TestClass, TestMethod, TestRun};
 pub use uri::Position;

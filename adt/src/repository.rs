@@ -1,6 +1,8 @@
 //! Finding objects, and what the repository knows about them.
 
-use abap::{Object, ObjectKind};
+use std::collections::BTreeMap;
+
+use abap::{Include, Object, ObjectKind};
 use jiff::Timestamp;
 use roxmltree::{Document, Node};
 use serde::{Deserialize, Serialize};
@@ -21,6 +23,9 @@ pub struct Metadata {
     /// Whether its language version is ABAP Cloud, for developers or for key users.
     #[serde(default)]
     pub is_cloud: bool,
+    /// The includes that exist, each with its last change. That may be the change of a draft.
+    pub texts: BTreeMap<Include, Option<Timestamp>>,
+    pub has_draft: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,7 +52,13 @@ impl Client {
         let package = package_of(root).ok_or_else(|| Error::Unexpected(format!("{object} names no package")))?;
         let changed_at = |part: &Node| part.attr("changedAt").and_then(|time| time.parse::<Timestamp>().ok());
         let latest = root.each("include").chain([root]).max_by_key(changed_at).unwrap_or(root);
+        let part = |include: Include| match object.kind {
+            ObjectKind::Class => root.each("include").find(|it| it.attr("includeType") == Some(&include.to_string())),
+            _ => Some(root),
+        };
         Ok(Some(Metadata {
+            texts: object.includes().iter().filter_map(|&it| Some((it, changed_at(&part(it)?)))).collect(),
+            has_draft: root.each("include").chain([root]).any(|part| part.attr("version") != Some("active")),
             package,
             changed_at: changed_at(&latest),
             changed_by: latest.attr("changedBy").map(str::to_owned),

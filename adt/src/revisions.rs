@@ -19,7 +19,7 @@ pub struct Revision {
     pub updated: Option<Timestamp>,
     /// The transport request that carried it.
     pub transport: Option<String>,
-    source_path: String,
+    pub source_path: String,
 }
 
 impl Client {

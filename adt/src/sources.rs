@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use abap::{Include, Object, Source, Sources};
 use futures_util::future::join_all;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use crate::error::optional;
 use crate::uri::source_path;
-use crate::wire::Request;
+use crate::wire::{Renewal, Request};
 use crate::{Client, Error};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,7 +20,21 @@ pub enum Version {
     Saved,
 }
 
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DatedText {
+    pub source: Source,
+    /// The second of its last change, if the reply that brought the text tells it.
+    pub changed_at: Option<Timestamp>,
+}
+
 impl Client {
+    /// The active text of one include, or `None` if there is no such include or object.
+    pub async fn dated_text(&self, object: &Object, include: Include) -> Result<Option<DatedText>, Error> {
+        let request = source_request(object, include, Version::Active);
+        let reply = optional(self.wire.reply_to(&self.reads, &request, Renewal::Allowed).await)?;
+        Ok(reply.map(|reply| DatedText { changed_at: time_in(reply.header("etag")), source: reply.body.into() }))
+    }
+
     /// Reads all includes side by side. A missing include is empty; a missing object is [`Error::NotFound`].
     pub async fn sources(&self, object: &Object, version: Version) -> Result<Sources, Error> {
         Ok(self.texts(object, version).await?.into())
@@ -33,6 +49,12 @@ impl Client {
         });
         join_all(reads).await.into_iter().flatten().collect()
     }
+}
+
+/// An ETag begins with the time that the object's metadata gives as `changedAt`.
+fn time_in(etag: &str) -> Option<Timestamp> {
+    let digits = etag.trim_start_matches(['W', '/', '"']).get(..14)?;
+    Timestamp::strptime("%Y%m%d%H%M%S %z", format!("{digits} +0000")).ok()
 }
 
 /// The version is always named. Without it SAP returns the draft, while the active text is what runs.

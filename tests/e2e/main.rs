@@ -24,6 +24,7 @@ mod promises;
 mod pull_requests;
 mod real_code;
 mod releases;
+mod rereading;
 mod scene;
 mod setup;
 mod store;

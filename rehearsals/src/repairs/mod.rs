@@ -5,7 +5,7 @@
 mod attempt;
 mod case;
 mod engine;
-mod files;
+pub(crate) mod files;
 mod origin;
 mod outline;
 pub mod real;

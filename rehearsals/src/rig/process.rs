@@ -81,6 +81,13 @@ impl Process {
         threads.map(|thread| status_field(&thread?.path(), "voluntary_ctxt_switches")).sum()
     }
 
+    /// Of all its threads so far. Linux counts it in steps of 10 ms.
+    pub fn processor_milliseconds(&self) -> Result<f64> {
+        let stat = std::fs::read_to_string(self.folder_in_proc()?.join("stat"))?;
+        let after_name = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
+        Ok(10.0 * after_name.skip(11).take(2).map(str::parse::<f64>).sum::<Result<f64, _>>()?)
+    }
+
     fn folder_in_proc(&self) -> Result<PathBuf> {
         Ok(format!("/proc/{}", self.id().context("the process has ended")?).into())
     }

@@ -7,6 +7,8 @@ use anyhow::{Context, Result};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::time::sleep;
 
+use super::stopwatch::Stopwatch;
+use super::workload::{TRIGGERS, Workload};
 use super::{Figure, dumping_classes, median};
 use crate::rig::{Feed, Rig, wait_for};
 
@@ -16,30 +18,47 @@ const WATCHED: Duration = Duration::from_secs(60);
 const KINDS: usize = 50;
 const BATCH: usize = 5000;
 
-pub async fn idle(program: &Path) -> Result<Vec<Figure>> {
-    let rig = Rig::start(program, &[]).await?;
-    let mut service = rig.service(&[]).await?;
-    let fresh = service.megabytes("VmRSS")?;
-    rig.dumps("ZCL_DL_RUN_SMALL_ORDER").await?;
-    rig.settled(0).await?;
-    sleep(SETTLING).await;
-    let before = service.wake_ups()?;
-    sleep(WATCHED).await;
-    let (wake_ups, resident) = (service.wake_ups()?.saturating_sub(before), service.megabytes("VmRSS")?);
-    service.stop().await?;
+/// A service that has proposed a fix, and has nothing more to do.
+pub struct Idle {
+    stopwatch: Stopwatch,
+    memory_at_start: f64,
+    requests_of_sweep: f64,
+}
 
+impl Idle {
+    pub async fn after_a_case(program: &Path, workload: &Workload) -> Result<Self> {
+        let (requests_of_sweep, mut stopwatch) =
+            tokio::try_join!(requests_of_sweep(program), Stopwatch::start(program, workload))?;
+        let memory_at_start = stopwatch.service.megabytes("VmRSS")?;
+        stopwatch.dump(TRIGGERS[0]).await?;
+        Ok(Self { stopwatch, memory_at_start, requests_of_sweep })
+    }
+
+    pub async fn measure(self) -> Result<Vec<Figure>> {
+        let service = &self.stopwatch.service;
+        sleep(SETTLING).await;
+        let before = service.wake_ups()?;
+        sleep(WATCHED).await;
+        let memory = Figure::new("Idle memory, after a case", service.megabytes("VmRSS")?, "MB");
+        Ok(vec![
+            memory.beside("at the start", self.memory_at_start).at_most(20.0),
+            Figure::new("Idle memory that is not the program's file", service.megabytes("RssAnon")?, "MB"),
+            Figure::new("Idle wake-ups", service.wake_ups()?.saturating_sub(before) as f64, "a minute").at_most(0.0),
+            Figure::new("Idle requests", self.requests_of_sweep, "a sweep").at_most(1.0),
+        ])
+    }
+}
+
+async fn requests_of_sweep(program: &Path) -> Result<f64> {
+    let rig = Rig::start(program, &[]).await?;
     rig.configure("[timing]\nsweep = \"2s\"")?;
     let _service = rig.service(&[]).await?;
     sleep(Duration::from_secs(3)).await;
     let before = rig.requests()?.len();
-    sleep(Duration::from_secs(11)).await;
+    sleep(Duration::from_secs(7)).await;
     let requests = rig.requests()?.split_off(before);
     let sweeps = 1 + requests.windows(2).filter(|pair| pair[1].started - pair[0].ended > 1_000_000).count();
-    Ok(vec![
-        Figure::new("Idle memory, after a case", resident, "MB").beside("at the start", fresh).at_most(20.0),
-        Figure::new("Idle wake-ups", wake_ups as f64, "a minute").at_most(0.0),
-        Figure::new("Idle requests", requests.len() as f64 / sweeps as f64, "a sweep").at_most(1.0),
-    ])
+    Ok(requests.len() as f64 / sweeps as f64)
 }
 
 pub async fn full_store(program: &Path) -> Result<Vec<Figure>> {

@@ -1,12 +1,16 @@
 //! The speed rehearsal: each stage beside its floor or its target. `docs/contributing/benchmarks.md` gives the method.
 
+mod floor;
 mod footprint;
+mod growth;
 mod noticing;
 mod reading;
 mod stages;
+mod stopwatch;
+mod workload;
 
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
@@ -14,6 +18,8 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use self::footprint::Idle;
+use self::workload::Workload;
 use crate::Report;
 use crate::rig::classrun;
 use crate::table::aligned;
@@ -24,23 +30,33 @@ pub struct Options {
     #[arg(long, value_delimiter = ',', value_name = "PARTS")]
     only: Vec<Part>,
     /// How often a case is timed. The median counts
-    #[arg(long, default_value = "5", value_name = "N")]
+    #[arg(long, default_value = "3", value_name = "N")]
     repeat: NonZeroUsize,
+    /// An abapGit checkout. Cases are timed in its largest class with tests, in place of a generated one
+    #[arg(long, value_name = "DIR")]
+    real: Option<PathBuf>,
+    /// A folder of abapGit files to run as SAP's own. Can be repeated
+    #[arg(long, value_name = "DIR", requires = "real")]
+    lib: Vec<PathBuf>,
+    /// List each request of the timed cases, with its start and its length
+    #[arg(long)]
+    requests: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Part {
-    Noticing,
-    Stages,
-    OwnTime,
     Idle,
+    Noticing,
+    #[value(alias = "own-time")]
+    Stages,
+    Growth,
     Reading,
     Store,
 }
 
 #[derive(Serialize)]
 struct Figure {
-    measure: &'static str,
+    measure: String,
     value: f64,
     unit: &'static str,
     /// The floor, or what else the value is held against.
@@ -50,17 +66,25 @@ struct Figure {
 
 /// A missed target is reported, and is no failure: it may be the host's.
 pub async fn run(program: &Path, options: Options) -> Result<Report> {
-    let (mut figures, repeat) = (Vec::new(), options.repeat.get());
+    let workload = match &options.real {
+        Some(folder) => Workload::of_repository(folder, &options.lib)?,
+        None => Workload::generated(5000, 30)?,
+    };
+    let (mut figures, mut idle) = (Vec::new(), None);
     for part in Part::value_variants().iter().filter(|part| options.only.is_empty() || options.only.contains(part)) {
         eprintln!("Measuring: {}", part.to_possible_value().context("each part has a name")?.get_name());
-        figures.extend(match part {
-            Part::Noticing => noticing::measure(program).await?,
-            Part::Stages => stages::against_floor(program, repeat).await?,
-            Part::OwnTime => stages::own_time(program, repeat).await?,
-            Part::Idle => footprint::idle(program).await?,
-            Part::Reading => reading::measure(program).await?,
-            Part::Store => footprint::full_store(program).await?,
-        });
+        match part {
+            // It only waits, and so goes on beside the others.
+            Part::Idle => idle = Some(tokio::spawn(Idle::after_a_case(program, &workload).await?.measure())),
+            Part::Noticing => figures.extend(noticing::measure(program).await?),
+            Part::Stages => figures.extend(stages::measure(program, &workload, &options).await?),
+            Part::Growth => figures.extend(growth::measure(program).await?),
+            Part::Reading => figures.extend(reading::measure(program).await?),
+            Part::Store => figures.extend(footprint::full_store(program).await?),
+        }
+    }
+    if let Some(idle) = idle {
+        figures.extend(idle.await??);
     }
     let titles = ["Measure", "Measured", "Beside", "Target", ""].map(str::to_owned).to_vec();
     let mut table = aligned([titles].into_iter().chain(figures.iter().map(Figure::row)).collect());
@@ -71,8 +95,8 @@ pub async fn run(program: &Path, options: Options) -> Result<Report> {
 }
 
 impl Figure {
-    fn new(measure: &'static str, value: f64, unit: &'static str) -> Self {
-        Self { measure, value, unit, beside: None, at_most: None }
+    fn new(measure: impl Into<String>, value: f64, unit: &'static str) -> Self {
+        Self { measure: measure.into(), value, unit, beside: None, at_most: None }
     }
 
     fn at_most(self, most: f64) -> Self {
@@ -84,9 +108,10 @@ impl Figure {
     }
 
     fn row(&self) -> Vec<String> {
-        let amount = |value: f64| format!("{value:.0$} {1}", usize::from(value < 100.0), self.unit);
+        let decimals = |value: f64| usize::from(value < 100.0 && value.fract() != 0.0);
+        let amount = |value: f64| format!("{value:.0$} {1}", decimals(value), self.unit);
         vec![
-            self.measure.into(),
+            self.measure.clone(),
             amount(self.value),
             self.beside.map(|(what, value)| format!("{what}: {}", amount(value))).unwrap_or_default(),
             self.at_most.map(amount).unwrap_or_default(),

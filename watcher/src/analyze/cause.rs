@@ -131,7 +131,7 @@ async fn neighbours(sap: &Sap, program: &Program, involved: &[Object]) -> Vec<(O
     let new = users.into_iter().chain([beside]).flatten().flatten();
     let new: Vec<Object> =
         new.filter(|own| program.sources(own).is_none() && seen.insert(own.clone())).take(MOST_NEIGHBOURS).collect();
-    let read = async |object: Object| sap.active(&object).await.ok()?.map(|sources| (object, sources));
+    let read = async |object: Object| sap.current(&object).await.ok()?.map(|sources| (object, sources));
     join_all(new.into_iter().map(read)).await.into_iter().flatten().collect()
 }
 

@@ -87,7 +87,7 @@ impl<'a> Workbench<'a> {
         let mut all = self.tried.lock().await;
         if let Some((_, tried, ended)) = all.iter().find(|(known, ..)| known == draft) {
             for edits in draft.objects().filter(|_| ended.elapsed() > STILL_CURRENT) {
-                let active = self.sap.active(&edits.object).await?.unwrap_or_default();
+                let active = self.sap.current(&edits.object).await?.unwrap_or_default();
                 if active.hash() != edits.base {
                     self.trials.library.keep(&edits.object, &active).await;
                     return Ok(Tried { trial: Err(Objection::SourceChanged).into(), proposal: None, obstacle: None });

@@ -125,6 +125,7 @@ impl FeedReader<'_> {
         let (mut new, mut sap_clock, mut known) = (0, None, None);
         while let Some(page) = pages.next().await? {
             sap_clock = sap_clock.or(page.updated);
+            page.updated.into_iter().for_each(|time| sap.note_clock(time));
             let (listed, mut arrivals) = (page.entries.len(), Vec::new());
             for entry in page.entries.into_iter().rev() {
                 if !store.has_seen(system, &entry.id.to_string())? {

@@ -71,7 +71,7 @@ async fn is_same_statement(sap: &Sap, earlier: &Dump, dump: &Dump) -> Result<boo
     };
     let site = own_site(&sap.system, dump);
     let Some((wanted, (object, include))) = wanted.map(squeezed).zip(site.stop_object()) else { return Ok(false) };
-    let sources = match sap.active(&object).await {
+    let sources = match sap.current(&object).await {
         Err(error) if error.remedy() == Remedy::Retry => return Err(error),
         read => read.ok().flatten().unwrap_or_default(),
     };

@@ -19,7 +19,8 @@ const MOST_OBJECTS: usize = 200;
 /// Of those, for types of the dictionary and for SAP's own declarations. A trial needs neither.
 const MOST_DECLARATIONS: usize = 60;
 const MOST_OF_DUMP: usize = 30;
-const AT_ONCE: usize = 6;
+/// `Sap` limits the requests that these make.
+const AT_ONCE: usize = 60;
 /// Before a trial relies on an older reading of code that it does not copy, it reads that again.
 const STILL_CURRENT: Duration = Duration::from_secs(60);
 
@@ -59,7 +60,7 @@ impl Library {
         if let Some(known) = self.shelves.lock().await.sources.get(object) {
             return Ok(Some(known.sources.clone()));
         }
-        let Some(sources) = self.sap.active(object).await? else { return Ok(None) };
+        let Some(sources) = self.sap.current(object).await? else { return Ok(None) };
         self.keep(object, &sources).await;
         Ok(Some(sources))
     }

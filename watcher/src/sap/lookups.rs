@@ -24,7 +24,7 @@ impl Sap {
         }
         let candidates = match need {
             Need::Type(name) => {
-                let definition = or_nothing(self.client.dictionary_type(name).await)?;
+                let definition = or_nothing(self.known.in_turn(self.client.dictionary_type(name)).await)?;
                 return Ok(definition.map(|definition| Fetched::Type(name.clone(), definition)));
             }
             Need::Class(name) => {
@@ -50,8 +50,7 @@ impl Sap {
             Need::Source(object) => vec![object.clone()],
         };
         for object in candidates {
-            let sources = or_nothing(self.client.sources(&object, adt::Version::Active).await.map(Some))?;
-            if let Some(sources) = sources {
+            if let Some(sources) = or_nothing(self.read_unknown(&object, None).await)? {
                 return Ok(Some(Fetched::Code(object, sources)));
             }
         }
@@ -80,7 +79,7 @@ impl Sap {
     pub async fn revisions(&self, object: &Object, most: usize) -> Result<Vec<(String, Source)>> {
         let mut revisions = Vec::new();
         for revision in or_nothing(self.client.revisions(object).await)?.into_iter().take(most) {
-            let source = self.client.revision_source(&revision).await?;
+            let source = self.revision_source(&revision).await?;
             revisions.push((revision.id, source));
         }
         Ok(revisions)
@@ -108,7 +107,7 @@ impl Sap {
     /// The latest versions of its main source, newest first. A single one tells nothing, and is not read.
     pub async fn history(&self, object: &Object, most: usize) -> Result<Vec<(Revision, Source)>> {
         let revisions = Some(self.client.revisions(object).await?).filter(|all| all.len() > 1).unwrap_or_default();
-        let read = async |revision: Revision| self.client.revision_source(&revision).await.map(|text| (revision, text));
+        let read = async |revision: Revision| self.revision_source(&revision).await.map(|text| (revision, text));
         Ok(try_join_all(revisions.into_iter().take(most).map(read)).await?)
     }
 

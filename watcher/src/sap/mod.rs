@@ -2,6 +2,7 @@
 
 mod connection;
 mod dump_folder;
+mod known;
 mod lookups;
 mod packages;
 mod practice_app;
@@ -54,6 +55,7 @@ pub struct Sap {
     /// Set for a system without ADT, to which the client sends nothing.
     rfc: Option<Rfc>,
     package_trees: Arc<packages::PackageTrees>,
+    known: Arc<known::KnownSources>,
     /// The fingerprint of the logon.
     logon: String,
     is_refusal_noted: Arc<AtomicBool>,
@@ -80,6 +82,7 @@ impl Sap {
             connection: Arc::new(connection),
             rfc,
             package_trees: Arc::default(),
+            known: known::KnownSources::of(system, store.folder.path()).into(),
             logon,
             is_refusal_noted: Arc::default(),
             drops_locks: Arc::default(),

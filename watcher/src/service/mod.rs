@@ -125,7 +125,9 @@ async fn tidy_up(watcher: &Watcher) {
 
 async fn prune_daily(watcher: &Watcher) -> Infallible {
     loop {
-        let pruned = watcher.store.prune(Timestamp::now() - watcher.config.timing.keep);
+        let before = Timestamp::now() - watcher.config.timing.keep;
+        watcher.systems.iter().for_each(|sap| sap.forget_sources(before));
+        let pruned = watcher.store.prune(before);
         pruned.unwrap_or_else(|error| tracing::warn!("cannot remove old cases: {error:#}"));
         tokio::time::sleep(Duration::from_hours(24)).await;
     }

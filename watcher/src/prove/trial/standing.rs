@@ -52,10 +52,12 @@ impl Trials {
         // The object's language version may forbid what the trial class allows. SAP checks only an include that exists.
         let has_tests = !original.get(Include::TestClasses).is_empty();
         let mut text = test.filter(|_| has_tests).map_or_else(|| intended.clone(), |test| with_test(intended, test));
-        let (metadata, versions, findings) =
-            tokio::join!(sap.allowed(object), sap.versions(object), sap.check_syntax(object, original, &text));
-        let metadata = metadata?.ok_or_else(|| not_allowed(object))?;
-        let versions = versions?;
+        let look = async {
+            let metadata = sap.allowed(object).await?.ok_or_else(|| not_allowed(object))?;
+            Ok::<_, Setback>((sap.versions_by(object, &metadata).await?, metadata))
+        };
+        let (found, findings) = tokio::join!(look, sap.check_syntax(object, original, &text));
+        let (versions, metadata) = found?;
         if versions.active != *original {
             self.library.keep(object, &versions.active).await;
             return Err(Objection::SourceChanged.into());
