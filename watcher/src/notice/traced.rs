@@ -1,6 +1,6 @@
 //! Dumps that only a trace tells of, since the system has no dump feed. Their error and place are all that is known.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use abap::dump::{Dump, Frame};
 use abap::semantics::Program;
@@ -44,9 +44,9 @@ impl TracedDumps {
         let (mut places, mut arrivals) = (HashMap::new(), Vec::new());
         for (occurrence, dump) in &self.0 {
             let place = (&dump.runtime_error, &dump.include, dump.line);
-            if !places.contains_key(&place) {
+            if let Entry::Vacant(new) = places.entry(place) {
                 let located = Unmasked::new(located(sap, dump.clone()).await?);
-                places.insert(place, case_of_whole(sap, &located, occurrence.at, &mut known).await?);
+                new.insert(case_of_whole(sap, &located, occurrence.at, &mut known).await?);
             }
             arrivals.push(Arrival { dump: occurrence.clone(), belongs: places[&place].clone() });
         }

@@ -58,10 +58,6 @@ impl Sap {
         Ok(Versions { saved: active.clone(), active })
     }
 
-    pub fn has_read(&self, object: &Object) -> bool {
-        self.known.file(&object.file_name(Include::Main)).exists()
-    }
-
     /// Until this is called, no text is dated, and so all are read each time.
     pub fn note_clock(&self, time: Timestamp) {
         *self.known.clock.lock().unwrap_or_else(PoisonError::into_inner) = Some((time, Instant::now()));

@@ -43,7 +43,7 @@ use crate::store::Store;
 pub const TRACED_ID_START: &str = "trace-";
 /// What to do about a system that has no dump feed.
 pub const WITHOUT_FEED: &str = "Set dump_folder and drop dumps from ST22 there, or configure its traces with \
-                                dump_users = [\"*\"]. `watcher analyze FILE` needs neither";
+                                dump_users = [\"*\"]. `watcher analyze FILE` needs neither.";
 
 #[derive(Clone)]
 pub struct Sap {

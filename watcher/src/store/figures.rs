@@ -53,7 +53,6 @@ const COSTS: &str = "
 
 impl Store {
     /// Of the seven days up to now, and of all cases.
-    #[allow(dead_code)]
     pub fn last_week(&self) -> Result<Figures> {
         self.figures(Timestamp::now() - SignedDuration::from_hours(7 * 24), Timestamp::MAX, |_, _| true)
     }

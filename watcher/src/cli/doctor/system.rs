@@ -99,7 +99,7 @@ async fn probe_dumps(sap: &Sap, checklist: &mut Checklist) {
             (false, true) => Ok("there is none, so dumps come from dump_folder".into()),
             (false, false) => Err(anyhow::anyhow!("there is none, as on release 7.40")),
         };
-        checklist.add(&part("feed"), instead, &format!("{WITHOUT_FEED}."));
+        checklist.add(&part("feed"), instead, WITHOUT_FEED);
         return checklist.skip(&part("clock and dump text"), "they need the feed");
     }
     let remedy = "Give the user the rights for ST22 and for /sap/bc/adt/runtime. docs/setup.md lists them.";
