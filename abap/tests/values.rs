@@ -198,6 +198,16 @@ fn the_words_of_sap_stay_in_a_message_and_its_values_do_not() {
 }
 
 #[test]
+fn a_word_of_saps_that_is_also_a_name_passes_only_where_it_is_saps() {
+    let text = |text: &str| {
+        let gate = gate_for(Dump { short_text: Some(text.into()), ..Dump::default() }, false);
+        gate.dump().short_text.clone().unwrap()
+    };
+    assert_eq!(text("Field symbol has not been assigned yet."), "Field symbol has not been assigned yet.");
+    assert!(!text("Field is not a number.").contains("Field"));
+}
+
+#[test]
 fn a_result_of_the_tests_own_input_can_be_pinned_and_one_from_a_table_cannot() {
     let gate = gate_for(dump_of([("IV_A", Value::Text("Meier 98765432 a.b@corp.example".into()))]), false);
     let input = &values(&gate)[0];

@@ -47,6 +47,7 @@ async fn a_fix_is_found_in_the_inbox_approved_followed_live_and_undone() -> Resu
     assert!(page.contains(&format!("(line {} of the file)", in_diff.as_str().unwrap())), "{page}");
     assert_eq!(browser.evaluate(include_str!("../browser/flaws.js")), json!([]));
 
+    browser.reload();
     browser.click("Approve");
     browser.wait_for("its tests pass there");
     assert!(!rig.dumps(SMALL_ORDER.trigger).await?);
@@ -106,8 +107,8 @@ async fn neither_a_note_that_the_rules_cannot_follow_nor_a_restart_of_the_lab_is
     browser.click("Reject and try again");
     assert_eq!(rig.settled(0).await?["state"], "diagnosed");
     browser.reload();
-    browser.evaluate("document.getElementById('retry').open = true");
     browser.click("Analyze again");
+    browser.click("Start the analysis");
     assert_eq!(rig.settled(0).await?["fixed_source"], fix["fixed_source"]);
 
     rig.stop_lab().await?;
@@ -163,7 +164,8 @@ async fn with_named_approvers_only_a_fresh_code_decides_and_guessing_is_stopped(
 #[tokio::test]
 async fn an_expired_link_has_nothing_to_approve_and_its_patch_applies_at_the_root_of_the_repository() -> Result<()> {
     let checkout = tempfile::tempdir()?;
-    for (name, text) in lab::files(None)? {
+    let run = classrun("zcl_run", "out->write( NEW zcl_dl_pricing( )->discount_percent( 5 ) ).");
+    for (name, text) in lab::files(None)?.into_iter().chain([("zcl_run.clas.abap".into(), run)]) {
         let folder = checkout.path().join(if name.starts_with("zcl_dl_pricing.") { "src/sales/prices" } else { "src" });
         fs::create_dir_all(&folder)?;
         fs::write(folder.join(name), text)?;
@@ -171,7 +173,8 @@ async fn an_expired_link_has_nothing_to_approve_and_its_patch_applies_at_the_roo
     let rig = lab_with(&["--src", checkout.path().to_str().unwrap()]).await?;
     rig.edit_configuration(|text| text.replace(&format!("\"{}\"", lab::PACKAGE), &format!("\"{}/**\"", lab::PACKAGE)))?;
     rig.set_timing("approval = \"100ms\"")?;
-    let (_service, _) = case_of(&rig, SMALL_ORDER).await?;
+    let _service = rig.service(&[]).await?;
+    assert!(rig.dumps("ZCL_RUN").await?);
     let (case, mut browser) = (in_state(&rig, "expired").await?, Browser::start());
     let page = browser.open(text(&case, "url"));
     assert!(page.contains("Nobody decided in time") && page.contains("Offer again"), "{page}");

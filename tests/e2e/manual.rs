@@ -45,10 +45,16 @@ impl Reader {
         Ok(Self { servers: Vec::new(), folder: tempfile::tempdir()? })
     }
 
-    fn with_service_key() -> Result<Self> {
+    async fn ready_for_init(line: &str) -> Result<Self> {
         let (reader, url) = (Self::new()?, "https://127.0.0.1:1");
         let key = json!({ "url": url, "uaa": { "url": url, "clientid": "dummy", "clientsecret": "dummy" } });
         fs::write(reader.file("key.json"), key.to_string())?;
+        let rcgen::CertifiedKey { cert, signing_key } = rcgen::generate_simple_self_signed(["watcher".into()])?;
+        fs::write(reader.file("watcher.pem"), cert.pem() + &signing_key.serialize_pem())?;
+        if line.contains("--repair-in DEV") {
+            let first = "watcher init --yes --name DEV --user A --dump-users '*' --packages 'Z*' --writable --url";
+            reader.run(&format!("{first} {url}")).await?;
+        }
         Ok(reader)
     }
 
@@ -163,9 +169,9 @@ async fn the_tour_prints_what_it_shows_and_the_other_pages_commands_work_after_i
             if case_id().is_match(&example.line) {
                 reader.prepare_for(&example.line).await?;
             }
-            let is_first_init = example.line.starts_with("watcher init") && !example.line.contains("--repair-in");
-            let followed = match is_first_init {
-                true => Reader::with_service_key()?.follow(&example).await,
+            // The examples' hosts must not get into the configuration that the other commands use.
+            let followed = match example.line.starts_with("watcher init") {
+                true => Reader::ready_for_init(&example.line).await?.follow(&example).await,
                 false => reader.follow(&example).await,
             };
             followed.with_context(|| page.name.clone())?;

@@ -57,7 +57,8 @@ async fn release_740_is_repaired_from_its_trace_and_a_dropped_file() -> Result<(
     assert!(fs::read_to_string(folder.join("refused/notes.txt.reason.txt"))?.contains("not an ABAP short dump"));
     assert_eq!(fs::read_dir(folder.join("read"))?.count(), 1);
 
-    assert_eq!(decide(&rig, "approve", &case).await?["state"], "fixed");
+    let outcome = decide(&rig, "approve", &case).await?;
+    assert_eq!(outcome["state"], "fixed", "{outcome:#}");
     assert!(!rig.dumps("ZCL_RUN").await?);
     assert_eq!(Vec::from_iter(rig.cases().await?.iter().map(|case| &case["state"])), [&Value::from("fixed")]);
     Ok(())

@@ -35,12 +35,16 @@ fn shares() -> String {
     )
 }
 
-/// The case of a dump in the method at this place, and the texts that the watcher asked for, but the trial class's.
+/// The case of a dump in the method at this place, and the texts that the watcher got, but the trial class's.
 async fn dump_in(rig: &Rig, place: usize) -> Result<(Value, Vec<String>)> {
     let before = rig.requests()?.len();
     assert!(rig.dumps(&format!("zcl_run_{}", METHODS[place])).await?);
     let case = rig.settled(place).await?;
-    let own = rig.requests()?.into_iter().skip(before).filter(|it| it.user.as_deref() == Some(lab::WATCHER.user));
+    let own = rig
+        .requests()?
+        .into_iter()
+        .skip(before)
+        .filter(|it| it.user.as_deref() == Some(lab::WATCHER.user) && it.status == 200);
     let paths = own.filter_map(|it| Some(it.path.to_lowercase().split_once("/oo/classes/")?.1.to_owned()));
     let is_text = |path: &String| path.contains('/') && !path.ends_with("/versions") && !path.contains("_trial/");
     Ok((case, paths.filter(is_text).collect()))

@@ -207,6 +207,11 @@ fn passes_in_place(before: &str, part: &str, after: &str, context: Context) -> b
     if context.is_prose() && harmless::is_upper_case_name(part) && harmless::announces_name(before) {
         return true;
     }
+    // Alone, it may be somebody's name.
+    if context.is_prose() && part == "Field" && after.get(1..7).is_some_and(|next| next.eq_ignore_ascii_case("symbol"))
+    {
+        return true;
+    }
     let is_error = before.ends_with('<') && after.starts_with('>') && part.contains('_');
     let is_whole_value = (before.is_empty() || before.ends_with(['[', '{', '=', ';']))
         && (after.is_empty() || after.starts_with([']', '}', ',', ';']));

@@ -236,12 +236,12 @@ async fn examine_one(request: &Request<'_>, object: Object) -> Result<Option<Exa
     let is_likely =
         request.dump.expose().stack.iter().take(LIKELY_FRAMES).any(|frame| frame.object().as_ref() == Some(&object))
             && suspects::is_customers(&home.system, &object);
-    let early = async { if is_likely { Some(home.active(&object).await) } else { None } };
+    let early = async { if is_likely { Some(home.current(&object).await) } else { None } };
     let (metadata, early) = tokio::join!(home.allowed(&object), early);
     let Some(metadata) = metadata? else { return Ok(None) };
     let sources = match early {
         Some(read) => read?,
-        None => home.active(&object).await?,
+        None => home.current_by(&object, &metadata).await?,
     };
     let Some(sources) = sources else { return Ok(None) };
     let (has_changed, at_origin) = match (request.site.other_origin(), request.dumped_at) {

@@ -113,7 +113,7 @@ impl FeedReader<'_> {
             (Read::Burst, Some(range)) => (range.start_of_burst(), range),
             (Read::Sweep, Some(range)) => (range.start_of_sweep(), range),
             (_, range) => {
-                let sap_clock = sap.clock().await?.unwrap_or_else(Timestamp::now);
+                let sap_clock = sap.feed_clock().await?.unwrap_or_else(Timestamp::now);
                 let range = range.get_or_insert_with(|| FeedRange::new(sap_clock, began));
                 (range.start_of_catch_up(sap_clock), range)
             }

@@ -141,15 +141,19 @@ impl Sap {
 
     /// Whether there is no dump feed at all, as on release 7.40 or without ADT.
     pub async fn lacks_feed(&self) -> bool {
-        self.clock().await.is_err_and(|error| means_no_feed(&error))
+        self.feed_clock().await.is_err_and(|error| means_no_feed(&error))
     }
 
     pub fn feed<'a>(&'a self, query: &'a FeedQuery) -> FeedPages<'a> {
         self.client.dump_feed_pages(query)
     }
 
-    /// SAP's own clock, which can differ from ours by hours.
+    /// SAP's own clock, which can differ from ours by hours. Without a feed, ours dates the dumps.
     pub async fn clock(&self) -> Result<Option<Timestamp>> {
+        self.feed_clock().await.or_else(|error| if means_no_feed(&error) { Ok(None) } else { Err(error) })
+    }
+
+    pub async fn feed_clock(&self) -> Result<Option<Timestamp>> {
         // A start in the future keeps the read short, whichever clock is ahead.
         let from = Some(Timestamp::now() + jiff::SignedDuration::from_hours(48));
         Ok(self.client.dump_feed(&FeedQuery { users: self.system.feed_users(), from, limit: Some(1) }).await?.updated)

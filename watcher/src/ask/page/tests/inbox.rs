@@ -24,7 +24,7 @@ fn a_case_is_found_by_any_of_its_words_as_people_type_them() {
     for (search, expected) in [
         ("", 61),
         (" a_dump\u{a0}zsales_5 ", 11),
-        ("ZSALES*59", 1),
+        ("ZSALES*_59", 1),
         ("“zledger”", 1),
         ("zfi", 1),
         ("fix ready, qas", 1),
@@ -61,7 +61,7 @@ fn without_javascript_the_cases_are_filtered_and_paged_and_a_case_leads_back_to_
     says(&browser.click("Apply"), "1 case matches");
     browser.click("A_DUMP");
     browser.click("Reject");
-    says(&browser.click("Back to the inbox"), "Filtered by QAS, Fix ready\nNo case matches");
+    says(&browser.click("Back to the inbox"), "Filtered by QAS, Fix ready\n\nNo case matches");
     says(&browser.click("Show all"), "In progress 60");
 
     let link = scene.link(&scene.dump("ZLEDGER"));
