@@ -203,7 +203,9 @@ fn a_word_of_saps_that_is_also_a_name_passes_only_where_it_is_saps() {
         let gate = gate_for(Dump { short_text: Some(text.into()), ..Dump::default() }, false);
         gate.dump().short_text.clone().unwrap()
     };
-    assert_eq!(text("Field symbol has not been assigned yet."), "Field symbol has not been assigned yet.");
+    for own in ["Field symbol has not been assigned yet.", "Test 'UNIT->EMPTY_ORDER' in Main Program 'ZCL_A'"] {
+        assert_eq!(text(own), own);
+    }
     assert!(!text("Field is not a number.").contains("Field"));
 }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use crate::secret_file::SecretFile;
 use crate::wire::{Jar, LogonMethod, Renewal, Request, Wire};
-use crate::{Error, OAuth, Route, Shape};
+use crate::{Error, OAuth, ReplyShape, Route};
 
 /// A connection to one client of one SAP system. Clones share their cookies and the memory of a refused logon.
 #[derive(Clone)]
@@ -72,7 +72,7 @@ impl Client {
     }
 
     /// Each shape that was noted, once.
-    pub fn shapes(&self) -> Vec<Shape> {
+    pub fn shapes(&self) -> Vec<ReplyShape> {
         self.wire.shapes().iter().flatten().cloned().collect()
     }
 

@@ -51,4 +51,4 @@ pub use sources::{DatedText, Version};
 pub use transports::{Transport, TransportCheck};
 pub use unit::{Alert, Runner, StackEntry, TestClass, TestMethod, TestRun};
 pub use uri::Position;
-pub use wire::Shape;
+pub use wire::ReplyShape;

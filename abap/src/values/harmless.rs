@@ -158,6 +158,11 @@ pub(super) fn announces_name(before: &str) -> bool {
     KINDS.split(' ').any(|kind| kind.eq_ignore_ascii_case(last))
 }
 
+/// Whether the next word is a test's class or method, as ABAP Unit gives them in `Test 'LTC_A->EMPTY_ORDER'`.
+pub(super) fn announces_test(before: &str) -> bool {
+    pattern!(r"^Test '(?:[A-Z0-9_]+->)?$").is_match(before)
+}
+
 /// By SAP's naming conventions. A message also names variables and parameters.
 pub(super) fn is_repository_name(word: &str, is_prose: bool) -> bool {
     pattern!(r"^(?:(?:[ZY]|/[A-Z0-9]+/)?(?:CL|CX|IF|BP)|LC[LX]|LIF|LTCL?|[ZY][CIPR]?)_[A-Z0-9_]+$").is_match(word)

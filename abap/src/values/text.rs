@@ -207,9 +207,10 @@ fn passes_in_place(before: &str, part: &str, after: &str, context: Context) -> b
     if context.is_prose() && harmless::is_upper_case_name(part) && harmless::announces_name(before) {
         return true;
     }
-    // Alone, it may be somebody's name.
-    if context.is_prose() && part == "Field" && after.get(1..7).is_some_and(|next| next.eq_ignore_ascii_case("symbol"))
-    {
+    // Alone, these may be somebody's name.
+    let is_term = matches!((part, after.get(1..7)), ("Field", Some("symbol" | "Symbol")) | ("Main", Some("Progra")));
+    let names_test = harmless::is_upper_case_name(part) && harmless::announces_test(before);
+    if context.is_prose() && (is_term || names_test) {
         return true;
     }
     let is_error = before.ends_with('<') && after.starts_with('>') && part.contains('_');

@@ -2,7 +2,7 @@
 
 use reqwest::{RequestBuilder, StatusCode};
 
-use super::{Jar, Purpose, Reply, Request, RequestSpan, Shape, Wire, unreachable};
+use super::{Jar, Reply, ReplyShape, Request, RequestKind, RequestSpan, Wire, unreachable};
 use crate::secret_file::SecretFile;
 use crate::{Error, OAuth};
 
@@ -37,7 +37,7 @@ impl Wire {
         }
         // Some systems answer an expired session like a wrong password. One request without cookies tells them apart.
         let pass = pass.alone().await?;
-        let harmless = if request.purpose == Purpose::Rfc { request.clone() } else { Request::token() };
+        let harmless = if request.purpose == RequestKind::Rfc { request.clone() } else { Request::token() };
         let Some(reply) = self.unless_refused(&Jar::stateless(), &harmless).await? else {
             return Err(pass.refused());
         };
@@ -79,14 +79,14 @@ impl Wire {
     async fn transmit(&self, builder: RequestBuilder, jar: &Jar, request: &Request) -> Result<Option<Reply>, Error> {
         let span = RequestSpan::of(request);
         let response = span.send(builder).await.map_err(unreachable)?;
-        if response.status() == StatusCode::UNAUTHORIZED && request.purpose != Purpose::Lock {
+        if response.status() == StatusCode::UNAUTHORIZED && request.purpose != RequestKind::Lock {
             // This does not wait for the body, which could break off and hide the refusal.
             return Ok(None);
         }
         jar.keep(response.headers());
         let reply = Reply::receive(response).await.map_err(unreachable)?;
         if let Some(shapes) = &mut *self.shapes() {
-            shapes.insert(Shape::of(request, &reply));
+            shapes.insert(ReplyShape::of(request, &reply));
         }
         Ok((!reply.refuses_logon(request)).then_some(reply))
     }

@@ -21,9 +21,9 @@ use guard::LogonGuard;
 pub(crate) use jar::{Cookies, Jar};
 pub(crate) use logon::LogonMethod;
 use reply::Reply;
-use request::Purpose;
 pub(crate) use request::Request;
-pub use shape::Shape;
+use request::RequestKind;
+pub use shape::ReplyShape;
 use span::RequestSpan;
 
 const TOKEN_HEADER: &str = "x-csrf-token";
@@ -42,7 +42,7 @@ pub(crate) struct Wire {
     pub method: LogonMethod,
     has_logoff: Arc<AtomicBool>,
     /// `None` until somebody asks for them.
-    shapes: Arc<Mutex<Option<BTreeSet<Shape>>>>,
+    shapes: Arc<Mutex<Option<BTreeSet<ReplyShape>>>>,
 }
 
 /// Whether a stale token or a dead context may be replaced. Under a lock it may not: the request would go on in a
@@ -89,7 +89,7 @@ impl Wire {
         if self.is_read_only && !request.only_reads {
             return Err(Error::ReadOnly);
         }
-        if !self.has_adt && request.purpose != Purpose::Rfc {
+        if !self.has_adt && request.purpose != RequestKind::Rfc {
             return Err(Error::NoAdt);
         }
         let mut reply = self.attempt(jar, request).await?;
@@ -144,7 +144,7 @@ impl Wire {
     }
 
     async fn attempt(&self, jar: &Jar, request: &Request) -> Result<Reply, Error> {
-        if request.method != Method::GET && request.purpose != Purpose::Rfc && jar.token().is_none() {
+        if request.method != Method::GET && request.purpose != RequestKind::Rfc && jar.token().is_none() {
             let fetch = Request::token();
             let reply = self.exchange(jar, &fetch).await?;
             if reply.is_dead_context() {
@@ -155,7 +155,7 @@ impl Wire {
         self.exchange(jar, request).await
     }
 
-    pub fn shapes(&self) -> MutexGuard<'_, Option<BTreeSet<Shape>>> {
+    pub fn shapes(&self) -> MutexGuard<'_, Option<BTreeSet<ReplyShape>>> {
         self.shapes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -177,7 +177,7 @@ impl Wire {
         for (name, value) in &request.headers {
             builder = builder.header(*name, value);
         }
-        if request.purpose == Purpose::Token {
+        if request.purpose == RequestKind::Token {
             builder = builder.header(TOKEN_HEADER, "fetch");
         }
         if request.method != Method::GET {

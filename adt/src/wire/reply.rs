@@ -3,7 +3,7 @@
 use reqwest::StatusCode;
 use reqwest::header::{CONTENT_TYPE, HeaderMap};
 
-use super::{Purpose, Request, TOKEN_HEADER, proxy_wants_logon};
+use super::{Request, RequestKind, TOKEN_HEADER, proxy_wants_logon};
 use crate::Error;
 use crate::xml::{self, Element};
 
@@ -58,13 +58,13 @@ impl Reply {
 
     /// The reply itself, if it is SAP's answer to a request that succeeded. A SOAP fault is the caller's to read.
     pub fn checked(self, request: &Request) -> Result<Self, Error> {
-        let is_fault = request.purpose == Purpose::Rfc && self.is_soap_fault();
+        let is_fault = request.purpose == RequestKind::Rfc && self.is_soap_fault();
         if is_fault || (self.status.is_success() && !self.is_web_page()) { Ok(self) } else { Err(self.error(request)) }
     }
 
     fn error(&self, request: &Request) -> Error {
         let (status, path) = (self.status.as_u16(), &request.path);
-        let service = if request.purpose == Purpose::Rfc { "this service" } else { "ADT" };
+        let service = if request.purpose == RequestKind::Rfc { "this service" } else { "ADT" };
         if self.is_old_lock_conflict(request) {
             return Error::Locked { holder: None };
         }
@@ -107,7 +107,7 @@ impl Reply {
 
     /// Release 7.50 reports a foreign lock with the page and the status of a failed logon.
     fn is_old_lock_conflict(&self, request: &Request) -> bool {
-        request.purpose == Purpose::Lock
+        request.purpose == RequestKind::Lock
             && matches!(self.status.as_u16(), 400 | 401 | 403)
             && self.is_web_page()
             && self.body.contains("Logon Error Message")

@@ -22,12 +22,12 @@ pub(crate) struct Request {
     /// Known to lock, write and run nothing. A POST has to say so, which keeps new calls out of read-only systems.
     pub(super) only_reads: bool,
     is_slow: bool,
-    pub(super) purpose: Purpose,
+    pub(super) purpose: RequestKind,
 }
 
 /// The requests whose replies follow rules of their own.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Purpose {
+pub(super) enum RequestKind {
     Ordinary,
     Token,
     Lock,
@@ -58,28 +58,28 @@ impl Request {
             .query("_action", "LOCK")
             .query("accessMode", "MODIFY")
             .accept("application/*,application/vnd.sap.as+xml;charset=UTF-8;dataname=com.sap.adt.lock.result");
-        Self { purpose: Purpose::Lock, ..request }
+        Self { purpose: RequestKind::Lock, ..request }
     }
 
     /// A call of a function module that only reads.
     pub fn rfc(envelope: String) -> Self {
         let request = Self::inquiry("/sap/bc/soap/rfc").accept("text/xml").body("text/xml; charset=utf-8", envelope);
-        Self { purpose: Purpose::Rfc, ..request }
+        Self { purpose: RequestKind::Rfc, ..request }
     }
 
     /// A GET, since some systems answer HEAD with 403.
     pub(super) fn token() -> Self {
-        Self { purpose: Purpose::Token, ..Self::get(format!("{ROOT}/compatibility/graph")).accept("*/*") }
+        Self { purpose: RequestKind::Token, ..Self::get(format!("{ROOT}/compatibility/graph")).accept("*/*") }
     }
 
     /// Any stateless request ends the context of its cookies. This resource exists in every release.
     pub(super) fn end_of_context() -> Self {
-        Self { purpose: Purpose::Logoff, ..Self::token() }
+        Self { purpose: RequestKind::Logoff, ..Self::token() }
     }
 
     pub(super) fn logoff() -> Self {
         let request = Self::get("/sap/public/bc/icf/logoff").accept("*/*");
-        Self { purpose: Purpose::Logoff, ..request }
+        Self { purpose: RequestKind::Logoff, ..request }
     }
 
     fn new(method: Method, path: String) -> Self {
@@ -93,7 +93,7 @@ impl Request {
             content_type: None,
             body: String::new(),
             is_slow: false,
-            purpose: Purpose::Ordinary,
+            purpose: RequestKind::Ordinary,
         }
     }
 
@@ -130,7 +130,7 @@ impl Request {
 
     pub(super) fn timeout(&self, ordinary: Duration) -> Duration {
         match self.purpose {
-            Purpose::Logoff => ordinary.min(LOGOFF_TIMEOUT),
+            RequestKind::Logoff => ordinary.min(LOGOFF_TIMEOUT),
             _ if self.is_slow => ordinary.saturating_mul(SLOW_FACTOR),
             _ => ordinary,
         }

@@ -16,7 +16,7 @@ const PATH_WORDS: &str = "sap bc adt compatibility graph runtime dumps dump form
 
 /// Names only: no text, no attribute's value and no header's value but the media type.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Shape {
+pub struct ReplyShape {
     /// Such as `GET /sap/bc/adt/oo/classes/*/source/main?version`.
     pub request: String,
     pub status: u16,
@@ -26,7 +26,7 @@ pub struct Shape {
     pub body: BTreeSet<String>,
 }
 
-impl Shape {
+impl ReplyShape {
     pub(super) fn of(request: &Request, reply: &Reply) -> Self {
         let query: String = request
             .parameters()

@@ -11,14 +11,16 @@ use crate::{Interrupted, Objection, Reproduction, Setback, Workbench};
 const MOST_TRIALS: usize = 10;
 
 /// Of the calls that can show what is expected, the first that dumps as the program did. If none does, the objection
-/// to the one that came furthest.
+/// to the one that came furthest. `of_first` is the objection to the first call, if that has been tried.
 pub async fn first_that_repeats<'c>(
     workbench: &dyn Workbench,
     home: &Object,
     calls: &'c [Call],
     expected: &Expected,
+    of_first: Option<Objection>,
 ) -> Result<&'c Call, Setback> {
-    Ok(first_of(workbench, calls.iter().map(|call| (home, call)).collect(), expected).await?.0)
+    let untried = calls.iter().skip(of_first.iter().len()).map(|call| (home, call));
+    Ok(first_of(workbench, untried.collect(), expected, Vec::from_iter(of_first)).await?.0)
 }
 
 /// The test for a conclusion that has no fix. It may join any allowed object on the stack.
@@ -31,15 +33,16 @@ pub async fn for_diagnosis(workbench: &dyn Workbench, program: &Program) -> Resu
         calls.iter().flat_map(|(home, calls)| calls.iter().filter(|call| call.is_at_home).map(move |it| (*home, it)));
     let mut own: Vec<(&Object, &Call)> = own.collect();
     own.sort_by_key(|(_, call)| (call.passes_error_on, call.way.variant));
-    Ok(Setback::passed_over(first_of(workbench, own, &Expected::Open).await)?.map(|(_, reproduction)| reproduction))
+    Ok(Setback::passed_over(first_of(workbench, own, &Expected::Open, Vec::new()).await)?
+        .map(|(_, reproduction)| reproduction))
 }
 
 async fn first_of<'c>(
     workbench: &dyn Workbench,
     calls: Vec<(&Object, &'c Call)>,
     expected: &Expected,
+    mut objections: Vec<Objection>,
 ) -> Result<(&'c Call, Reproduction), Setback> {
-    let mut objections = Vec::new();
     for (home, call) in calls {
         let Ok(test) = write(workbench.briefing(), call, expected) else { continue };
         let needs = [(FOR_TABLES, &call.tables), (FOR_FUNCTIONS, &call.functions)];

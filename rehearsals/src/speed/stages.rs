@@ -25,6 +25,8 @@ pub async fn measure(program: &Path, workload: &Workload, options: &Options) -> 
         let mut stopwatch = Stopwatch::start(program, workload).await?;
         let first = stopwatch.dump(TRIGGERS[0]).await?;
         let outcome = stopwatch.approve(&first).await?;
+        // SAP dates a change to the second, so the watcher relies on no text that is newer than this.
+        tokio::time::sleep(std::time::Duration::from_secs(3)).await;
         runs.push([first, outcome, stopwatch.dump(TRIGGERS[1]).await?]);
     }
 

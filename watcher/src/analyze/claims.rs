@@ -6,7 +6,7 @@ use cases::{Diagnosis, MissingData, SourceRead, Suggestion, Verdict};
 use engines::{Analysis, Draft, Objection, Reproduction, Verdict as Claim};
 
 use super::workbench::Workbench;
-use super::{Assessment, Examined, Request};
+use super::{AnalysisRequest, Assessment, Examined};
 use crate::error::Result;
 use crate::prove::trial::Tried;
 use crate::sap::{Sap, Site};
@@ -17,7 +17,7 @@ const LONGEST_SOURCE: usize = 400;
 
 /// `None` if the source has changed under the draft, so that the claim says nothing any more.
 pub(super) async fn check(
-    request: &Request<'_>,
+    request: &AnalysisRequest<'_>,
     workbench: &Workbench<'_>,
     Analysis { conclusion, drafted_by }: Analysis,
     suspects: &[Examined],

@@ -25,7 +25,7 @@ use crate::error::{Remedy, Result, StepError};
 use crate::prove::Library;
 use crate::sap::{DumpFolder, Site, suspects};
 
-pub struct Request<'a> {
+pub struct AnalysisRequest<'a> {
     pub config: &'a Config,
     pub privacy: &'a Privacy,
     pub site: Site<'a>,
@@ -78,7 +78,7 @@ pub async fn analyze(
         let text = "SAP serves no text for this dump, so only its summary is known, without variables.";
         site.home.store.note(&case.id, text)?;
     }
-    let request = Request {
+    let request = AnalysisRequest {
         config,
         privacy,
         site,
@@ -116,7 +116,7 @@ pub async fn analyze(
     })
 }
 
-pub async fn assess(engine: &dyn Engine, request: &Request<'_>) -> Result<Assessment> {
+pub async fn assess(engine: &dyn Engine, request: &AnalysisRequest<'_>) -> Result<Assessment> {
     for _ in 0..MOST_STARTS {
         crash::on_entering("triage");
         let suspects = examine(request).await?;
@@ -151,7 +151,7 @@ pub async fn assess(engine: &dyn Engine, request: &Request<'_>) -> Result<Assess
 }
 
 /// What the engine would send first. `None` if it asks no model, or the dump is out of scope.
-pub async fn first_prompt(engine: &dyn Engine, request: &Request<'_>) -> Result<Option<String>> {
+pub async fn first_prompt(engine: &dyn Engine, request: &AnalysisRequest<'_>) -> Result<Option<String>> {
     let suspects = examine(request).await?;
     if suspects.is_empty() || suspects::advice_if_not_from_code(request.dump.expose()).is_some() {
         request.note("The dump is out of scope.")?;
@@ -175,7 +175,7 @@ pub fn from_dump_alone(dump: &Dump) -> Assessment {
 }
 
 /// The suspects. With none, there is nothing for an engine to do.
-async fn examine(request: &Request<'_>) -> Result<Vec<Examined>> {
+async fn examine(request: &AnalysisRequest<'_>) -> Result<Vec<Examined>> {
     if suspects::advice_if_not_from_code(request.dump.expose()).is_some() && !is_runaway(request.dump.expose()) {
         return Ok(Vec::new());
     }
@@ -186,7 +186,7 @@ async fn examine(request: &Request<'_>) -> Result<Vec<Examined>> {
 }
 
 /// Whose code it is: the package of the likeliest suspect, or else that of the nearest customer code.
-async fn package(request: &Request<'_>, suspects: &[Examined]) -> Result<Option<String>> {
+async fn package(request: &AnalysisRequest<'_>, suspects: &[Examined]) -> Result<Option<String>> {
     if let Some(suspect) = suspects.first() {
         return Ok(Some(suspect.metadata.package.clone()));
     }
@@ -217,7 +217,7 @@ fn out_of_scope(dump: &Dump) -> Assessment {
 }
 
 /// The program around the suspects, and a gate to which the names and literals of that program are harmless.
-async fn read_around(request: &Request<'_>, suspects: &[Examined]) -> Result<(Library, Arc<Gate>)> {
+async fn read_around(request: &AnalysisRequest<'_>, suspects: &[Examined]) -> Result<(Library, Arc<Gate>)> {
     let library = Library::new(request.site.home, suspects.iter().map(|it| (it.object.clone(), it.sources.clone())));
     let objects = Vec::from_iter(suspects.iter().map(|suspect| suspect.object.clone()));
     let program = if objects.is_empty() {
@@ -230,7 +230,7 @@ async fn read_around(request: &Request<'_>, suspects: &[Examined]) -> Result<(Li
 }
 
 /// `None` unless the object is in an allowed package.
-async fn examine_one(request: &Request<'_>, object: Object) -> Result<Option<Examined>> {
+async fn examine_one(request: &AnalysisRequest<'_>, object: Object) -> Result<Option<Examined>> {
     let home = request.site.home;
     // Customer code at the top of the stack is nearly always allowed, so its source does not wait for the answer.
     let is_likely =
@@ -260,7 +260,7 @@ fn differs_from_extract(dump: &Dump, object: &Object, sources: &Sources) -> bool
 }
 
 fn workbench_for<'a>(
-    request: &'a Request<'a>,
+    request: &'a AnalysisRequest<'a>,
     library: Library,
     gate: Arc<Gate>,
     suspects: &[Examined],
@@ -273,7 +273,7 @@ fn workbench_for<'a>(
     Workbench::new(request, briefing, gate, library)
 }
 
-impl Request<'_> {
+impl AnalysisRequest<'_> {
     /// Tells whoever follows the case what is going on. An analysis by command has no timeline, and logs it.
     fn note(&self, text: &str) -> Result<()> {
         if !self.site.home.store.note(self.case_id, text)? {

@@ -14,7 +14,7 @@ use jiff::{SignedDuration, Timestamp};
 use tokio::sync::Mutex;
 use tracing::Instrument;
 
-use super::Request;
+use super::AnalysisRequest;
 use crate::config::crash;
 use crate::error::{Result, StepError};
 use crate::prove::Library;
@@ -28,7 +28,7 @@ const REST_WHEN_SPENT: Duration = Duration::from_mins(30);
 const STILL_CURRENT: Duration = Duration::from_secs(1);
 
 pub struct Workbench<'a> {
-    request: &'a Request<'a>,
+    request: &'a AnalysisRequest<'a>,
     sap: &'a Sap,
     case_id: &'a str,
     briefing: Briefing,
@@ -44,7 +44,7 @@ pub struct Workbench<'a> {
 }
 
 impl<'a> Workbench<'a> {
-    pub fn new(request: &'a Request<'a>, briefing: Briefing, gate: Arc<Gate>, library: Library) -> Self {
+    pub fn new(request: &'a AnalysisRequest<'a>, briefing: Briefing, gate: Arc<Gate>, library: Library) -> Self {
         let (sap, case_id) = (request.site.home, request.case_id);
         let changed = briefing.suspects.iter().filter(|suspect| suspect.changed_since_dump);
         let changed = changed.map(|suspect| suspect.object.clone()).collect();

@@ -12,12 +12,12 @@ use crate::config::{Config, Hook};
 
 const LONGEST_WAIT: Duration = Duration::from_hours(1);
 
-pub struct Client {
+pub struct HookClient {
     http: reqwest::Client,
     url: Secret,
 }
 
-impl Client {
+impl HookClient {
     pub fn new(Hook { url, proxy, ca_file }: &Hook, config: &Config) -> Result<Self> {
         let http = config.http_client(url.reveal(), proxy.as_ref(), ca_file.as_deref())?;
         Ok(Self {

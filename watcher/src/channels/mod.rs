@@ -54,7 +54,7 @@ enum Failure {
 
 /// Sends nothing yet.
 fn open<'a>(settings: &'a ChannelSettings, config: &'a Config, store: &'a Store) -> Result<Box<dyn Channel + 'a>> {
-    let client = |settings| hook::Client::new(settings, config);
+    let client = |settings| hook::HookClient::new(settings, config);
     Ok(match &settings.destination {
         Destination::Ntfy => Box::new(ntfy::Ntfy::new(config, store)?),
         Destination::Email(smtp) => Box::new(email::Email::new(smtp, &config.timing)?),

@@ -10,7 +10,7 @@ use super::{Channel, Failure, Message, hook};
 const LONGEST_HEADER: usize = 150;
 const LONGEST_SECTION: usize = 3000;
 
-pub struct Slack(pub hook::Client);
+pub struct Slack(pub hook::HookClient);
 
 #[async_trait]
 impl Channel for Slack {

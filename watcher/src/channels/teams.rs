@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::message::LINK_LABEL;
 use super::{Channel, Failure, Message, hook};
 
-pub struct Teams(pub hook::Client);
+pub struct Teams(pub hook::HookClient);
 
 #[async_trait]
 impl Channel for Teams {

@@ -17,12 +17,12 @@ use crate::config::{signing_key, text_file};
 use crate::store::Store;
 
 pub struct Webhook {
-    client: hook::Client,
+    client: hook::HookClient,
     signer: Hmac<Sha256>,
 }
 
 impl Webhook {
-    pub fn new(client: hook::Client, secret: &Secret) -> Result<Self> {
+    pub fn new(client: hook::HookClient, secret: &Secret) -> Result<Self> {
         Ok(Self { client, signer: Hmac::new_from_slice(&signing_key(secret)?).expect("a key may have any length") })
     }
 }

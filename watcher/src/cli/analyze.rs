@@ -7,9 +7,9 @@ use anyhow::{Result, anyhow};
 use cases::{Case, test_class};
 use engines::Engine;
 
-use super::dump::{Source, fetch};
+use super::dump::{DumpSource, fetch};
 use crate::analyze;
-use crate::analyze::{Checkout, Request};
+use crate::analyze::{AnalysisRequest, Checkout};
 use crate::cli::arguments::DumpArgument;
 use crate::cli::report::CaseReport;
 use crate::cli::terminal;
@@ -26,9 +26,9 @@ pub async fn run(
     json: bool,
 ) -> Result<()> {
     let engine = config.build_engine(choice)?;
-    match Source::of(&argument.dump)? {
-        Source::Text(_) if !config.has_system() && show_prompt => print_prompt(None, json),
-        Source::Text(dump) if !config.has_system() => {
+    match DumpSource::of(&argument.dump)? {
+        DumpSource::Text(_) if !config.has_system() && show_prompt => print_prompt(None, json),
+        DumpSource::Text(dump) if !config.has_system() => {
             CaseReport::of_assessment(&Case::new_id(), &dump, &analyze::from_dump_alone(&dump), Vec::new()).print(json);
         }
         source => {
@@ -51,7 +51,7 @@ pub async fn with_checkout(
     json: bool,
 ) -> Result<()> {
     let engine = config.build_engine(choice)?;
-    let Source::Text(dump) = Source::of(&argument.dump)? else {
+    let DumpSource::Text(dump) = DumpSource::of(&argument.dump)? else {
         return Err(Usage::wrap(anyhow!(
             "with --src no system is asked, so give the dump as a file, or as - for standard input"
         )));
@@ -75,16 +75,16 @@ async fn with_system(
     watcher: &Watcher,
     site: Site<'_>,
     engine: &dyn Engine,
-    source: Source,
+    source: DumpSource,
     show_prompt: bool,
     json: bool,
 ) -> Result<()> {
     let (dump, dumped_at) = match source {
-        Source::Text(dump) => (*dump, None),
-        Source::System(id) => fetch(site.origin, id.as_ref()).await?,
+        DumpSource::Text(dump) => (*dump, None),
+        DumpSource::System(id) => fetch(site.origin, id.as_ref()).await?,
     };
     let (id, dump) = (Case::new_id(), Unmasked::new(dump));
-    let request = Request {
+    let request = AnalysisRequest {
         config: &watcher.config,
         privacy: &watcher.privacy,
         budget_since: Default::default(),

@@ -17,7 +17,7 @@ use crate::notice::{is_from_test, summary};
 use crate::sap::Sap;
 use crate::service::Watcher;
 
-pub enum Source {
+pub enum DumpSource {
     Text(Box<Dump>),
     /// The latest dump, or this one.
     System(Option<DumpId>),
@@ -27,9 +27,9 @@ pub enum Source {
 const MOST_ENTRIES: usize = 500;
 
 pub async fn run(load: impl FnOnce() -> Result<Config>, argument: &DumpArgument, json: bool) -> Result<()> {
-    let dump = match Source::of(&argument.dump)? {
-        Source::Text(dump) => *dump,
-        Source::System(id) => {
+    let dump = match DumpSource::of(&argument.dump)? {
+        DumpSource::Text(dump) => *dump,
+        DumpSource::System(id) => {
             let watcher = Watcher::open(load()?)?;
             watcher
                 .heed_refused_logon(fetch(watcher.system_or_main(argument.system.as_deref())?, id.as_ref()).await)
@@ -41,7 +41,7 @@ pub async fn run(load: impl FnOnce() -> Result<Config>, argument: &DumpArgument,
     Ok(())
 }
 
-impl Source {
+impl DumpSource {
     pub fn of(argument: &str) -> Result<Self> {
         match (argument, argument.parse()) {
             ("-", _) => read(std::io::stdin()).context("standard input"),
@@ -56,10 +56,10 @@ impl Source {
     }
 }
 
-fn read(reader: impl Read) -> Result<Source> {
+fn read(reader: impl Read) -> Result<DumpSource> {
     let mut bytes = Vec::new();
     reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(Source::Text(Box::new(Dump::from_bytes(&bytes)?)))
+    Ok(DumpSource::Text(Box::new(Dump::from_bytes(&bytes)?)))
 }
 
 /// The dump, and its time if the feed lists it.

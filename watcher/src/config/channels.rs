@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::audience::{Audience, NewsKind, Weekly};
 use super::outlets::web_address;
-use super::{Environment, Ntfy, Packages};
+use super::{Environment, NtfySettings, Packages};
 
 /// The name of the channel that `[ntfy]` describes.
 pub const NTFY: &str = "ntfy";
@@ -91,7 +91,7 @@ pub(super) struct ChannelTable {
 
 /// All channels, with ntfy first.
 pub(super) fn all(
-    ntfy: &Ntfy,
+    ntfy: &NtfySettings,
     tables: &[ChannelTable],
     folder: &Path,
     environment: &Environment,

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Trial {
+pub struct TrialSettings {
     /// Runs ATC on both copies, where the system has it.
     pub atc: bool,
 }
@@ -53,7 +53,7 @@ impl UserCheck {
     }
 }
 
-impl Default for Trial {
+impl Default for TrialSettings {
     fn default() -> Self {
         Self { atc: true }
     }

@@ -38,7 +38,7 @@ pub use engine::{Budget, EngineChoice};
 pub use environment::Environment;
 pub use git::Git;
 pub use otlp::Otlp;
-pub use outlets::{Listen, Ntfy, Page};
+pub use outlets::{Listen, NtfySettings, Page};
 pub use packages::Packages;
 pub use ssh::{Ssh, anchor};
 pub use system::System;
@@ -54,17 +54,17 @@ pub struct Config {
     #[serde(rename = "system")]
     systems: Vec<System>,
     pub page: Page,
-    pub ntfy: Ntfy,
+    pub ntfy: NtfySettings,
     #[serde(rename = "channel")]
     channel_tables: Vec<channels::ChannelTable>,
     pub otlp: Option<Otlp>,
     pub timing: Timing,
-    pub privacy: Privacy,
+    pub privacy: PrivacySettings,
     pub engine: engine::EngineSettings,
     model: Option<engines::ModelSettings>,
     agent: engines::AgentSettings,
     pub budget: Budget,
-    pub trial: checks::Trial,
+    pub trial: checks::TrialSettings,
     #[serde(rename = "check")]
     pub checks: Vec<UserCheck>,
     secrets: BTreeMap<String, secrets::SecretSource>,
@@ -100,7 +100,7 @@ pub struct Timing {
 
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Privacy {
+pub struct PrivacySettings {
     /// Masks short codes, dates and literals too.
     pub strict: bool,
 }

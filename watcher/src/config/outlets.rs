@@ -35,7 +35,7 @@ pub enum Listen {
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Ntfy {
+pub struct NtfySettings {
     pub url: Option<String>,
     /// Without named approvers, whoever can read the topic can approve. So it is kept like a password.
     pub topic: Option<Secret>,
@@ -101,7 +101,7 @@ impl Page {
     }
 }
 
-impl Ntfy {
+impl NtfySettings {
     /// A phone gets a digest only if that is asked for.
     pub(super) fn audience(&self) -> Result<Audience> {
         let usual = NewsKind::ALL.into_iter().filter(|kind| *kind != NewsKind::Digest || self.digest_at.is_some());

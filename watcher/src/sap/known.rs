@@ -1,6 +1,6 @@
 //! The sources that analyses have read, kept as files so that the next dump in the same code need not read them again.
 //!
-//! SAP is asked before each use, with one request for the whole object. A text is used only if SAP dates the active
+//! SAP is asked before each use of code, with one request for the whole object. A text is used only if SAP dates the active
 //! one to the same second, and a text is dated only if that second was over when it was read. Nothing that compares
 //! before or after a write comes from here.
 
@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use abap::{Include, Object, Source, SourceHash, Sources};
+use abap::{Include, Object, ObjectName, Source, SourceHash, Sources};
 use adt::{DatedText, Metadata, Revision};
 use futures_util::future::join_all;
 use jiff::{SignedDuration, Timestamp};
@@ -25,6 +25,8 @@ use crate::error::Result;
 const MOST_REQUESTS: usize = 30;
 /// The second of the change, and one more for application servers whose clocks differ.
 const SETTLING: SignedDuration = SignedDuration::from_secs(2);
+/// Finding a type of the dictionary takes up to four requests, and no fence depends on it.
+const LIFE_OF_TYPE: SignedDuration = SignedDuration::from_mins(15);
 
 type Texts = BTreeMap<Include, DatedText>;
 
@@ -66,11 +68,8 @@ impl Sap {
     /// Removes the files that were written before then.
     pub fn forget_sources(&self, before: Timestamp) {
         for file in std::fs::read_dir(&self.known.folder).into_iter().flatten().flatten() {
-            if file
-                .metadata()
-                .and_then(|file| file.modified())
-                .is_ok_and(|at| Timestamp::try_from(at).is_ok_and(|at| at < before))
-            {
+            let written = file.metadata().and_then(|file| file.modified()).map(Timestamp::try_from);
+            if matches!(written, Ok(Ok(written)) if written < before) {
                 std::fs::remove_file(file.path()).ok();
             }
         }
@@ -103,6 +102,18 @@ impl Sap {
         Ok(Some(texts.into_iter().map(|(include, text)| (include, text.source)).collect()))
     }
 
+    /// SAP is not asked again for a while, also if it had no such type.
+    pub(super) async fn dictionary_type(&self, name: &ObjectName) -> Result<Option<String>, adt::Error> {
+        let (file, now) = (format!("{}.type", name.as_str().replace('/', "#")), Timestamp::now());
+        let is_recent = |(read, _): &(Timestamp, Option<String>)| (*read..*read + LIFE_OF_TYPE).contains(&now);
+        if let Some((_, definition)) = self.known.load(&file).filter(is_recent) {
+            return Ok(definition);
+        }
+        let definition = self.known.in_turn(self.client.dictionary_type(name)).await?;
+        self.known.save(&file, &(now, &definition));
+        Ok(definition)
+    }
+
     pub(super) async fn revision_source(&self, revision: &Revision) -> Result<Source, adt::Error> {
         let date = settled(revision.updated, self.known.earliest_clock());
         let name = date.map(|date| SourceHash::of(&format!("{} {date}", revision.source_path)).to_string());
@@ -123,7 +134,7 @@ impl KnownSources {
         Self { folder, clock: Mutex::default(), turns: Semaphore::new(MOST_REQUESTS) }
     }
 
-    pub async fn in_turn<T>(&self, request: impl Future<Output = T>) -> T {
+    async fn in_turn<T>(&self, request: impl Future<Output = T>) -> T {
         let _turn = self.turns.acquire().await;
         request.await
     }

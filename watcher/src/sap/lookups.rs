@@ -24,7 +24,7 @@ impl Sap {
         }
         let candidates = match need {
             Need::Type(name) => {
-                let definition = or_nothing(self.known.in_turn(self.client.dictionary_type(name)).await)?;
+                let definition = or_nothing(self.dictionary_type(name).await)?;
                 return Ok(definition.map(|definition| Fetched::Type(name.clone(), definition)));
             }
             Need::Class(name) => {

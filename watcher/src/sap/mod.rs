@@ -2,6 +2,7 @@
 
 mod connection;
 mod dump_folder;
+mod kept_open;
 mod known;
 mod lookups;
 mod packages;
@@ -28,6 +29,7 @@ use jiff::Timestamp;
 
 pub use connection::Connection;
 pub use dump_folder::DumpFolder;
+pub use kept_open::KeptOpen;
 pub use lookups::Fetched;
 pub use practice_app::PracticeApp;
 pub use replace::{Versions, WriteEnd, WriteOrder};

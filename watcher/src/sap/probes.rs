@@ -1,7 +1,7 @@
 //! The reads that only `watcher doctor` makes.
 
 use abap::{Object, ObjectName};
-use adt::{Feed, FeedQuery, Shape, Version};
+use adt::{Feed, FeedQuery, ReplyShape, Version};
 use anyhow::Result;
 
 use super::Sap;
@@ -47,7 +47,7 @@ impl Sap {
     }
 
     /// The shapes of all replies since [`Sap::record_shapes`], and of the reads of a repair that no probe makes.
-    pub async fn shapes(&self) -> Vec<Shape> {
+    pub async fn shapes(&self) -> Vec<ReplyShape> {
         // A failure shows in the shapes.
         self.read_as_for_a_repair().await.ok();
         self.client.shapes()

@@ -17,13 +17,13 @@ use super::login::log_in;
 const SILENCE: Duration = Duration::from_secs(60);
 
 /// Closes when it and its channels are dropped, and when the host stops answering keepalives.
-pub struct Connection {
+pub struct SshConnection {
     session: Handle<KnownHost>,
     host_name: String,
-    _jump: Option<Box<Connection>>,
+    _jump: Option<Box<SshConnection>>,
 }
 
-impl Connection {
+impl SshConnection {
     /// Reads the configuration and the keys anew, so that a remedy takes effect without a restart.
     pub async fn open(ssh: &Ssh) -> Result<Self> {
         let mut connection = None;
@@ -67,7 +67,7 @@ impl Connection {
     }
 }
 
-async fn shake_hands(hop: &Hop, jump: Option<&Connection>) -> Result<Handle<KnownHost>> {
+async fn shake_hands(hop: &Hop, jump: Option<&SshConnection>) -> Result<Handle<KnownHost>> {
     let host = KnownHost::load(hop).await?;
     let mut config = client::Config::default();
     config.keepalive_interval = Some(hop.keepalive);

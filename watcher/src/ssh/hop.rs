@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 
 use super::Ssh;
-use super::openssh::{Destination, Options};
+use super::openssh::{Options, SshHost};
 
 const MOST_HOPS: usize = 8;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -33,7 +33,7 @@ pub struct Hop {
 
 /// The jump hosts in the order in which they are passed, and then the host itself.
 pub async fn hops(ssh: &Ssh) -> Result<Vec<Hop>> {
-    let destination = Destination { host: ssh.host.clone(), port: ssh.port, user: ssh.user.clone() };
+    let destination = SshHost { host: ssh.host.clone(), port: ssh.port, user: ssh.user.clone() };
     let config_file = ssh.config_file.as_deref();
     let mut options = match (ssh.port, &ssh.user, &ssh.key_file, &ssh.known_hosts, config_file) {
         (Some(port), Some(user), Some(_), Some(_), None) => Options::plain(&ssh.host, port, user),

@@ -12,7 +12,7 @@ mod openssh;
 pub mod tests;
 mod tunnel;
 
-pub use connection::Connection;
+pub use connection::SshConnection;
 pub use tunnel::Tunnel;
 
 use crate::config::{Ssh, anchor};

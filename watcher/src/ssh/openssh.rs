@@ -19,7 +19,7 @@ const ANSWER_WITHIN: Duration = Duration::from_secs(30);
 
 /// A host as it is named on a command line or in ProxyJump.
 #[derive(Debug, PartialEq)]
-pub struct Destination {
+pub struct SshHost {
     pub host: String,
     pub port: Option<u16>,
     pub user: Option<String>,
@@ -33,7 +33,7 @@ pub struct Options {
 }
 
 impl Options {
-    pub async fn ask(destination: &Destination, config_file: Option<&Path>) -> Result<Self> {
+    pub async fn ask(destination: &SshHost, config_file: Option<&Path>) -> Result<Self> {
         let flags = [
             ("-F", config_file.map(|file| file.display().to_string())),
             ("-p", destination.port.map(|port| port.to_string())),
@@ -117,9 +117,9 @@ impl Options {
         }
     }
 
-    pub fn jumps(&self) -> Result<Vec<Destination>> {
+    pub fn jumps(&self) -> Result<Vec<SshHost>> {
         let jumps = self.all("proxyjump").flat_map(|list| list.split(','));
-        let read = |jump| Destination::parse(jump).with_context(|| format!("Write {jump:?} as [user@]host[:port]."));
+        let read = |jump| SshHost::parse(jump).with_context(|| format!("Write {jump:?} as [user@]host[:port]."));
         jumps.map(read).collect()
     }
 
@@ -128,7 +128,7 @@ impl Options {
     }
 }
 
-impl Destination {
+impl SshHost {
     /// Reads `[ssh://][user@]host[:port]`, with an IPv6 address in brackets.
     pub fn parse(jump: &str) -> Option<Self> {
         let jump = jump.strip_prefix("ssh://").unwrap_or(jump);

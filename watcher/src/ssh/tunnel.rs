@@ -16,7 +16,7 @@ use tokio::net::{UnixListener, UnixStream};
 use tokio::sync::{Mutex, watch};
 use tokio::task::{JoinHandle, JoinSet};
 
-use super::{Connection, Ssh};
+use super::{Ssh, SshConnection};
 
 /// After a failed login, so that a burst of requests does not get this host banned.
 const PAUSE: Duration = Duration::from_secs(5);
@@ -85,7 +85,7 @@ struct Carrier {
 
 enum Link {
     Down,
-    Up(Arc<Connection>),
+    Up(Arc<SshConnection>),
     Failed { at: Instant, why: String },
 }
 
@@ -115,14 +115,14 @@ impl Carrier {
     }
 
     /// The lock is held while connecting, so that those who come meanwhile share the outcome.
-    async fn connection(&self, lost: Option<&Arc<Connection>>) -> Result<Arc<Connection>> {
+    async fn connection(&self, lost: Option<&Arc<SshConnection>>) -> Result<Arc<SshConnection>> {
         let mut link = self.link.lock().await;
         match &*link {
             Link::Up(current) if !lost.is_some_and(|lost| Arc::ptr_eq(lost, current)) => return Ok(current.clone()),
             Link::Failed { at, why } if at.elapsed() < PAUSE => return Err(anyhow!(why.clone())),
             _ => {}
         }
-        let outcome = Connection::open(&self.ssh).await.map(Arc::new);
+        let outcome = SshConnection::open(&self.ssh).await.map(Arc::new);
         *link = match &outcome {
             Ok(connection) => Link::Up(connection.clone()),
             Err(error) => Link::Failed { at: Instant::now(), why: format!("{error:#}") },

@@ -8,7 +8,7 @@ use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName, Header
 use reqwest::{Proxy, Response, StatusCode, Url, redirect};
 use serde_json::Value;
 
-use super::wire::{self, Reply, Turn};
+use super::wire::{self, ModelReply, Turn};
 use crate::call_span::CallSpan;
 use crate::evidence::text::quoted;
 use crate::prices::Prices;
@@ -27,7 +27,7 @@ const LARGEST_ANSWER: usize = 4 * 1024 * 1024;
 const SPEND_CAP_SIGNS: [&str; 4] =
     ["enforced_spend_limit_reached", "insufficient_quota", "credit balance", "api usage limits"];
 
-pub(super) struct Client {
+pub(super) struct ModelClient {
     pub settings: ModelSettings,
     http: reqwest::Client,
     endpoint: Url,
@@ -53,7 +53,7 @@ struct FailedTry {
     retry_after: Option<Duration>,
 }
 
-impl Client {
+impl ModelClient {
     pub fn new(settings: ModelSettings, key: Option<String>) -> Result<Self, InvalidSettings> {
         require(!settings.name.trim().is_empty(), "the model has no name. Set its name, such as claude-opus-5-5")?;
         require(
@@ -105,7 +105,7 @@ impl Client {
     }
 
     /// In chat completions, OpenAI's newer models take tools only with their reasoning off. No name tells which do.
-    pub async fn send(&self, mut request: Value) -> Result<(Reply, Usage), RequestError> {
+    pub async fn send(&self, mut request: Value) -> Result<(ModelReply, Usage), RequestError> {
         if !self.needs_reasoning_off.load(Relaxed) {
             match self.send_and_repeat(&request).await {
                 Err(RequestError::Rejected { reason }) if self.settings.tools && reason.contains(EFFORT) => {
@@ -126,7 +126,7 @@ impl Client {
         self.send_and_repeat(&request).await
     }
 
-    async fn send_and_repeat(&self, request: &Value) -> Result<(Reply, Usage), RequestError> {
+    async fn send_and_repeat(&self, request: &Value) -> Result<(ModelReply, Usage), RequestError> {
         let mut repeats = 0;
         loop {
             let failed = match self.send_as_span(request).await {
@@ -143,14 +143,14 @@ impl Client {
         }
     }
 
-    async fn send_as_span(&self, request: &Value) -> Result<(Reply, Usage), FailedTry> {
+    async fn send_as_span(&self, request: &Value) -> Result<(ModelReply, Usage), FailedTry> {
         let span = CallSpan::begin(&self.settings.name, Duration::ZERO);
         let result = self.send_once(request).await;
         span.end(result.as_ref().ok().map(|(_, usage)| *usage));
         result
     }
 
-    async fn send_once(&self, request: &Value) -> Result<(Reply, Usage), FailedTry> {
+    async fn send_once(&self, request: &Value) -> Result<(ModelReply, Usage), FailedTry> {
         let request = request.to_string();
         let sent_bytes = request.len();
         let sending = self.http.post(self.endpoint.clone()).body(request).send();
@@ -281,7 +281,7 @@ mod tests {
     fn azure_gets_its_own_header_and_the_newer_name_of_the_limit() {
         let url = "https://example.openai.azure.com/openai/v1";
         let settings = ModelSettings { api: Api::OpenAi, name: "m".into(), url: Some(url.into()), ..<_>::default() };
-        let client = Client::new(settings, None).unwrap();
+        let client = ModelClient::new(settings, None).unwrap();
         let request = client.request("", &[]);
         assert!(request["max_completion_tokens"].is_number() && request.get("max_tokens").is_none());
         assert_eq!(headers(Api::OpenAi, &client.endpoint, Some("dummy"))["api-key"], "dummy");

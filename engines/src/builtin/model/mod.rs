@@ -10,8 +10,8 @@ use playbooks::Playbooks;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::client::{Client, RequestError};
-use self::wire::{Reply, StopReason, ToolCall, Turn};
+use self::client::{ModelClient, RequestError};
+use self::wire::{ModelReply, StopReason, ToolCall, Turn};
 use crate::evidence::text::clipped;
 use crate::tools::{Round, ToolError, Tools, offered};
 use crate::{
@@ -23,7 +23,7 @@ const MOST_CALLS: u32 = 12;
 const MOST_TOOL_CALLS_AT_ONCE: usize = 6;
 
 pub(super) struct Model {
-    client: Client,
+    client: ModelClient,
     playbooks: Playbooks,
 }
 
@@ -55,7 +55,7 @@ enum Progression {
     /// Why waiting will bring no answer, as a clause. Leads to `Conclude`, unless the rules take over.
     NoAnswer(String),
     /// Leads to `Trial` with a code fix, to `Conclude` with another verdict, and back to `Draft` with anything else.
-    Answer(Reply),
+    Answer(ModelReply),
     /// `call` is the tool call that waits for the result. A fix given as text has none.
     Trial {
         conclusion: Conclusion,
@@ -67,7 +67,7 @@ enum Progression {
 impl Model {
     pub fn new(settings: ModelSettings, key: Option<String>, playbooks: Playbooks) -> Result<Self, InvalidSettings> {
         playbooks.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
-        Ok(Self { client: Client::new(settings, key)?, playbooks })
+        Ok(Self { client: ModelClient::new(settings, key)?, playbooks })
     }
 
     pub fn name(&self) -> &str {
@@ -157,7 +157,7 @@ impl Model {
         &self,
         workbench: &dyn Workbench,
         conversation: &mut Conversation,
-        reply: Reply,
+        reply: ModelReply,
     ) -> Result<Progression, Interrupted> {
         // An answer that is not whole stays out of the history: its tool calls could be neither run nor answered.
         let flaw = match reply.stop {
@@ -192,7 +192,7 @@ impl Model {
 
 impl Conversation {
     /// Runs the tool calls of a whole answer. Each gets a result, or the next request would be refused.
-    async fn serve(&mut self, workbench: &dyn Workbench, reply: Reply) -> Result<Progression, Interrupted> {
+    async fn serve(&mut self, workbench: &dyn Workbench, reply: ModelReply) -> Result<Progression, Interrupted> {
         self.turns.push(Turn::Model(reply.raw));
         let conclude = reply.calls.iter().position(|call| call.tool == offered::CONCLUDE);
         for (at, call) in reply.calls.iter().enumerate().filter(|(at, _)| Some(*at) != conclude) {

@@ -18,7 +18,7 @@ pub(super) enum Turn {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Reply {
+pub(super) struct ModelReply {
     pub stop: StopReason,
     pub text: String,
     pub calls: Vec<ToolCall>,
@@ -56,7 +56,7 @@ pub(super) fn request(settings: &ModelSettings, limit_name: &str, system: &str, 
 }
 
 /// `None` if the body is not an answer of this API.
-pub(super) fn reply(api: Api, body: &Value) -> Option<Reply> {
+pub(super) fn reply(api: Api, body: &Value) -> Option<ModelReply> {
     let mut reply = match api {
         Api::Anthropic => messages_reply(body)?,
         Api::OpenAi => chat_reply(body)?,
@@ -99,7 +99,7 @@ fn messages_request(settings: &ModelSettings, system: &str, turns: &[Turn]) -> V
     request
 }
 
-fn messages_reply(body: &Value) -> Option<Reply> {
+fn messages_reply(body: &Value) -> Option<ModelReply> {
     let blocks = body["content"].as_array()?;
     let of_type = |kind: &'static str| blocks.iter().filter(move |block| block["type"] == kind);
     let call = |block: &Value| ToolCall {
@@ -115,7 +115,7 @@ fn messages_reply(body: &Value) -> Option<Reply> {
         _ => StopReason::Complete,
     };
     let text = of_type("text").map(|block| string(&block["text"])).collect();
-    Some(Reply { stop, text, calls: of_type("tool_use").map(call).collect(), raw: body["content"].clone() })
+    Some(ModelReply { stop, text, calls: of_type("tool_use").map(call).collect(), raw: body["content"].clone() })
 }
 
 fn chat_request(settings: &ModelSettings, system: &str, turns: &[Turn]) -> Value {
@@ -150,7 +150,7 @@ fn chat_request(settings: &ModelSettings, system: &str, turns: &[Turn]) -> Value
     request
 }
 
-fn chat_reply(body: &Value) -> Option<Reply> {
+fn chat_reply(body: &Value) -> Option<ModelReply> {
     let choice = &body["choices"][0];
     let message = choice.get("message").filter(|message| message.is_object())?;
     let call = |call: &Value| {
@@ -177,7 +177,7 @@ fn chat_reply(body: &Value) -> Option<Reply> {
             raw["reasoning_content"] = thoughts.clone();
         }
     }
-    Some(Reply { stop, text: string(&message["content"]) + &refusal, calls, raw })
+    Some(ModelReply { stop, text: string(&message["content"]) + &refusal, calls, raw })
 }
 
 fn string(value: &Value) -> String {

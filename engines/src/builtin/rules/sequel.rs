@@ -38,7 +38,7 @@ pub(super) async fn find(
     let mut own = calls(&briefing.dump, program, &home).unwrap_or_default();
     own.retain(|call| call.procedure == name && !call.is_innermost);
     own.truncate(2);
-    let found = first_that_repeats(workbench, &home, &own, &Expected::Ends).await;
+    let found = first_that_repeats(workbench, &home, &own, &Expected::Ends, None).await;
     let Some(call) = Setback::passed_over(found)? else { return Ok(None) };
     let Ok(test) = write(briefing, call, &Expected::Ends) else { return Ok(None) };
     let trial = workbench.try_test(&Reproduction { target: home, test: test.source }, &repair.objects).await?;

@@ -43,27 +43,65 @@ impl<'a> RepairTrials<'a> {
     }
 
     pub async fn run(&mut self, repair: &Repair) -> Result<Held, Setback> {
-        let Some((call, expected)) = self.call_for(repair).await? else {
+        let Some((calls, expected)) = self.calls_for(repair)? else {
             return Ok(self.attempt(repair, None, Expected::Ends).await?.held?);
+        };
+        let (home, mut of_first) = (&repair.objects[0].object, None);
+        // The first call mostly repeats the dump, and then needs no trial of its own.
+        if let Some(first) = calls.first().filter(|_| self.known(repair, &calls).is_none()) {
+            match self.run_with(repair, first, &expected).await {
+                result if has_repeated(&result) => {
+                    self.found.push((home.clone(), Ok(first.way)));
+                    return result;
+                }
+                Err(Setback::Objection(own @ (Objection::PassesWithoutFix | Objection::FailsDifferently(_)))) => {
+                    of_first = Some(own)
+                }
+                Err(setback @ (Setback::Error(_) | Setback::Objection(Objection::SourceChanged))) => {
+                    return Err(setback);
+                }
+                _ => {}
+            }
+        }
+        let found = match self.known(repair, &calls) {
+            Some(found) => found,
+            None => match first_that_repeats(self.workbench, home, &calls, &expected, of_first).await {
+                Ok(call) => Ok(call),
+                Err(setback) => Err(setback.into_objection()?),
+            },
+        };
+        self.found.extend((!calls.is_empty()).then(|| (home.clone(), found.clone().map(|call| call.way))));
+        // A test that ends at a fence, or that may not run on this system, still shows what is meant.
+        let is_untried = |objection: &Objection| matches!(objection, Objection::Fenced(_) | Objection::Screened(_));
+        let call = found.or_else(|objection| calls.first().filter(|_| is_untried(&objection)).ok_or(objection))?;
+        self.run_with(repair, call, &expected).await
+    }
+
+    async fn run_with(&self, repair: &Repair, call: &Call, expected: &Expected) -> Result<Held, Setback> {
+        let expected = match &repair.intended {
+            Intended::Value(literal) if self.is_direct(repair, call) => {
+                Expected::Stated { output: None, literal: literal.clone() }
+            }
+            _ => expected.clone(),
         };
         // The rules cannot calculate. A source that says how the code goes on leaves the value to the unchanged rest.
         let is_calculated = expected == Expected::Initial
             && (repair.intended == Intended::Calculated || call.procedure != repair.procedure);
-        let RepairRun { held, stated } = self.attempt(repair, Some(&call), expected).await?;
+        let RepairRun { held, stated } = self.attempt(repair, Some(call), expected).await?;
         Ok(match held {
             Err(Objection::StillFails { .. }) if is_calculated && !stated.is_empty() => {
-                self.attempt(repair, Some(&call), Expected::Observed(stated)).await?.held?
+                self.attempt(repair, Some(call), Expected::Observed(stated)).await?.held?
             }
             // No run has shown the value. If the test must assert one, its run after Approve decides.
             Ok(held) if is_calculated && held.evidence == Evidence::Reproduced => {
-                self.attempt(repair, Some(&call), Expected::Ends).await?.held.unwrap_or(held)
+                self.attempt(repair, Some(call), Expected::Ends).await?.held.unwrap_or(held)
             }
             held => held?,
         })
     }
 
-    /// `None` where no test can exist.
-    async fn call_for(&mut self, repair: &Repair) -> Result<Option<(Call, Expected)>, Setback> {
+    /// The likeliest first. `None` where no test can exist.
+    fn calls_for(&self, repair: &Repair) -> Result<Option<(Vec<Call>, Expected)>, Setback> {
         let (dump, home) = (&self.workbench.briefing().dump, &repair.objects[0].object);
         let mut calls = match calls(dump, self.program, home) {
             _ if !self.workbench.has_system() || is_in_framework_handler(dump, self.program) => return Ok(None),
@@ -73,9 +111,8 @@ impl<'a> RepairTrials<'a> {
                 return Err(Objection::FailsDifferently(format!("no test can repeat the call, as {reason}")).into());
             }
         };
-        let is_in_caller = repair.is_in_caller(dump);
-        let is_direct = |call: &Call| call.procedure == repair.procedure && !(is_in_caller && call.is_innermost);
-        if is_in_caller || matches!(repair.intended, Intended::Initial | Intended::Value(_)) {
+        let is_direct = |call: &Call| self.is_direct(repair, call);
+        if repair.is_in_caller(dump) || matches!(repair.intended, Intended::Initial | Intended::Value(_)) {
             calls.retain(|call| is_direct(call) || !self.is_stated);
             calls.sort_by_key(|call| !is_direct(call));
         }
@@ -85,30 +122,21 @@ impl<'a> RepairTrials<'a> {
             _ => Expected::Initial,
         };
         calls.retain(|call| call.can_show(&expected));
-        let known = self.found.iter().filter(|(object, _)| object == home).find_map(|(_, way)| match way {
-            Ok(way) => calls.iter().find(|call| call.way == *way && is_direct(call) == is_direct(&calls[0])).map(Ok),
+        Ok(Some((calls, expected)))
+    }
+
+    fn is_direct(&self, repair: &Repair, call: &Call) -> bool {
+        call.procedure == repair.procedure
+            && !(call.is_innermost && repair.is_in_caller(&self.workbench.briefing().dump))
+    }
+
+    /// What the trials of an earlier repair have shown of these calls.
+    fn known<'c>(&self, repair: &Repair, calls: &'c [Call]) -> Option<Result<&'c Call, Objection>> {
+        let is_like_first = |call: &Call| self.is_direct(repair, call) == self.is_direct(repair, &calls[0]);
+        self.found.iter().filter(|(object, _)| *object == repair.objects[0].object).find_map(|(_, way)| match way {
+            Ok(way) => calls.iter().find(|call| call.way == *way && is_like_first(call)).map(Ok),
             Err(objection) => Some(Err(objection.clone())),
-        });
-        let found = match known {
-            Some(found) => found,
-            None => match first_that_repeats(self.workbench, home, &calls, &expected).await {
-                Ok(call) => Ok(call),
-                Err(setback) => Err(setback.into_objection()?),
-            },
-        };
-        self.found.extend((!calls.is_empty()).then(|| (home.clone(), found.clone().map(|call| call.way))));
-        // A test that ends at a fence, or that may not run on this system, still shows what is meant.
-        let call = found.or_else(|objection| {
-            calls
-                .first()
-                .filter(|_| matches!(objection, Objection::Fenced(_) | Objection::Screened(_)))
-                .ok_or(objection)
-        })?;
-        let expected = match &repair.intended {
-            Intended::Value(literal) if is_direct(call) => Expected::Stated { output: None, literal: literal.clone() },
-            _ => expected,
-        };
-        Ok(Some((call.clone(), expected)))
+        })
     }
 
     async fn attempt(
@@ -163,5 +191,14 @@ impl<'a> RepairTrials<'a> {
         let near: Vec<Call> = dumps.iter().filter_map(same_way).collect();
         let expected = if call.can_show(&Expected::Initial) { Expected::Initial } else { Expected::Ends };
         write_all(briefing, &near, &expected).ok().filter(|_| !near.is_empty())
+    }
+}
+
+/// Whether the trial came past the point where its test has to dump on the old code.
+fn has_repeated(result: &Result<Held, Setback>) -> bool {
+    use Objection::{BreaksTests, Nearby, StillFails};
+    match result {
+        Ok(held) => held.evidence != Evidence::Checked,
+        Err(setback) => matches!(setback, Setback::Objection(StillFails { .. } | BreaksTests(_) | Nearby(_))),
     }
 }

@@ -45,7 +45,7 @@ fn a_guard_that_lets_no_input_through_is_no_proposal_though_it_mends_a_test() {
 #[test]
 fn an_objection_is_passed_on_with_the_test() {
     let scene = documented("No heads, no result", ">> result = total / heads.");
-    let scene = (0..2).fold(scene, |scene, _| scene.refused(Objection::NewFindings(vec!["line too long".into()])));
+    let scene = (0..3).fold(scene, |scene, _| scene.refused(Objection::NewFindings(vec!["line too long".into()])));
     scene.assert_unsure("line too long");
     assert!(scene.conclusion().reproduction.is_some_and(|own| own.test.contains("run(")));
 }

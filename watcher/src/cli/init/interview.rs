@@ -78,7 +78,7 @@ pub struct SystemAnswers {
     pub url: String,
     pub client: String,
     pub user: String,
-    pub logon: Logon,
+    pub logon: LogonAnswer,
     pub has_adt: bool,
     pub ca_file: Option<PathBuf>,
     pub released_apis: Option<PathBuf>,
@@ -90,7 +90,7 @@ pub struct SystemAnswers {
     pub traces: Option<String>,
 }
 
-pub enum Logon {
+pub enum LogonAnswer {
     /// `None` if it comes from the environment.
     Password(Option<Secret>),
     Certificate(PathBuf),
@@ -105,7 +105,7 @@ pub struct ServiceAnswers {
     pub agent: bool,
 }
 
-impl Logon {
+impl LogonAnswer {
     pub fn is_for_cloud(&self) -> bool {
         matches!(self, Self::ServiceKey(_) | Self::Browser)
     }
@@ -126,14 +126,14 @@ pub fn ask_about_system(flags: Flags) -> Result<SystemAnswers> {
     let client = interview.or_default(flags.client, "Its client", client, System::check_client)?;
     let user = interview.required(flags.user, "The watcher's own SAP user", "--user")?;
     let logon = match (flags.service_key, flags.certificate) {
-        (Some(file), _) => Logon::ServiceKey(existing(file)?),
-        (_, Some(file)) => Logon::Certificate(existing(file)?),
-        _ if flags.browser_sign_in => Logon::Browser,
-        _ if flags.yes || !stdin().is_terminal() => Logon::Password(None),
+        (Some(file), _) => LogonAnswer::ServiceKey(existing(file)?),
+        (_, Some(file)) => LogonAnswer::Certificate(existing(file)?),
+        _ if flags.browser_sign_in => LogonAnswer::Browser,
+        _ if flags.yes || !stdin().is_terminal() => LogonAnswer::Password(None),
         _ => {
             let typed =
                 rpassword::prompt_password("Its password, kept in a private file (or nothing, to use a variable): ")?;
-            Logon::Password((!typed.is_empty()).then(|| typed.as_str().into()))
+            LogonAnswer::Password((!typed.is_empty()).then(|| typed.as_str().into()))
         }
     };
     let dump_users = interview.required(flags.dump_users, "Whose dumps count (user names, or *)", "--dump-users")?;

@@ -15,7 +15,7 @@ use qrcode::render::unicode::Dense1x2;
 
 pub use interview::Flags;
 
-use self::interview::{Logon, SystemAnswers};
+use self::interview::{LogonAnswer, SystemAnswers};
 use crate::cli::terminal;
 use crate::config;
 use crate::config::{Config, Environment, Usage};
@@ -38,7 +38,7 @@ pub fn run(file: Option<&Path>, flags: Flags, json: bool) -> Result<()> {
             "\nSubscribe to this topic in the ntfy app, and keep it to yourself:\n{code}\n{address}\n"
         ));
     }
-    if matches!(answers.logon, Logon::Password(None)) {
+    if matches!(answers.logon, LogonAnswer::Password(None)) {
         let variable = answers.password_variable();
         terminal::print(&format!("Put the password into {variable}, in the environment or in .env."));
     }
@@ -93,7 +93,7 @@ fn check_and_keep_password(
     environment.supply(&system.password_variable(), || Ok("unknown".into()))?;
     Config::parse(text, file, environment).context("nothing was written").map_err(Usage::wrap)?;
     match &system.logon {
-        Logon::Password(Some(password)) => {
+        LogonAnswer::Password(Some(password)) => {
             write_private(&file.with_file_name(system.password_file()), password.reveal())
         }
         _ => Ok(()),

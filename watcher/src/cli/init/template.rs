@@ -4,7 +4,7 @@ use std::path::Path;
 
 use toml::Value;
 
-use super::interview::{Logon, ServiceAnswers, SystemAnswers};
+use super::interview::{LogonAnswer, ServiceAnswers, SystemAnswers};
 
 impl SystemAnswers {
     /// Each system has a variable of its own for its password.
@@ -23,10 +23,10 @@ pub fn system(answers: &SystemAnswers) -> String {
     let [name, url, client, user] = [&answers.name, &answers.url, &answers.client, &answers.user].map(|it| quoted(it));
     let (variable, dump_users) = (answers.password_variable(), Value::from(answers.dump_users.clone()));
     let logon = match &answers.logon {
-        Logon::Password(_) => format!("password_env = \"{variable}\""),
-        Logon::Certificate(file) => format!("certificate_file = {}", path(file)),
-        Logon::ServiceKey(file) => format!("service_key = {}", path(file)),
-        Logon::Browser => "browser_sign_in = true".into(),
+        LogonAnswer::Password(_) => format!("password_env = \"{variable}\""),
+        LogonAnswer::Certificate(file) => format!("certificate_file = {}", path(file)),
+        LogonAnswer::ServiceKey(file) => format!("service_key = {}", path(file)),
+        LogonAnswer::Browser => "browser_sign_in = true".into(),
     };
     let ca_file = setting("ca_file", answers.ca_file.as_deref().map(path), "ca.pem");
     let (protocol, scope) = (if answers.has_adt { "" } else { RFC }, scope(answers));
@@ -38,7 +38,7 @@ pub fn system(answers: &SystemAnswers) -> String {
         None => "# [[system.traces]]\n# dir = \"/usr/sap/A4H/D00/work\"\n# ssh = { host = \"sap-host\" }".into(),
     };
     let secret = match answers.logon {
-        Logon::Password(Some(_)) => format!("[secrets.{variable}]\nfile = \"{}\"", answers.password_file()),
+        LogonAnswer::Password(Some(_)) => format!("[secrets.{variable}]\nfile = \"{}\"", answers.password_file()),
         _ => format!("# [secrets.{variable}]\n# command = \"pass show sap/watcher\""),
     };
     format!(

@@ -10,7 +10,7 @@ use tokio::time::{Instant, MissedTickBehavior, interval, timeout_at};
 
 use super::{Marker, TraceReport, TraceSource, tail};
 use crate::config::Ssh;
-use crate::ssh::Connection;
+use crate::ssh::SshConnection;
 
 /// For `tail` to start, after the login.
 const START_WITHIN: Duration = Duration::from_secs(60);
@@ -64,12 +64,12 @@ struct Tail {
     output: tail::TailOutput,
     traces: usize,
     early_markers: Vec<Marker>,
-    _connection: Connection,
+    _connection: SshConnection,
 }
 
 impl Tail {
     async fn start(source: &TraceSource, ssh: &Ssh, pulse: Pulse) -> Result<Self> {
-        let connection = Connection::open(ssh).await?;
+        let connection = SshConnection::open(ssh).await?;
         let command = tail::command(&ssh.command_prefix, &source.dir.to_string_lossy(), pulse.patience);
         let mut channel = connection.run(command).await?;
         // A command that ends at once takes no input, and its own complaint says more than this error would.

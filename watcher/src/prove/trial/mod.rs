@@ -5,10 +5,10 @@ mod findings;
 mod observed;
 mod outcomes;
 mod proof;
+mod readiness;
 mod released;
 mod runs;
 mod standard_code;
-mod standing;
 mod subject;
 mod user_check;
 
@@ -21,15 +21,15 @@ use cases::{Change, Evidence, Proposal, Verification};
 use engines::{Draft, ObjectEdits, Objection, Reproduction, Trial};
 
 use self::proof::Proof;
+use self::readiness::Readiness;
 use self::runs::{OldRuns, Runs};
-use self::standing::Standing;
 use self::subject::{Subject, Tests};
 use super::Library;
 use super::copy::CopyScope;
 use super::screen::{Role, Screening};
 use crate::config::{Config, UserCheck};
 use crate::error::{Result, StepError};
-use crate::sap::{Sap, TrialObject};
+use crate::sap::{KeptOpen, Sap, TrialObject};
 
 /// What a draft is measured against.
 #[derive(Clone, Default)]
@@ -49,6 +49,7 @@ pub struct Trials {
     uses_atc: bool,
     user_checks: Vec<UserCheck>,
     old_runs: OldRuns,
+    kept_open: KeptOpen,
 }
 
 /// What came of a draft.
@@ -66,7 +67,12 @@ type Setback = engines::Setback<StepError>;
 impl Trials {
     pub fn new(sap: &Sap, config: &Config, task: Task, gate: Arc<Gate>, library: Library) -> Self {
         let (uses_atc, user_checks) = (config.trial.atc, config.checks.clone());
-        Self { library, sap: sap.clone(), task: task.into(), gate, uses_atc, user_checks, old_runs: OldRuns::default() }
+        Self { uses_atc, user_checks, ..Self::without_checks(sap, task, gate, library) }
+    }
+
+    fn without_checks(sap: &Sap, task: Task, gate: Arc<Gate>, library: Library) -> Self {
+        let (sap, task, old_runs, kept_open) = (sap.clone(), task.into(), OldRuns::default(), KeptOpen::default());
+        Self { library, sap, task, gate, uses_atc: false, user_checks: Vec::new(), old_runs, kept_open }
     }
 
     pub async fn try_draft(&self, draft: &Draft) -> Result<Tried> {
@@ -121,12 +127,12 @@ impl Trials {
         };
         let prove = async {
             match reason_not_to_run {
-                Some(reason) => Ok((self.standing(&subject).await?, Proof::checked(reason))),
+                Some(reason) => Ok((self.readiness(&subject).await?, Proof::checked(reason))),
                 None => self.with_runs(&subject, async |runs| contract::prove(runs, &screening, trial).await).await,
             }
         };
         let (proven, findings) = tokio::join!(prove, user_check::new_findings(&self.user_checks, &subject));
-        let ((standing, mut proof), findings) = (proven?, findings?);
+        let ((readiness, mut proof), findings) = (proven?, findings?);
         if let Some(stop) = screening.edited_stop.as_ref().filter(|_| !proof.still_stops) {
             return Err(Objection::NoLongerStops(format!("no test could be run up to {stop}")).into());
         }
@@ -134,8 +140,8 @@ impl Trials {
             return Err(Objection::NewFindings(findings).into());
         }
         proof.details.extend(user_check::in_words(&self.user_checks));
-        proof.warnings.extend(screening.warnings.into_iter().chain(standing.warnings));
-        Ok((self.proposal(&subject, proof, standing.transport)?, standing.obstacle))
+        proof.warnings.extend(screening.warnings.into_iter().chain(readiness.warnings));
+        Ok((self.proposal(&subject, proof, readiness.transport)?, readiness.obstacle))
     }
 
     async fn screen(&self, subject: &Arc<Subject>, role: Role) -> Result<Screening, Setback> {
@@ -157,12 +163,15 @@ impl Trials {
         &self,
         subject: &Arc<Subject>,
         trial: impl AsyncFnOnce(&mut Runs<'_>) -> Result<T, Setback>,
-    ) -> Result<(Standing, T), Setback> {
+    ) -> Result<(Readiness, T), Setback> {
         self.sap.store.hold_if_paused()?;
-        let (standing, object) = tokio::join!(self.standing(subject), TrialObject::take(&self.sap));
+        let (readiness, object) = tokio::join!(self.readiness(subject), self.kept_open.take(&self.sap));
         let mut runs = Runs { trials: self, subject, object: object? };
-        let result = async { Ok((standing?, trial(&mut runs).await?)) }.await;
-        runs.object.empty_in_background();
+        let result = async { Ok((readiness?, trial(&mut runs).await?)) }.await;
+        match result {
+            Err(Setback::Error(_)) => runs.object.empty_in_background(),
+            _ => self.kept_open.keep(runs.object),
+        }
         result
     }
 
@@ -210,16 +219,8 @@ pub fn failures_from_outside(
 
 async fn run_from_outside(sap: &Sap, gate: Arc<Gate>, proposal: &Proposal) -> Result<Vec<String>> {
     let (library, first) = (Library::new(sap, []), proposal.change.first());
-    let task = Arc::new(Task { dump: gate.dump().clone(), ..Task::default() });
-    let trials = Trials {
-        library,
-        sap: sap.clone(),
-        task,
-        gate,
-        uses_atc: false,
-        user_checks: Vec::new(),
-        old_runs: OldRuns::default(),
-    };
+    let task = Task { dump: gate.dump().clone(), ..Task::default() };
+    let trials = Trials::without_checks(sap, task, gate, library);
     let tests = Tests { main: proposal.test_source.clone(), ..Tests::default() };
     let mut object = None;
     let run = async {

@@ -9,7 +9,7 @@ use tokio::sync::Mutex;
 
 use super::findings::Atc;
 use super::outcomes::CopyRun;
-use super::standing::syntax_errors;
+use super::readiness::syntax_errors;
 use super::subject::{Side, Subject};
 use super::{Setback, Trials};
 use crate::error::Result;

@@ -3,7 +3,7 @@
 use std::net::TcpListener;
 
 use super::*;
-use crate::ssh::openssh::Destination;
+use crate::ssh::openssh::SshHost;
 
 #[tokio::test]
 async fn an_alias_is_resolved_through_include_match_and_tokens() {
@@ -86,7 +86,7 @@ fn a_jump_host_is_read_in_each_spelling() {
         ("[::1]", None, "::1", None),
         ("[::1]:2222", None, "::1", Some(2222)),
     ] {
-        assert_eq!(Destination::parse(jump), Some(Destination { host: host.into(), port, user: user.map(Into::into) }));
+        assert_eq!(SshHost::parse(jump), Some(SshHost { host: host.into(), port, user: user.map(Into::into) }));
     }
-    assert_eq!(Destination::parse("gate:door"), None);
+    assert_eq!(SshHost::parse("gate:door"), None);
 }

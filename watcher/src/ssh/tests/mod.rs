@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use self::sshd::Sshd;
-use super::{Connection, Ssh};
+use super::{Ssh, SshConnection};
 
 /// Stands in for `~/.ssh`.
 pub struct Home(TempDir);
@@ -85,14 +85,14 @@ fn public_key(key_file: &Path) -> String {
 
 async fn assert_logs_in(ssh: &Ssh, sshd: &Sshd) {
     let before = sshd.logins();
-    let connection = Connection::open(ssh).await.unwrap();
+    let connection = SshConnection::open(ssh).await.unwrap();
     // sshd has logged the login by the time it starts a command.
     connection.run("true".into()).await.unwrap();
     assert_eq!(sshd.logins(), before + 1);
 }
 
 async fn assert_fails(ssh: &Ssh, expected: &[&str]) {
-    let Err(error) = Connection::open(ssh).await else { panic!("logged in, instead of {expected:?}") };
+    let Err(error) = SshConnection::open(ssh).await else { panic!("logged in, instead of {expected:?}") };
     let error = format!("{error:#}");
     assert!(expected.iter().all(|words| error.contains(words)), "{expected:?} is missing from: {error}");
 }

@@ -10,7 +10,7 @@ use super::subject::{Subject, with_test};
 use super::{Setback, Trials, not_allowed};
 use crate::prove::ensure_readable;
 
-pub(super) struct Standing {
+pub(super) struct Readiness {
     pub transport: Option<Transport>,
     /// Why the watcher cannot write the change, if that is so.
     pub obstacle: Option<String>,
@@ -19,17 +19,17 @@ pub(super) struct Standing {
 
 impl Trials {
     /// Each object is allowed and still as it was read, and its new text passes SAP's syntax check.
-    pub(super) async fn standing(&self, subject: &Subject) -> Result<Standing, Setback> {
+    pub(super) async fn readiness(&self, subject: &Subject) -> Result<Readiness, Setback> {
         let tests = [subject.tests.main.as_deref()].into_iter().chain(std::iter::repeat(None));
         let looks = join_all(subject.parts.iter().zip(tests).map(|(part, test)| self.look_at(part, test))).await;
         let (packages, warnings): (Vec<String>, Vec<Option<String>>) = looks.into_iter().collect::<Result<_, _>>()?;
         let mut warnings = Vec::from_iter(warnings.into_iter().flatten());
         if let Some(obstacle) = self.sap.obstacle_to_writing() {
-            return Ok(Standing { transport: None, obstacle: Some(obstacle), warnings });
+            return Ok(Readiness { transport: None, obstacle: Some(obstacle), warnings });
         }
         // Whoever pulls the merged fix chooses the request.
         if self.sap.system.repository().is_some() {
-            return Ok(Standing { transport: None, obstacle: None, warnings });
+            return Ok(Readiness { transport: None, obstacle: None, warnings });
         }
         let placed = Vec::from_iter(subject.objects.iter().zip(packages.iter().map(String::as_str)));
         let (choice, system) = (self.sap.transport_in(&placed, None).await?, &self.sap.system);
@@ -39,7 +39,7 @@ impl Trials {
         if let Some(request) = choice.request().filter(is_foreign) {
             warnings.push(format!("The object is in request {}, so the fix travels with that work.", request.number));
         }
-        Ok(Standing { transport: choice.request().cloned(), obstacle: choice.obstacle().map(str::to_owned), warnings })
+        Ok(Readiness { transport: choice.request().cloned(), obstacle: choice.obstacle().map(str::to_owned), warnings })
     }
 
     /// The object's package, and a warning if there is one.
