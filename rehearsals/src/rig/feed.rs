@@ -25,6 +25,8 @@ pub struct Feed {
 pub struct State {
     /// How far SAP's clock is ahead of ours.
     pub offset: SignedDuration,
+    /// A program's name. Each copy puts its own number into the last six places, and so is a fault of its own.
+    pub numbered: Option<String>,
     /// How many dumps' texts were fetched.
     pub texts: usize,
     /// How many requests the feed got.
@@ -116,13 +118,17 @@ impl State {
         }
         for (at, kind, number) in page.iter().rev() {
             let FeedEntry { user, runtime_error, program, title, summary, .. } = &self.kinds[*kind];
-            xml += &format!(
+            let entry = format!(
                 "<entry><author><name>{user}</name></author><category term='{runtime_error}'/>\
                  <category term='{program}'/><id>/sap/bc/adt/vit/runtime/dumps/{}_kind{kind}_%20{number}</id>\
                  <published>{at}</published><summary type='html'>{summary}</summary><title>{}</title></entry>",
                 stamp(at),
                 escaped(title),
             );
+            xml += &match &self.numbered {
+                Some(name) => entry.replace(name, &format!("{}{number:06}", &name[..name.len() - 6])),
+                None => entry,
+            };
         }
         xml + "</feed>"
     }

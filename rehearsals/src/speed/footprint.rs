@@ -16,6 +16,7 @@ use crate::rig::{Feed, Rig, wait_for};
 const SETTLING: Duration = Duration::from_secs(95);
 const WATCHED: Duration = Duration::from_secs(60);
 const KINDS: usize = 50;
+const CASES: usize = 10_000;
 const BATCH: usize = 5000;
 
 /// A service that has proposed a fix, and has nothing more to do.
@@ -92,19 +93,45 @@ async fn filled_to(rig: &Rig, feed: &Feed, dumps: u64) -> Result<(f64, f64, f64)
     for place in 0..KINDS {
         rig.settled(place).await?;
     }
-    let url = rig.json(&["inbox"]).await?["url"].as_str().context("the inbox has no link")?.to_owned();
-    let (http, mut inbox, mut starts) = (reqwest::Client::builder().no_proxy().build()?, Vec::new(), Vec::new());
-    for _ in 0..51 {
-        let start = Instant::now();
-        http.get(&url).send().await?.error_for_status()?.bytes().await?;
-        inbox.push(start.elapsed().as_secs_f64() * 1000.0);
-    }
+    let (inbox, mut starts) = (time_of_inbox(rig, "").await?, Vec::new());
     let memory = service.megabytes("VmHWM")?;
     service.stop().await?;
     for _ in 0..11 {
         starts.push(time_to_start(rig).await?);
     }
-    Ok((median(starts), median(inbox), memory))
+    Ok((median(starts), inbox, memory))
+}
+
+/// Their error is muted, since 10,000 analyses would take hours.
+pub async fn many_cases(program: &Path) -> Result<Vec<Figure>> {
+    let (classes, files) = dumping_classes(1);
+    let rig = Rig::with_sources(program, &files, &[]).await?;
+    rig.configure("[timing]")?;
+    let feed = Feed::of(&rig, &[&classes[0]]).await?;
+    feed.state().numbered = Some(classes[0].to_uppercase());
+    rig.json(&["mute", "--error", "ASSERTION_FAILED"]).await?;
+    let service = rig.service(&[]).await?;
+    for batch in 1..=CASES / BATCH {
+        feed.list((0..BATCH).map(|number| (0, (number / 100) as i64)));
+        wait_for("a batch of cases", async || Ok((rig.cases().await?.len() >= batch * BATCH).then_some(()))).await?;
+        feed.clear();
+    }
+    Ok(vec![
+        Figure::new("Inbox with 10,000 cases", time_of_inbox(&rig, "").await?, "ms").at_most(100.0),
+        Figure::new("Search in 10,000 cases", time_of_inbox(&rig, "&search=zcl+0042").await?, "ms").at_most(100.0),
+        Figure::new("Peak memory, up to 10,000 cases", service.megabytes("VmHWM")?, "MB"),
+    ])
+}
+
+async fn time_of_inbox(rig: &Rig, query: &str) -> Result<f64> {
+    let url = rig.json(&["inbox"]).await?["url"].as_str().context("the inbox has no link")?.to_owned() + query;
+    let (http, mut times) = (reqwest::Client::builder().no_proxy().build()?, Vec::new());
+    for _ in 0..51 {
+        let start = Instant::now();
+        http.get(&url).send().await?.error_for_status()?.bytes().await?;
+        times.push(start.elapsed().as_secs_f64() * 1000.0);
+    }
+    Ok(median(times))
 }
 
 /// Until the feed has been read once.

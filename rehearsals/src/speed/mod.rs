@@ -52,6 +52,7 @@ enum Part {
     Growth,
     Reading,
     Store,
+    Inbox,
 }
 
 #[derive(Serialize)]
@@ -81,6 +82,7 @@ pub async fn run(program: &Path, options: Options) -> Result<Report> {
             Part::Growth => figures.extend(growth::measure(program).await?),
             Part::Reading => figures.extend(reading::measure(program).await?),
             Part::Store => figures.extend(footprint::full_store(program).await?),
+            Part::Inbox => figures.extend(footprint::many_cases(program).await?),
         }
     }
     if let Some(idle) = idle {

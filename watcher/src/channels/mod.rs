@@ -40,7 +40,7 @@ trait Channel: Send + Sync {
 enum Failure {
     /// No other message would have fared better.
     #[error("{0:#}")]
-    Down(#[from] anyhow::Error),
+    Down(anyhow::Error),
     /// Another try before this time has passed would do harm.
     #[error("{0}")]
     Wait(String, Duration),
@@ -50,6 +50,13 @@ enum Failure {
     /// Those who can get it have it, so it is not sent again.
     #[error("{0}")]
     InPart(String),
+}
+
+/// Not as its source, which would be printed a second time.
+impl From<anyhow::Error> for Failure {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Down(error)
+    }
 }
 
 /// Sends nothing yet.

@@ -52,7 +52,7 @@ async fn take(sap: &Sap, folder: &DumpFolder, file: &Path) -> Result<()> {
         }
     };
     folder.keep(file, &id).map_err(StepError::fault)?;
-    let (at, mut known) = (Timestamp::now(), KnownPlaces::of(&sap.system, sap.store.cases()?));
+    let (at, mut known) = (Timestamp::now(), KnownPlaces::default());
     let belongs = case_of_whole(sap, &dump, at, &mut known).await?;
     if belongs.is_none() {
         tracing::info!("{} is passed over, since it is the dump of a unit test", file.display());

@@ -122,18 +122,14 @@ impl FeedReader<'_> {
         let users = sap.system.feed_users().into_iter().chain(sap.system.unwatched_self()).collect();
         let query = FeedQuery { users, from: Some(from), limit: None };
         let mut pages = sap.feed(&query);
-        let (mut new, mut sap_clock, mut known) = (0, None, None);
+        let (mut new, mut sap_clock, mut known) = (0, None, KnownPlaces::default());
         while let Some(page) = pages.next().await? {
             sap_clock = sap_clock.or(page.updated);
             page.updated.into_iter().for_each(|time| sap.note_clock(time));
             let (listed, mut arrivals) = (page.entries.len(), Vec::new());
             for entry in page.entries.into_iter().rev() {
                 if !store.has_seen(system, &entry.id.to_string())? {
-                    let known = match &mut known {
-                        Some(known) => known,
-                        none => none.insert(KnownPlaces::of(&sap.system, store.cases()?)),
-                    };
-                    arrivals.push(self.grouping.sort(sap, entry, known).await?);
+                    arrivals.push(self.grouping.sort(sap, entry, &mut known).await?);
                 }
             }
             new += arrivals.len();

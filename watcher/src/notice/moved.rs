@@ -1,6 +1,6 @@
 //! A fix or an edit above it moves the statement that dumped. If that dumps again, it is still the same case.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use abap::dump::{Dump, Frame};
 use abap::semantics::{Program, Stop};
@@ -14,8 +14,11 @@ use crate::config::System;
 use crate::error::{Remedy, Result};
 use crate::sap::Sap;
 
-/// The places at which one system's cases have dumped.
-pub struct KnownPlaces {
+/// The places at which one system's cases have dumped. Only those of an error and a program that come up are loaded.
+#[derive(Default)]
+pub struct KnownPlaces(HashMap<String, PlacesInProgram>);
+
+struct PlacesInProgram {
     /// Each case's signature, with its first dump.
     summaries: HashMap<String, Dump>,
     /// Other signatures that lead to a case: the case's own, and since when.
@@ -23,7 +26,21 @@ pub struct KnownPlaces {
 }
 
 impl KnownPlaces {
-    pub fn of(system: &System, mut cases: Vec<Case>) -> Self {
+    /// The signature of the case that this dump belongs to.
+    pub async fn follow(&mut self, sap: &Sap, own: String, dump: &Dump, dumped_at: Timestamp) -> Result<String> {
+        let places = match self.0.entry(own.split_inclusive(' ').take(3).collect()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let cases = sap.store.cases_signed(new.key())?;
+                new.insert(PlacesInProgram::of(&sap.system, cases))
+            }
+        };
+        places.follow(sap, own, dump, dumped_at).await
+    }
+}
+
+impl PlacesInProgram {
+    fn of(system: &System, mut cases: Vec<Case>) -> Self {
         cases.retain(|case| case.system == system.name);
         let moves = cases.iter().flat_map(|case| {
             let dumps = dumps_after_fix(system, case).unwrap_or_default().into_iter();
@@ -37,8 +54,8 @@ impl KnownPlaces {
         }
     }
 
-    /// The signature of the case that this dump belongs to. A dump from before a fix counts its lines the old way.
-    pub async fn follow(&mut self, sap: &Sap, own: String, dump: &Dump, dumped_at: Timestamp) -> Result<String> {
+    /// A dump from before a fix counts its lines the old way.
+    async fn follow(&mut self, sap: &Sap, own: String, dump: &Dump, dumped_at: Timestamp) -> Result<String> {
         if let Some((moved, since)) = self.moves.get(&own)
             && since.is_none_or(|since| dumped_at.as_second() >= since.as_second())
         {

@@ -40,7 +40,7 @@ impl TracedDumps {
         if self.0.is_empty() {
             return Ok(0);
         }
-        let mut known = KnownPlaces::of(&sap.system, sap.store.cases()?);
+        let mut known = KnownPlaces::default();
         let (mut places, mut arrivals) = (HashMap::new(), Vec::new());
         for (occurrence, dump) in &self.0 {
             let place = (&dump.runtime_error, &dump.include, dump.line);

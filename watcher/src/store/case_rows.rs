@@ -32,6 +32,12 @@ impl Store {
         self.read(|db| load_all(db, "TRUE ORDER BY opened_at, rowid", []))
     }
 
+    /// Those whose signature starts like this, oldest first.
+    pub fn cases_signed(&self, start: &str) -> Result<Vec<Case>> {
+        let condition = "signature BETWEEN ?1 AND ?1 || char(0x10ffff) ORDER BY opened_at, rowid";
+        self.read(|db| load_all(db, condition, [start]))
+    }
+
     /// The cases that have a next step, soonest first, each with the time when it is due.
     pub fn agenda(&self) -> Result<Vec<(String, Timestamp)>> {
         let query = "SELECT id, due_at FROM cases
