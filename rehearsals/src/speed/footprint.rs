@@ -16,7 +16,6 @@ use crate::rig::{Feed, Rig, wait_for};
 const SETTLING: Duration = Duration::from_secs(95);
 const WATCHED: Duration = Duration::from_secs(60);
 const KINDS: usize = 50;
-const CASES: usize = 10_000;
 const BATCH: usize = 5000;
 
 /// A service that has proposed a fix, and has nothing more to do.
@@ -111,9 +110,9 @@ pub async fn many_cases(program: &Path) -> Result<Vec<Figure>> {
     feed.state().numbered = Some(classes[0].to_uppercase());
     rig.json(&["mute", "--error", "ASSERTION_FAILED"]).await?;
     let service = rig.service(&[]).await?;
-    for batch in 1..=CASES / BATCH {
-        feed.list((0..BATCH).map(|number| (0, (number / 100) as i64)));
-        wait_for("a batch of cases", async || Ok((rig.cases().await?.len() >= batch * BATCH).then_some(()))).await?;
+    for thousands in 1..=10 {
+        feed.list((0..1000).map(|number| (0, number / 100)));
+        wait_for("a batch of cases", async || Ok((rig.cases().await?.len() >= thousands * 1000).then_some(()))).await?;
         feed.clear();
     }
     Ok(vec![
