@@ -1,6 +1,7 @@
 //! The service: noticing, the cases' steps, pushes and the page, side by side until one fails or it is told to stop.
 
 mod health;
+mod heap;
 mod package_trees;
 mod scheduler;
 pub mod step;
@@ -24,7 +25,7 @@ use crate::notice;
 use crate::sap::{Sap, TrialObject};
 use crate::store::{Job, Store};
 
-/// How long the store must have been left alone before its log is moved into its file.
+/// How long the store must have been left alone before its log is moved into its file, and memory is given back.
 const IDLE: Duration = Duration::from_secs(1);
 
 /// Runs the service until `foreground` ends, and returns its result. The page listens before that starts.
@@ -66,7 +67,7 @@ pub async fn run<T>(
         never = prune_daily(watcher) => match never {},
         Err(error) = pusher.run(|channel, is_held| watcher.health.note_channel(channel, is_held)) => Err(error),
         Err(error) = watch_feeds(watcher) => Err(error),
-        Err(error) = flush_log_when_idle(store) => Err(error),
+        Err(error) = settle_when_idle(store) => Err(error),
     };
     scheduler.finish().await;
     watcher.telemetry.flush().await;
@@ -98,11 +99,13 @@ async fn watch_feeds(watcher: &Watcher) -> Result<Infallible> {
     select_all(watcher.systems.iter().map(|sap| Box::pin(watch(sap)))).await.0
 }
 
-async fn flush_log_when_idle(store: &Store) -> Result<Infallible> {
+async fn settle_when_idle(store: &Store) -> Result<Infallible> {
     let mut changes = store.changes();
+    heap::keep_little();
     loop {
         if tokio::time::timeout(IDLE, changes.changed()).await.is_err() {
             store.flush_log().unwrap_or_else(|error| tracing::warn!("{error}"));
+            heap::trim();
             changes.changed().await?;
         }
     }

@@ -42,7 +42,7 @@ impl Store {
     /// Moves what lies in the write-ahead log into the file itself, so that a copy of the file alone is whole.
     pub fn flush_log(&self) -> Result<()> {
         self.read(|db| {
-            db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)")?;
+            db.execute_batch("PRAGMA wal_checkpoint(PASSIVE); PRAGMA shrink_memory")?;
             write_mark(db, &self.folder)
         })
     }
