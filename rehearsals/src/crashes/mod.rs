@@ -152,10 +152,13 @@ impl Company<'_> {
     async fn perform_one(&self, run: &PlannedRun, progress: &Progress) -> Result<Option<Record>> {
         let mut stage = self.stage_for(run).await?;
         let (record, output) = play(&mut stage, run).await;
+        let mut is_void = false;
         let breaches: Vec<String> = match &record {
             Ok(record) => {
                 let undisturbed = self.undisturbed.get(&(run.route, run.drafter)).unwrap_or(record);
-                let missed = run.missed_faults(record).into_iter().map(|fault| format!("never struck: {fault}"));
+                let missed = run.missed_faults(record);
+                is_void = !missed.is_empty() && run.aims_at_last_request(&self.undisturbed);
+                let missed = missed.into_iter().filter(|_| !is_void).map(|fault| format!("never struck: {fault}"));
                 judge(record, undisturbed).iter().map(Breach::to_string).chain(missed).collect()
             }
             Err(error) => vec![format!("{error:#}")],
@@ -166,7 +169,10 @@ impl Company<'_> {
             None if stage.runs < RUNS_PER_STAGE => self.stages.borrow_mut().push(stage),
             None => {}
         }
-        self.tally.borrow_mut().add(run, record.as_ref().ok(), breaches, &output);
+        match is_void && breaches.is_empty() {
+            true => self.tally.borrow_mut().leave_out(run.part, 1),
+            false => self.tally.borrow_mut().add(run, record.as_ref().ok(), breaches, &output),
+        }
         Ok(record.ok())
     }
 

@@ -181,6 +181,12 @@ impl PlannedRun {
         missed.copied().collect()
     }
 
+    /// Whether its fault waits for the last request of a leg. Timing can spare the watcher one request.
+    pub fn aims_at_last_request(&self, undisturbed: &Undisturbed) -> bool {
+        let (leg, fault) = (self.faults.len().saturating_sub(1), self.faults.last().and_then(|faults| faults.first()));
+        matches!(fault, Some(Disturbance::AtRequest(number, _)) if *number == requests(undisturbed, self.route, leg).len())
+    }
+
     fn with_one_fault(part: Sweep, route: Route, leg: usize, fault: Disturbance) -> Self {
         let mut faults = vec![Vec::new(); leg];
         faults.push(vec![fault]);

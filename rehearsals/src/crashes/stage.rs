@@ -186,10 +186,9 @@ impl Stage {
             for &include in &changed {
                 colleague.draft(target, include, |_| original.get(include).to_string()).await?;
             }
-            ensure!(
-                changed.is_empty() || colleague.0.activate(target).await?.is_empty(),
-                "{target} cannot be put back"
-            );
+            // An undo that was cut short has saved the original, and left the fix active.
+            let is_back = changed.is_empty() && !self.as_watcher.is_inactive(target).await?;
+            ensure!(is_back || colleague.0.activate(target).await?.is_empty(), "{target} cannot be put back");
         }
         Ok(())
     }

@@ -21,7 +21,7 @@ pub struct Tally {
 struct TallyRow {
     part: String,
     runs: usize,
-    /// Planned, and left out by `--sample` or `--matching`.
+    /// Planned, and left out by `--sample` or `--matching`, or aimed at a last request that did not come.
     not_run: usize,
     /// Those that struck.
     faults: usize,

@@ -63,6 +63,8 @@ impl Runs<'_> {
             }
             match result {
                 Ok(run) => return Ok(run),
+                // Tests alone are no copy, and often cannot reach the code from outside.
+                Err(objection) if scope == CopyScope::Tests => _ = first_objection.get_or_insert(objection),
                 Err(objection) => {
                     let (target, why) = (&self.subject.objects[0], objection.to_string());
                     tracing::info!("A copy of {target} does not run: {}.", cases::text::shorten(&why, 300));
