@@ -32,6 +32,7 @@ export function schema() {
 function ask(question) {
   const key = JSON.stringify(question);
   if (!answers.has(key)) {
+    /** @type {{port: import("node:worker_threads").MessagePort, answered: Int32Array}} */
     const { port, answered } = workerData;
     const started = Date.now();
     Atomics.store(answered, 0, 0);
