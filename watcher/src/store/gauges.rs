@@ -8,7 +8,7 @@ use crate::error::Result;
 impl Store {
     /// By the state's name. A state that no case is in is not listed.
     pub fn count_by_state(&self) -> Result<Vec<(String, u32)>> {
-        let query = "SELECT body ->> 'state', count(*) FROM cases WHERE json_valid(body) GROUP BY 1";
+        let query = "SELECT state, count(*) FROM cases GROUP BY state";
         self.read(|db| rows(db, query, [], |row| Ok((row.get(0)?, row.get(1)?))))
     }
 
