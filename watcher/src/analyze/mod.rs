@@ -241,7 +241,7 @@ async fn examine_one(request: &AnalysisRequest<'_>, object: Object) -> Result<Op
     let Some(metadata) = metadata? else { return Ok(None) };
     let sources = match early {
         Some(read) => read?,
-        None => home.current_by(&object, &metadata).await?,
+        None => home.current_by(&object, Some(&metadata)).await?,
     };
     let Some(sources) = sources else { return Ok(None) };
     let (has_changed, at_origin) = match (request.site.other_origin(), request.dumped_at) {

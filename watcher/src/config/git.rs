@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use cases::Secret;
-use reqwest::Url;
 use serde::Deserialize;
 
+use super::outlets::web_address;
 use super::{Environment, System};
 
 /// What Approve does with a fix.
@@ -65,8 +65,7 @@ impl Git {
         // None of these messages quotes the address, which may hold a token.
         const FORM: &str =
             "url of [system.git] is the repository's web address, such as https://github.com/team/orders";
-        let url =
-            Url::parse(self.url.trim()).ok().filter(|url| matches!(url.scheme(), "https" | "http")).context(FORM)?;
+        let url = web_address(self.url.trim(), "url of [system.git]").ok().context(FORM)?;
         ensure!(
             url.username().is_empty() && url.password().is_none(),
             "url of [system.git] takes no user or token. Name the token's variable in token_env"

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use cases::Secret;
-use reqwest::Url;
 use serde::Deserialize;
 
 use super::Environment;
+use super::outlets::web_address;
 
 const PATH: &str = "/v1/traces";
 
@@ -26,8 +26,8 @@ pub struct Otlp {
 
 impl Otlp {
     pub(super) fn complete(&mut self, folder: &Path, environment: &Environment) -> Result<()> {
-        let url = Url::parse(self.url.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let mut url = url.context("[otlp] url must start with https:// or http://, as in http://localhost:4318")?;
+        let url = web_address(self.url.trim(), "[otlp] url");
+        let mut url = url.map_err(|error| anyhow!("{error}, as in http://localhost:4318"))?;
         ensure!(
             url.username().is_empty() && url.password().is_none(),
             "[otlp] url must not hold a user or a password. Name a token with token_env"

@@ -53,7 +53,7 @@ impl DumpFolder {
         let mut bytes = Vec::new();
         File::open(file)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         let dump = Dump::from_bytes(&bytes)?;
-        let hash = Sha256::digest(&bytes)[..10].iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+        let hash = data_encoding::HEXLOWER.encode(&Sha256::digest(&bytes)[..10]);
         Ok((format!("{ID_START}{hash}"), Unmasked::new(dump)))
     }
 

@@ -40,13 +40,13 @@ pub(super) struct KnownSources {
 impl Sap {
     /// Like [`Sap::active`], but reads only the texts that are not known.
     pub async fn current(&self, object: &Object) -> Result<Option<Sources>> {
-        if self.system.has_adt() { Ok(self.read_unknown(object, None).await?) } else { self.active(object).await }
+        self.current_by(object, None).await
     }
 
-    /// The same, for a caller that has just read the object's metadata.
-    pub async fn current_by(&self, object: &Object, metadata: &Metadata) -> Result<Option<Sources>> {
+    /// The same, for a caller that may have just read the object's metadata.
+    pub async fn current_by(&self, object: &Object, metadata: Option<&Metadata>) -> Result<Option<Sources>> {
         match self.system.has_adt() {
-            true => Ok(self.read_unknown(object, Some(metadata)).await?),
+            true => Ok(self.read_unknown(object, metadata).await?),
             false => self.active(object).await,
         }
     }
@@ -56,7 +56,7 @@ impl Sap {
         if metadata.has_draft {
             return self.versions(object).await;
         }
-        let active = self.current_by(object, metadata).await?.unwrap_or_default();
+        let active = self.current_by(object, Some(metadata)).await?.unwrap_or_default();
         Ok(Versions { saved: active.clone(), active })
     }
 
